@@ -1,0 +1,100 @@
+// Bundles every `NAME.entry.ts` into `dist/NAME.js` and copies the WebAssembly that those load.
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { context } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+const dist = join(root, "dist");
+const installed = (...path) => join(root, "node_modules", ...path);
+const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+const OWN_PACKAGE = ["python", "javascript", "go", "rust", "java", "ruby", "php", "scala", "c", "cpp", "bash"];
+/** Grammar name to its package and the folder within it. */
+const GRAMMARS = {
+  ...Object.fromEntries(OWN_PACKAGE.map((name) => [name, [`tree-sitter-${name}`]])),
+  typescript: ["tree-sitter-typescript"],
+  tsx: ["tree-sitter-typescript"],
+  kotlin: ["@tree-sitter-grammars/tree-sitter-kotlin"],
+  lua: ["@tree-sitter-grammars/tree-sitter-lua"],
+  swift: ["@cursorless/tree-sitter-wasms", "out"],
+  "c-sharp": ["@vscode/tree-sitter-wasm", "wasm"],
+};
+const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
+
+function copyAssets() {
+  for (const [name, location] of Object.entries(GRAMMARS)) {
+    cpSync(installed(...location, `tree-sitter-${name}.wasm`), join(dist, "grammars", `${name}.wasm`));
+  }
+  cpSync(installed("web-tree-sitter", "web-tree-sitter.wasm"), join(dist, "grammars", "web-tree-sitter.wasm"));
+  for (const file of PYODIDE_FILES) cpSync(installed("pyodide", file), join(dist, "pyodide", file));
+}
+
+function writeLicences(bundledFiles) {
+  const bundled = bundledFiles.flatMap((file) => file.match(/.*node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? []);
+  const packages = new Set([...bundled, ...Object.values(GRAMMARS).map(([name]) => name), "pyodide"]);
+  const notices = [...packages].sort().map((name) => {
+    const { version, license, homepage = "" } = JSON.parse(readFileSync(installed(name, "package.json"), "utf8"));
+    const file = readdirSync(installed(name)).find((entry) => /^licen[cs]e/i.test(entry));
+    return `== ${name} ${version} (${license}) ${homepage}\n\n${file ? readFileSync(installed(name, file), "utf8") : ""}`;
+  });
+  writeFileSync(join(dist, "LICENSES.txt"), notices.join("\n\n"));
+}
+
+/** Relays compare builds by version, then by time; the cache is keyed by the hash. */
+function writeBuildStamp(outputs) {
+  const hash = createHash("sha256").update(JSON.stringify(manifest));
+  for (const file of outputs.sort()) hash.update(readFileSync(join(root, file)));
+  const stamp = { version: manifest.version, hash: hash.digest("hex").slice(0, 16), builtAt: Date.now() };
+  const path = join(dist, "build.json");
+  if (existsSync(path) && JSON.parse(readFileSync(path, "utf8")).hash === stamp.hash) return;
+  writeFileSync(path, JSON.stringify(stamp));
+}
+
+function finish({ metafile }) {
+  if (!metafile) return;
+  const outputs = Object.keys(metafile.outputs);
+  for (const file of readdirSync(dist)) {
+    if (file.endsWith(".js") && !outputs.includes(`dist/${file}`)) rmSync(join(dist, file));
+  }
+  for (const bin of Object.values(manifest.bin)) if (outputs.includes(bin)) chmodSync(join(root, bin), 0o755);
+  writeLicences(Object.keys(metafile.inputs));
+  writeBuildStamp(outputs);
+}
+
+const entryPoints = ["server", "clients"]
+  .flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((file) => join(root, top, file)))
+  .filter((file) => file.endsWith(".entry.ts"))
+  .map((file) => ({ in: file, out: basename(file, ".entry.ts") }));
+
+mkdirSync(dist, { recursive: true });
+copyAssets();
+const builder = await context({
+  absWorkingDir: root,
+  entryPoints,
+  outdir: dist,
+  bundle: true,
+  // What is imported with `import()` becomes a chunk of its own, and costs nothing until it is used.
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  loader: { ".scm": "text", ".py": "text", ".txt": "text" },
+  // Bundled CommonJS dependencies still call `require` for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
+  },
+  metafile: true,
+  logLevel: "warning",
+  plugins: [{ name: "finish", setup: (build) => build.onEnd(finish) }],
+});
+if (process.argv.includes("--watch")) {
+  await builder.watch();
+} else {
+  await builder.rebuild().finally(() => builder.dispose());
+}

@@ -1,0 +1,28 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+export interface Build {
+  version: string;
+  /** Changes whenever the bundled code does. */
+  hash: string;
+  builtAt: number;
+}
+
+const packageRoot: string = dirname(createRequire(import.meta.url).resolve("#package/package.json"));
+
+/** A file of the installed package, from the source and from the bundle alike. */
+export function packagePath(...segments: string[]): string {
+  return join(packageRoot, ...segments);
+}
+
+/** The build that is on disk now, which after an upgrade is not the one that is running. */
+export function installedBuild(): Build {
+  return JSON.parse(readFileSync(packagePath("dist", "build.json"), "utf8")) as Build;
+}
+
+export function isNewerBuild(candidate: Build, other: Build): boolean {
+  if (candidate.hash === other.hash) return false;
+  const byVersion = candidate.version.localeCompare(other.version, "en", { numeric: true });
+  return byVersion === 0 ? candidate.builtAt > other.builtAt : byVersion > 0;
+}
