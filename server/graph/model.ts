@@ -1,0 +1,59 @@
+// What the graph answers with. Paths are relative to the workspace, with forward slashes, and lines are 1-based.
+import type { DeclarationKind } from "../syntax/facts.ts";
+
+export type SymbolKind = DeclarationKind | "test";
+export type EdgeKind = "calls" | "references" | "imports" | "extends" | "implements";
+export type Resolution = "static" | "typed" | "inferred" | "unresolved";
+
+export interface GraphSymbol {
+  /** `file#Outer.name`, with `~2`, `~3` after a repeated one. */
+  readonly id: string;
+  readonly name: string;
+  readonly kind: SymbolKind;
+  readonly language: string;
+  readonly file: string;
+  /** Where the name is. */
+  readonly line: number;
+  /** Where the declaration starts, with its decorators. */
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly signature: string;
+  /** `test` for a test case, which also has the kind `test` if it is a call such as `it("…")`, and for all in a test file. */
+  readonly nodeKind: "source" | "test";
+  /** Whether a test runner runs this very symbol, as opposed to a fixture or helper beside it. */
+  readonly isTestCase: boolean;
+}
+
+export interface Edge {
+  /** A symbol's id, or the file's path for a site outside every symbol. */
+  readonly from: string;
+  /** A symbol's id, a file's path (imports only), or null when unresolved. */
+  readonly to: string | null;
+  /** What was written, when unresolved. */
+  readonly name?: string;
+  readonly kind: EdgeKind;
+  readonly resolution: Resolution;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** An import of something outside the workspace. */
+export interface PackageImport {
+  readonly name: string;
+  readonly line: number;
+}
+
+export interface Todo {
+  readonly file: string;
+  readonly line: number;
+  readonly marker: string;
+  readonly text: string;
+  /** The name in `TODO(name)`. */
+  readonly author?: string;
+}
+
+export interface Counts {
+  files: number;
+  symbols: number;
+  edges: number;
+}
