@@ -1,0 +1,27 @@
+// What decides whether git ignores a file, besides the .gitignore files.
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { tryGit } from "./run.ts";
+
+export interface ExcludeSettings {
+  /** The user's own list of patterns. */
+  readonly excludesFile: string;
+  readonly ignoreCase: boolean;
+}
+
+export async function excludeSettings(workTree: string): Promise<ExcludeSettings> {
+  const words = ["config", "-z", "--type=path", "--get-regexp", "^core\\.(excludesfile|ignorecase)$"];
+  const entries = ((await tryGit(workTree, { words })) ?? "").split("\0").map((entry) => entry.split("\n"));
+  const settings = new Map(entries.map(([key, value]) => [key, value]));
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  return {
+    excludesFile: resolve(workTree, settings.get("core.excludesfile") ?? usual),
+    ignoreCase: /^(true|yes|on|1)$/i.test(settings.get("core.ignorecase") ?? ""),
+  };
+}
+
+/** The files below `directory` that are tracked although a pattern names them. Git does not ignore those. */
+export async function trackedDespiteIgnore(directory: string): Promise<string[]> {
+  const listing = await tryGit(directory, { words: ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"] });
+  return (listing ?? "").split("\0").flatMap((file) => (file === "" ? [] : join(directory, file)));
+}

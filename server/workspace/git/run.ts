@@ -1,0 +1,117 @@
+// The one place where git is started. A repository's configuration is untrusted: nothing that it names may run.
+import { type ExecFileException, execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { UserError } from "../../../protocol/errors.ts";
+
+export type GitFailure = "no-git" | "no-repository" | "unknown-ref" | "bad-ref" | "timeout" | "too-large" | "failed";
+
+export class GitError extends UserError {
+  constructor(
+    readonly failure: GitFailure,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface GitOptions {
+  /** The asking client's `PATH`, where it may differ from the daemon's. */
+  readonly searchPath?: string | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface GitCommand {
+  /** The subcommand and its options, none of them from a user. */
+  readonly words: readonly string[];
+  /** Settings of the repository to blank for this run. */
+  readonly without?: readonly string[];
+  readonly refs?: readonly string[];
+  readonly paths?: readonly string[];
+  readonly input?: string | undefined;
+}
+
+const TIME_LIMIT_MS: number = 15_000;
+const OUTPUT_LIMIT_MB: number = 32;
+const EMPTY_VARIABLE: string = "WAVESCOPE_EMPTY";
+const HARMLESS_SETTINGS: string[] = ["core.fsmonitor=false", "diff.external=", "protocol.allow=never"];
+
+/** What the command printed. Every failure is a `GitError`. */
+export async function runGit(directory: string, command: GitCommand, options: GitOptions = {}): Promise<Buffer> {
+  const { words, without = [], refs = [], paths = [], input } = command;
+  refs.forEach(checkRef);
+  const args = [
+    ...["--no-pager", "--no-optional-locks", "--literal-pathspecs"],
+    ...HARMLESS_SETTINGS.flatMap((setting) => ["-c", setting]),
+    ...without.map((setting) => `--config-env=${setting}=${EMPTY_VARIABLE}`),
+    ...words,
+    ...(refs.length > 0 ? ["--end-of-options", ...refs] : []),
+    ...(paths.length > 0 ? ["--", ...paths] : []),
+  ];
+  const limits = { timeout: TIME_LIMIT_MS, killSignal: "SIGKILL", maxBuffer: OUTPUT_LIMIT_MB << 20 } as const;
+  const { signal, searchPath } = options;
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      "git",
+      args,
+      { cwd: directory, env: environment(searchPath), encoding: "buffer", windowsHide: true, signal, ...limits },
+      (error, output, complaint) => {
+        if (!error) resolve(output);
+        else reject(signal?.aborted ? signal.reason : explain(error, complaint.toString(), directory, words[0]!));
+      },
+    );
+    child.stdin?.on("error", () => {}).end(input);
+  });
+}
+
+/** For facts that are merely absent when git cannot give them. */
+export async function tryGit(
+  directory: string,
+  command: GitCommand,
+  options?: GitOptions,
+): Promise<string | undefined> {
+  try {
+    return (await runGit(directory, command, options)).toString();
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+export function checkRef(ref: string): void {
+  if (ref !== "" && !ref.startsWith("-") && !/[\0\r\n]/.test(ref)) return;
+  throw new GitError(
+    "bad-ref",
+    `Refused the git ref ${JSON.stringify(ref)}: a ref is one line that does not start with "-". Give a branch, tag or commit, such as HEAD~1.`,
+  );
+}
+
+/** The daemon may have been started from a git hook, whose variables would point git at another repository. */
+function environment(searchPath: string | undefined): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(GLOBAL|\w*SYSTEM)$)/.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    ...(searchPath === undefined ? {} : { PATH: searchPath }),
+    LC_ALL: "C",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_ALLOW_PROTOCOL: "",
+    [EMPTY_VARIABLE]: "",
+  };
+}
+
+function explain(error: ExecFileException, complaint: string, directory: string, name: string): GitError {
+  if (error.code === "ENOENT" && existsSync(directory)) {
+    return new GitError("no-git", "git is not installed, or not on PATH. Install it to read a repository's history.");
+  }
+  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
+    return new GitError("too-large", `git ${name} gave more than ${OUTPUT_LIMIT_MB} MB, which is the limit.`);
+  }
+  if (error.killed) return new GitError("timeout", `git ${name} took over ${TIME_LIMIT_MS / 1000} s in ${directory}.`);
+  if (/not a git repository/i.test(complaint)) return noRepository(directory);
+  const cause = complaint.trim().split("\n")[0] || error.message;
+  return new GitError("failed", `git ${name} failed in ${directory}: ${cause}`);
+}
+
+export function noRepository(path: string): GitError {
+  return new GitError("no-repository", `${path} is not in a git repository, so it has no history.`);
+}

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { expect, it } from "vitest";
+import { blameAuthors, commitsBetween, fileAtRef, headOf } from "../../../../server/workspace/git/history.ts";
+import { scratchFolder, scratchRepository } from "../../../support/repository.ts";
+
+const failureOf = (promise) => promise.catch(({ failure, message }) => ({ failure, message }));
+
+it("reads a file at a ref, even one whose folder is gone", async () => {
+  const name = "a b/[id]+é#%.ts";
+  const repo = scratchRepository({ [name]: "one", "a b/i+é#%.ts": "decoy" });
+  repo.commit();
+  repo.git("tag", "--annotate", "--message=first", "v1");
+  rmSync(repo.path("a b"), { recursive: true });
+  repo.commit();
+  for (const ref of ["HEAD~1", "v1"]) expect(String(await fileAtRef(repo.path(name), ref))).toBe("one");
+  expect(await fileAtRef(repo.path(name), "HEAD")).toBeUndefined();
+});
+
+it("tells an unknown ref, no commit, no repository and no git apart", async () => {
+  const repo = scratchRepository({ "a.ts": "" });
+  const file = repo.path("a.ts");
+  expect((await failureOf(fileAtRef(file, "HEAD"))).message).toContain("no commit yet");
+  repo.commit();
+  for (const ref of ["nope", "HEAD:a.ts", "HEAD~9", "a 1"]) {
+    expect((await failureOf(fileAtRef(file, ref))).failure).toBe("unknown-ref");
+  }
+  expect((await failureOf(fileAtRef(scratchFolder().path("a.ts"), "HEAD"))).failure).toBe("no-repository");
+  expect((await failureOf(fileAtRef(file, "HEAD", { searchPath: repo.root }))).failure).toBe("no-git");
+});
+
+it("refuses a ref that looks like an option", async () => {
+  const repo = scratchRepository({ "a.ts": "" });
+  repo.commit();
+  expect((await failureOf(fileAtRef(repo.path("a.ts"), "--output=x"))).failure).toBe("bad-ref");
+  expect(readdirSync(repo.root).sort()).toEqual([".git", "a.ts"]);
+});
+
+it("works in a linked work tree, and says when a clone is too shallow", async () => {
+  const repo = scratchRepository({ "a.ts": "one" });
+  const first = repo.commit();
+  repo.write({ "a.ts": "two" });
+  const second = repo.commit();
+  repo.git("worktree", "add", "--detach", "linked", first);
+  repo.git("clone", "--depth=1", `file://${repo.root}`, "shallow");
+  expect(String(await fileAtRef(repo.path("linked/a.ts"), "HEAD"))).toBe("one");
+  expect((await failureOf(fileAtRef(repo.path("shallow/a.ts"), "HEAD~1"))).message).toContain("shallow");
+  expect(await headOf(repo.root)).toBe(second);
+  expect(await commitsBetween(repo.root, first, second)).toBe(1);
+});
+
+it("blames the live text, and runs nothing that the repository configures", async () => {
+  const repo = scratchRepository({ "a.ts": "one\r\ntwo\r\n" });
+  repo.commit("--author=first <first@example.invalid>");
+  repo.write({ ".gitattributes": "*.ts filter=mark diff=mark\n" });
+  for (const key of ["filter.mark.clean", "diff.mark.textconv", "core.fsmonitor"]) {
+    repo.git("config", key, `touch ${repo.path("ran")}; cat`);
+  }
+  repo.git("config", "filter.mark.required", "true");
+  expect([...(await blameAuthors(repo.path("a.ts"), ["new", "one", "two"], [1, 3]))]).toEqual([[3, "first"]]);
+  expect(existsSync(repo.path("ran"))).toBe(false);
+});
