@@ -1,0 +1,40 @@
+import { basename, extname } from "node:path";
+import type { Language } from "./language.ts";
+import { LANGUAGES, TEXT } from "./languages/table.ts";
+
+export type { Language };
+
+export interface LanguageHints {
+  readonly languageId?: string | undefined;
+  readonly firstLine?: string | undefined;
+}
+
+const BY_EXTENSION: Map<string, Language> = indexBy((language) => language.extensions);
+const BY_FILENAME: Map<string, Language> = indexBy((language) => language.filenames);
+const BY_EDITOR_ID: Map<string, Language> = indexBy((language) => [language.id, ...(language.aliases ?? [])]);
+const BY_INTERPRETER: Map<string, Language> = indexBy((language) => language.interpreters);
+
+/** The file's name decides; where it says nothing, the editor's language id does, and then a shebang. */
+export function detectLanguage(path: string, { languageId = "", firstLine = "" }: LanguageHints = {}): Language {
+  return byName(path) ?? BY_EDITOR_ID.get(languageId.toLowerCase()) ?? byShebang(firstLine) ?? TEXT;
+}
+
+/** Whether directory scans read the file. */
+export function isSourcePath(path: string): boolean {
+  const language = byName(path);
+  return (language?.grammar ?? language?.read) !== undefined;
+}
+
+function byName(path: string): Language | undefined {
+  return BY_EXTENSION.get(extname(path).toLowerCase()) ?? BY_FILENAME.get(basename(path));
+}
+
+function byShebang(firstLine: string): Language | undefined {
+  if (!firstLine.startsWith("#!")) return undefined;
+  const words = firstLine.slice(2, 200).trim().split(/\s+/);
+  return words.map((word) => BY_INTERPRETER.get(basename(word).replace(/[\d.]+$/, ""))).find(Boolean);
+}
+
+function indexBy(keys: (language: Language) => readonly string[] | undefined): Map<string, Language> {
+  return new Map(LANGUAGES.flatMap((language) => (keys(language) ?? []).map((key) => [key, language] as const)));
+}

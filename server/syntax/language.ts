@@ -1,0 +1,51 @@
+// What the table says about a language. languages/README.md shows how to add one.
+import type { Lines } from "../../protocol/lines.ts";
+import type { Facts } from "./facts.ts";
+
+export interface Language {
+  readonly id: string;
+  /** In lower case, with the dot. */
+  readonly extensions: readonly string[];
+  /** Whole file names, such as `Rakefile`. */
+  readonly filenames?: readonly string[];
+  /** What editors call the language, besides its id. */
+  readonly aliases?: readonly string[];
+  /** Programs that a shebang may name, without a version. */
+  readonly interpreters?: readonly string[];
+  /** With neither a grammar nor a reader, the generic scorer reads the language. */
+  readonly grammar?: Grammar;
+  readonly read?: (lines: Lines) => Facts;
+  /** For the generic scorer, which also stands in where the grammar fails. */
+  readonly lexicon?: Lexicon;
+  /** By kind, the word that starts a label where it is not the kind itself: `def` for a Python function. */
+  readonly keywords?: Readonly<Record<string, string>>;
+  /** Names that make a method a constructor. */
+  readonly constructors?: readonly string[];
+}
+
+export interface Grammar {
+  /** The file `dist/grammars/<wasm>.wasm`. */
+  readonly wasm: string;
+  readonly query: string;
+  /** Node types that belong to the declaration inside them, as `export …` and `template <…> …` do. */
+  readonly wrappers?: readonly string[];
+  /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */
+  readonly blocks?: readonly string[];
+}
+
+export type Delimiters = readonly [open: string, close: string];
+
+export interface Lexicon {
+  readonly lineComments: readonly string[];
+  readonly blockComments?: readonly Delimiters[];
+  readonly nestedComments?: boolean;
+  /** Quotes of strings that end with their line. */
+  readonly quotes: readonly string[];
+  /** Strings that may span lines. A backslash escapes in the first kind, and not in the second. */
+  readonly longStrings?: readonly Delimiters[];
+  readonly rawStrings?: readonly Delimiters[];
+  /** Whether `/…/` may be a regular expression. */
+  readonly regexLiterals?: boolean;
+  /** Whether `<<WORD` starts a string that runs to a line holding that word. */
+  readonly heredocs?: boolean;
+}

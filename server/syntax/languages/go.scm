@@ -1,0 +1,18 @@
+(function_declaration name: (_) @name) @function
+(method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @method
+(method_elem name: (_) @name) @method
+(type_spec name: (_) @name type: (struct_type)) @struct
+(type_spec name: (_) @name type: (interface_type)) @interface
+(type_spec name: (_) @name) @type
+(type_alias name: (_) @name) @type
+(var_spec name: (identifier) @name value: (expression_list . (func_literal) @value)) @function
+(short_var_declaration
+  left: (expression_list . (identifier) @name)
+  right: (expression_list . (func_literal) @value)) @function
+((const_spec (identifier) @name) @constant (#match? @name "^[A-Z]") (#set! scope "top"))
+
+(comment) @comment
+(raw_string_literal) @string
+[(import_declaration) (import_spec)] @import
+
+["if" "for" "case" "&&" "||"] @branch
