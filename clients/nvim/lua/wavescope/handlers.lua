@@ -1,0 +1,118 @@
+-- What the server may ask of the editor on an agent's behalf.
+local cursor = require("wavescope.cursor")
+local documents = require("wavescope.documents")
+local position = require("wavescope.position")
+local selection = require("wavescope.selection")
+
+local FLASH_MS = 1500
+local flash_namespace = vim.api.nvim_create_namespace("wavescope.flash")
+
+---@param buf integer
+---@param first integer 0-based line.
+---@param last integer
+local function flash(buf, first, last)
+  vim.hl.range(buf, flash_namespace, "WaveScopeFlash", { first, 0 }, { last, 0 }, { regtype = "V", timeout = FLASH_MS })
+end
+
+---@return { modified: string[] }
+local function sync()
+  cursor.report()
+  local modified = {}
+  for _, document in ipairs(documents.all()) do
+    if vim.bo[document.buf].modified then
+      table.insert(modified, document.uri)
+    end
+  end
+  return { modified = modified }
+end
+
+---@param win integer?
+---@return boolean
+local function can_show_a_file(win)
+  return win ~= nil
+    and vim.api.nvim_win_get_tabpage(win) == vim.api.nvim_get_current_tabpage()
+    and vim.api.nvim_win_get_config(win).relative == ""
+    and vim.bo[vim.api.nvim_win_get_buf(win)].buftype == ""
+    and not vim.wo[win].winfixbuf
+end
+
+---Never a terminal or a side panel: the agent itself may be running there.
+---@param buf integer
+---@return integer
+local function window_for(buf)
+  local working = cursor.window()
+  local windows = vim.api.nvim_tabpage_list_wins(0)
+  if working and vim.list_contains(windows, working) then
+    table.insert(windows, 1, working)
+  end
+  return vim.iter(windows):find(function(win)
+    return vim.api.nvim_win_get_buf(win) == buf
+  end) or vim.iter(windows):find(can_show_a_file) or vim.api.nvim_open_win(buf, false, { split = "above", win = -1 })
+end
+
+---@param params lsp.ShowDocumentParams
+local function show(params)
+  if selection.shape() then
+    vim.cmd("normal! \27")
+  end
+  local buf = vim.uri_to_bufnr(params.uri)
+  local win = window_for(buf)
+  local range = params.selection
+  position.jump(win, buf, range and range.start or { line = 0, character = 0 })
+  vim.api.nvim_win_call(win, function()
+    vim.cmd("normal! zz")
+  end)
+  -- Keys meant for a terminal or a prompt must not land in the file.
+  if params.takeFocus ~= false and vim.bo.buftype == "" then
+    vim.api.nvim_set_current_win(win)
+  end
+  if range then
+    local ends_at_line_start = range["end"].character == 0 and range["end"].line > range.start.line
+    flash(buf, range.start.line, range["end"].line - (ends_at_line_start and 1 or 0))
+  end
+  require("wavescope.client").attach(buf)
+  cursor.work_in(win)
+end
+
+---@param buf integer
+local function close_undo_step(buf)
+  vim.api.nvim_buf_call(buf, function()
+    vim.cmd("let &g:undolevels = &g:undolevels")
+  end)
+end
+
+---Neovim's own handler reports an outdated edit as applied, and joins an edit to the typing around it for undo.
+---@param change lsp.TextDocumentEdit
+local function apply(change)
+  ---@type wavescope.Document?
+  local document = vim.iter(documents.all()):find(function(open)
+    return open.uri == change.textDocument.uri
+  end)
+  if not document or document.version ~= change.textDocument.version then
+    error("the buffer changed meanwhile", 0)
+  elseif not vim.bo[document.buf].modifiable then
+    error("the buffer is not modifiable", 0)
+  elseif table.concat(vim.api.nvim_buf_get_lines(document.buf, 0, -1, true), "\n"):find("\r[^\n]") then
+    error("the buffer has a carriage return within a line, so its lines cannot be addressed", 0)
+  end
+  close_undo_step(document.buf)
+  vim.lsp.util.apply_text_edits(change.edits, document.buf, "utf-16")
+  close_undo_step(document.buf)
+  for _, edit in ipairs(change.edits) do
+    local _, breaks = edit.newText:gsub("\n.", "")
+    flash(document.buf, edit.range.start.line, edit.range.start.line + breaks)
+  end
+  cursor.report()
+end
+
+---@type table<string, lsp.Handler>
+return {
+  ["wavescope/sync"] = sync,
+  ["window/showDocument"] = function(_, params)
+    return { success = (pcall(show, params)) }
+  end,
+  ["workspace/applyEdit"] = function(_, params)
+    local applied, reason = pcall(vim.tbl_map, apply, params.edit.documentChanges)
+    return { applied = applied, failureReason = not applied and reason or nil }
+  end,
+}
