@@ -1,9 +1,22 @@
-import type { Grammar, Language, Lexicon } from "../language.ts";
+import type { Delimiters, Grammar, Language, Lexicon } from "../language.ts";
+import type { DialectId } from "../lisp/dialects.ts";
+import { readLisp } from "../lisp/read-lisp.ts";
+import bash from "./bash.scm";
+import c from "./c.scm";
+import cpp from "./cpp.scm";
+import csharp from "./csharp.scm";
 import ecmascript from "./ecmascript.scm";
 import go from "./go.scm";
+import java from "./java.scm";
 import javascript from "./javascript.scm";
+import kotlin from "./kotlin.scm";
+import lua from "./lua.scm";
+import php from "./php.scm";
 import python from "./python.scm";
+import ruby from "./ruby.scm";
 import rust from "./rust.scm";
+import scala from "./scala.scm";
+import swift from "./swift.scm";
 import typescript from "./typescript.scm";
 
 const C_LEXICON: Lexicon = { lineComments: ["//"], blockComments: [["/*", "*/"]], quotes: ['"', "'"] };
@@ -18,6 +31,31 @@ const ECMASCRIPT_NODES: Pick<Grammar, "wrappers" | "blocks"> = {
   wrappers: ["export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"],
   blocks: ["program", "statement_block", "class_body", "interface_body", "switch_body", "object", "array"],
 };
+
+const TRIPLE_QUOTES: readonly Delimiters[] = [['"""', '"""']];
+
+const C_NODES = {
+  wrappers: [
+    "pointer_declarator",
+    "reference_declarator",
+    "array_declarator",
+    "parenthesized_declarator",
+    "function_declarator",
+    "attributed_declarator",
+    "init_declarator",
+    "function_definition",
+    "declaration",
+    "field_declaration",
+    "type_definition",
+    "friend_declaration",
+    "template_declaration",
+  ],
+  blocks: ["translation_unit", "declaration_list", "field_declaration_list", "compound_statement"],
+} as const;
+
+function lisp(id: DialectId): Pick<Language, "id" | "read"> {
+  return { id, read: (lines) => readLisp(id, lines).facts };
+}
 
 export const TEXT: Language = { id: "text", extensions: [] };
 
@@ -93,4 +131,148 @@ export const LANGUAGES: readonly Language[] = [
     },
     keywords: { function: "fn", method: "fn", module: "mod", constant: "const", variable: "static" },
   },
+  {
+    id: "java",
+    extensions: [".java"],
+    grammar: {
+      wasm: "java",
+      query: java,
+      wrappers: ["field_declaration", "local_variable_declaration"],
+      blocks: ["program", "class_body", "interface_body", "block"],
+    },
+    lexicon: { ...C_LEXICON, longStrings: TRIPLE_QUOTES },
+  },
+  {
+    id: "ruby",
+    extensions: [".rb", ".rake", ".gemspec", ".ru", ".podspec"],
+    filenames: ["Rakefile", "Gemfile", "Podfile", "Guardfile", "Vagrantfile"],
+    interpreters: ["ruby", "jruby"],
+    grammar: { wasm: "ruby", query: ruby, blocks: ["program", "body_statement"] },
+    lexicon: {
+      lineComments: ["#"],
+      blockComments: [["=begin", "=end"]],
+      quotes: ['"', "'"],
+      regexLiterals: true,
+      heredocs: true,
+    },
+    keywords: { function: "def", method: "def", constructor: "def" },
+    constructors: ["initialize"],
+  },
+  {
+    id: "php",
+    extensions: [".php", ".phtml"],
+    interpreters: ["php"],
+    grammar: {
+      wasm: "php",
+      query: php,
+      wrappers: ["const_declaration"],
+      blocks: ["program", "declaration_list", "compound_statement"],
+    },
+    lexicon: { ...C_LEXICON, lineComments: ["//", "#"], heredocs: true },
+    keywords: { method: "function", constructor: "function", constant: "const" },
+    constructors: ["__construct"],
+  },
+  {
+    id: "swift",
+    extensions: [".swift"],
+    interpreters: ["swift"],
+    grammar: { wasm: "swift", query: swift, blocks: ["source_file", "class_body", "protocol_body", "statements"] },
+    lexicon: {
+      ...C_LEXICON,
+      nestedComments: true,
+      quotes: ['"'],
+      longStrings: TRIPLE_QUOTES,
+      rawStrings: [['#"', '"#']],
+    },
+    keywords: { function: "func", method: "func", interface: "protocol" },
+  },
+  {
+    id: "kotlin",
+    extensions: [".kt", ".kts"],
+    interpreters: ["kotlin"],
+    grammar: { wasm: "kotlin", query: kotlin, blocks: ["source_file", "class_body", "block"] },
+    lexicon: { ...C_LEXICON, nestedComments: true, rawStrings: TRIPLE_QUOTES },
+    keywords: { function: "fun", method: "fun" },
+  },
+  {
+    id: "scala",
+    extensions: [".scala", ".sc", ".sbt"],
+    aliases: ["sbt"],
+    interpreters: ["scala", "scala-cli"],
+    grammar: { wasm: "scala", query: scala, blocks: ["compilation_unit", "template_body", "block"] },
+    lexicon: { ...C_LEXICON, nestedComments: true, rawStrings: TRIPLE_QUOTES },
+    keywords: { function: "def", method: "def", constructor: "def" },
+    constructors: ["this"],
+  },
+  { id: "c", extensions: [".c"], grammar: { wasm: "c", query: c, ...C_NODES }, lexicon: C_LEXICON },
+  {
+    id: "cpp",
+    // A header may be either language, and this grammar reads both.
+    extensions: [".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tcc"],
+    aliases: ["c++"],
+    grammar: { wasm: "cpp", query: cpp + c, ...C_NODES },
+    lexicon: { ...C_LEXICON, rawStrings: [['R"(', ')"']] },
+  },
+  {
+    id: "csharp",
+    extensions: [".cs", ".csx"],
+    aliases: ["cs", "c-sharp", "c_sharp"],
+    grammar: {
+      wasm: "c-sharp",
+      query: csharp,
+      wrappers: ["variable_declaration", "field_declaration", "local_declaration_statement"],
+      blocks: ["compilation_unit", "declaration_list", "block"],
+    },
+    lexicon: { ...C_LEXICON, rawStrings: [...TRIPLE_QUOTES, ['@"', '"']] },
+  },
+  {
+    id: "lua",
+    extensions: [".lua", ".rockspec"],
+    interpreters: ["lua", "luajit"],
+    grammar: {
+      wasm: "lua",
+      query: lua,
+      wrappers: ["variable_declaration"],
+      blocks: ["chunk", "block", "table_constructor"],
+    },
+    lexicon: {
+      lineComments: ["--"],
+      blockComments: [["--[[", "]]"]],
+      quotes: ['"', "'"],
+      rawStrings: [
+        ["[[", "]]"],
+        ["[=[", "]=]"],
+        ["[==[", "]==]"],
+      ],
+    },
+    keywords: { method: "function" },
+  },
+  {
+    id: "bash",
+    extensions: [".sh", ".bash"],
+    filenames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD"],
+    aliases: ["sh", "shell", "shellscript"],
+    interpreters: ["bash", "sh", "dash", "ksh"],
+    grammar: { wasm: "bash", query: bash, blocks: ["program", "compound_statement"] },
+    lexicon: { lineComments: ["#"], quotes: ['"', "'"], heredocs: true },
+  },
+  {
+    ...lisp("clojure"),
+    extensions: [".clj", ".cljs", ".cljc", ".edn", ".bb"],
+    aliases: ["clojurescript"],
+    interpreters: ["bb", "clojure"],
+  },
+  {
+    ...lisp("scheme"),
+    extensions: [".scm", ".ss", ".sld", ".sls", ".sps", ".rkt"],
+    aliases: ["racket"],
+    interpreters: ["guile", "racket", "csi", "scheme"],
+  },
+  {
+    ...lisp("commonlisp"),
+    extensions: [".lisp", ".lsp", ".cl", ".asd"],
+    aliases: ["lisp", "common-lisp"],
+    interpreters: ["sbcl", "clisp", "ecl"],
+  },
+  { ...lisp("elisp"), extensions: [".el"], filenames: [".emacs"], aliases: ["emacs-lisp"], interpreters: ["emacs"] },
 ];

@@ -1,4 +1,5 @@
 import type { Declaration, DeclarationKind } from "../facts.ts";
+import { MAX_SIGNATURE } from "../naming.ts";
 import type { Dialect } from "./dialects.ts";
 import { type Form, headOf, printForms } from "./form.ts";
 
@@ -11,7 +12,6 @@ export interface Place {
   readonly holder: string;
 }
 
-const MAX_SIGNATURE: number = 200;
 /** `defthing`, `my/defthing` and `my-define-thing`, but not words that merely start alike. */
 const DEFINER: RegExp = /(?:^|[-:/])def(?!ault|er|ined|inition|late|ine-(?:key|abbrev)$)/;
 const VALUE_DEFINER: RegExp = /var|const|param|option|custom|global/;

@@ -1,11 +1,12 @@
 import { type Declaration, type Facts, LineFlag } from "../facts.ts";
+import { measureIndents } from "../indents.ts";
 import { declarationOf, type Place } from "./declarations.ts";
 import { DIALECTS, type Dialect, type DialectId } from "./dialects.ts";
 import { type Form, headOf, isQuoted } from "./form.ts";
 import { MAX_FORMS, readForms } from "./reader.ts";
 
 export interface LispText {
-  readonly facts: Omit<Facts, "indents">;
+  readonly facts: Facts;
   readonly forms: readonly Form[];
 }
 
@@ -29,6 +30,7 @@ export function readLisp(id: DialectId, lines: readonly string[]): LispText {
     declarations: found.declarations,
     lineFlags,
     branches: found.branches,
+    indents: measureIndents(lines, lineFlags),
   } as const;
   return { facts, forms };
 }
