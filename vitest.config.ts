@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -5,7 +6,9 @@ export default defineConfig({
     {
       // The same text imports as in build.mjs.
       name: "text-files",
-      transform: (text, id) => (/\.(scm|py|txt)$/.test(id) ? `export default ${JSON.stringify(text)};` : undefined),
+      enforce: "pre",
+      load: (id) =>
+        /\.(scm|py|txt)$/.test(id) ? `export default ${JSON.stringify(readFileSync(id, "utf8"))};` : undefined,
     },
   ],
   test: {

@@ -1,4 +1,5 @@
-import type { Socket } from "node:net";
+import { connect, type Socket } from "node:net";
+import { codeOf } from "./errors.ts";
 import { LineSplitter } from "./line-splitter.ts";
 
 const MAX_LINE_BYTES: number = 256 * 2 ** 20;
@@ -43,4 +44,16 @@ export class Channel {
   close(): void {
     this.socket.destroySoon();
   }
+}
+
+/** Connects to a socket or pipe. Nothing if nobody listens there. */
+export function dial(address: string): Promise<Socket | undefined> {
+  return new Promise((resolve, reject) => {
+    const socket = connect(address, () => resolve(socket));
+    socket.on("error", (error: Error) => {
+      const isAbsent = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "ENOTSOCK", "ENOTDIR"].includes(codeOf(error) ?? "");
+      if (isAbsent) resolve(undefined);
+      else reject(error);
+    });
+  });
 }

@@ -1,6 +1,6 @@
 // The first line each way on the daemon's socket. Relays and daemons of different builds meet here, so fields
 // are only ever added. Every later line is one JSON-RPC message.
-import type { Build } from "./package.ts";
+import { type Build, packagePath } from "./package.ts";
 
 export type Role = "lsp" | "mcp" | "control";
 
@@ -48,7 +48,7 @@ export type GreetingAnswer = Welcome | { answer: "refused"; error: string } | { 
 export const LEAVING_METHOD = "$/wavescope/leaving";
 export interface Leaving {
   /** After `stop` a relay waits for its client; after `purge` it ends too. */
-  reason: "stop" | "purge" | "replaced";
+  reason: "stop" | "purge" | "replaced" | "idle";
   successor?: Launcher | undefined;
 }
 
@@ -57,6 +57,10 @@ export const KEEP_METHOD = "$/wavescope/keep";
 export interface Keep {
   key: string;
   value?: unknown;
+}
+
+export function launcherOf(build: Build): Launcher {
+  return { build, node: process.execPath, script: packagePath("dist", "daemon.js") };
 }
 
 export function environmentThatMatters(): Environment {

@@ -17,12 +17,11 @@ export function packagePath(...segments: string[]): string {
 }
 
 /** The build that is on disk now, which after an upgrade is not the one that is running. */
-export function installedBuild(): Build {
-  return JSON.parse(readFileSync(packagePath("dist", "build.json"), "utf8")) as Build;
+export function installedBuild(dist: string = packagePath("dist")): Build {
+  return JSON.parse(readFileSync(join(dist, "build.json"), "utf8")) as Build;
 }
 
 export function isNewerBuild(candidate: Build, other: Build): boolean {
-  if (candidate.hash === other.hash) return false;
   const byVersion = candidate.version.localeCompare(other.version, "en", { numeric: true });
-  return byVersion === 0 ? candidate.builtAt > other.builtAt : byVersion > 0;
+  return byVersion === 0 ? candidate.hash !== other.hash && candidate.builtAt > other.builtAt : byVersion > 0;
 }

@@ -27,6 +27,11 @@ export function daemonAddress(): string {
   return join(runDirectory(), "daemon.sock");
 }
 
+/** Where a daemon's stderr goes: why it could not start, or the runtime's last words. */
+export function crashLogPath(): string {
+  return join(stateDirectory(), "crash.log");
+}
+
 /** Creates the directories, and refuses them unless they are this user's alone. */
 export function prepareStateDirectory(): void {
   for (const directory of [stateDirectory(), runDirectory()]) {

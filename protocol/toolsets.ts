@@ -1,0 +1,14 @@
+export const TOOLSETS = ["zoom", "editor", "graph", "session"] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+/** The few tools that matter most, for clients that take only a few. */
+export const CORE_TOOLS: readonly string[] = [
+  "zoom",
+  "get_editor_state",
+  "show_in_editor",
+  "edit_buffer",
+  "find_symbol",
+  "find_callers",
+  "find_references",
+  "find_tests_for_symbol",
+];

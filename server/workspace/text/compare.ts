@@ -1,0 +1,13 @@
+import type { Lines } from "../../../protocol/lines.ts";
+
+export function sameLines(a: Lines, b: Lines): boolean {
+  return a === b || (a.length === b.length && commonStart(a, b) === a.length);
+}
+
+/** How many lines two texts share at their start. */
+export function commonStart(a: Lines, b: Lines): number {
+  const most = Math.min(a.length, b.length);
+  let count = 0;
+  while (count < most && a[count] === b[count]) count++;
+  return count;
+}

@@ -1,0 +1,14 @@
+import { fileTasks } from "./file-tasks.ts";
+
+/** Everything that a worker can be asked to do. Inputs and results must survive structured cloning. */
+export const tasks = { ...fileTasks };
+
+export type TaskName = keyof typeof tasks;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof tasks)[Name]>>;
+
+export interface TaskRequest {
+  name: TaskName;
+  input: unknown;
+}
+export type TaskReply = { result: unknown } | { error: string; isUserError: boolean };
