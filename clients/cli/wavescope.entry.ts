@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { installedBuild } from "../../protocol/package.ts";
+import { main } from "./program.ts";
 
-console.log(installedBuild().version);
+await main(process.argv.slice(2));

@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Channel, dial } from "../../protocol/channel.ts";
+import { UserError } from "../../protocol/errors.ts";
+import {
+  type ClientFlags,
+  environmentThatMatters,
+  type Greeting,
+  type GreetingAnswer,
+  type Launcher,
+  launcherOf,
+  type Role,
+  type Welcome,
+} from "../../protocol/greeting.ts";
+import { installedBuild, isNewerBuild } from "../../protocol/package.ts";
+import { checkStateDirectory, daemonAddress } from "../../protocol/state-directory.ts";
+import type { DaemonStarter } from "./daemon-starter.ts";
+
+const PATIENCE_MS: number = 30_000;
+const RETRY_MS: number = 10;
+
+export interface Caller {
+  role: Role;
+  flags: ClientFlags;
+  kept?: Record<string, unknown>;
+  /** The newest build that this client has met, which it starts in preference to its own. */
+  newestKnown?: Launcher | undefined;
+}
+
+export interface DaemonConnection {
+  channel: Channel;
+  welcome: Welcome;
+}
+
+/** Read once: the directory may be deleted while a relay runs. */
+const cwd: string = currentDirectory();
+
+/** Joins the daemon that is running, whatever its build. Nothing if there is none. */
+export function joinDaemon(caller: Caller): Promise<DaemonConnection | undefined> {
+  return greet(caller, undefined);
+}
+
+/** Joins the daemon, after starting one or replacing an older one if need be. */
+export async function connectDaemon(caller: Caller): Promise<DaemonConnection> {
+  let starter: DaemonStarter | undefined;
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
+    const launcher = newestLauncher(caller.newestKnown);
+    const connection = await greet(caller, launcher);
+    if (connection) return connection;
+    starter ??= new (await import("./daemon-starter.ts")).DaemonStarter(absolute(caller.flags).config);
+    starter.ensureStarting(launcher);
+  }
+  throw new UserError(`No daemon answered at ${daemonAddress()} within ${PATIENCE_MS / 1000} s.`);
+}
+
+async function greet(
+  { role, flags, kept }: Caller,
+  launcher: Launcher | undefined,
+): Promise<DaemonConnection | undefined> {
+  checkStateDirectory();
+  const socket = await dial(daemonAddress());
+  if (!socket) return undefined;
+  const channel = new Channel(socket);
+  const environment = environmentThatMatters();
+  channel.send({ role, pid: process.pid, cwd, flags: absolute(flags), environment, launcher, kept } satisfies Greeting);
+
+  let isSilent = false;
+  const timer = setTimeout(() => {
+    isSilent = true;
+    socket.destroy();
+  }, PATIENCE_MS);
+  const line = await channel.nextLine();
+  clearTimeout(timer);
+  const answer = line === undefined ? undefined : (JSON.parse(line) as GreetingAnswer);
+  if (answer?.answer === "welcome") return { channel, welcome: answer };
+  channel.close();
+  if (isSilent)
+    throw new UserError(
+      `The daemon at ${daemonAddress()} does not answer. Its log names its pid: end it, and try again.`,
+    );
+  if (answer?.answer === "refused") throw new UserError(answer.error);
+  return undefined;
+}
+
+/** Builds are read from disk each time, so that what is announced is what would be started. */
+function newestLauncher(known: Launcher | undefined): Launcher {
+  const own = launcherOf(installedBuild());
+  if (!known || !existsSync(known.node)) return own;
+  try {
+    const build = installedBuild(dirname(known.script));
+    return isNewerBuild(build, own.build) ? { ...known, build } : own;
+  } catch {
+    return own;
+  }
+}
+
+function absolute({ root, config, toolsets }: ClientFlags): ClientFlags {
+  return { root: root && resolve(cwd, root), config: config && resolve(cwd, config), toolsets };
+}
+
+function currentDirectory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return homedir();
+  }
+}

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { main } from "./program.ts";
+
+await main(["mcp", ...process.argv.slice(2)]);

@@ -1,0 +1,50 @@
+import { statSync } from "node:fs";
+import { UserError } from "../../protocol/errors.ts";
+import type { Greeting } from "../../protocol/greeting.ts";
+import { isRecord } from "../../protocol/json-rpc.ts";
+import { type Settings, SHARED_SECTIONS, type SharedSettings } from "../../protocol/settings.ts";
+import type { Tool } from "../mcp/tool.ts";
+import { toolsOf } from "../mcp/tools/all.ts";
+import { canBeWorkspace, realPath, workspaceAround } from "../workspace/paths.ts";
+import { loadSettings } from "./settings.ts";
+
+/** What a client's flags, directory and environment come to. */
+export interface Admission {
+  root: string | undefined;
+  settings: Settings;
+  tools: readonly Tool[];
+  warnings: string[];
+}
+
+export function parseGreeting(line: string): Greeting {
+  const value: unknown = JSON.parse(line);
+  const isGreeting =
+    isRecord(value) &&
+    ["lsp", "mcp", "control"].includes(value.role as string) &&
+    typeof value.cwd === "string" &&
+    isRecord(value.flags) &&
+    isRecord(value.environment);
+  if (!isGreeting)
+    throw new UserError("The first line was no greeting. Connect through `wavescope lsp` or `wavescope mcp`.");
+  return value as unknown as Greeting;
+}
+
+/** Throws a `UserError` for a client whose flags or settings are wrong. */
+export function admit(client: Pick<Greeting, "cwd" | "flags" | "environment">, shared: SharedSettings): Admission {
+  const { cwd, flags, environment } = client;
+  const { settings, warnings } = loadSettings(flags.config, environment);
+  const differing = SHARED_SECTIONS.filter((name) => JSON.stringify(settings[name]) !== JSON.stringify(shared[name]));
+  if (differing.length > 0) {
+    const sections = differing.map((name) => `[${name}]`).join(", ");
+    warnings.push(`The running daemon has other ${sections} settings. For yours to apply, run \`wavescope stop\`.`);
+  }
+  const root = flags.root === undefined ? workspaceAround(cwd) : chosenRoot(flags.root);
+  return { root, settings, tools: toolsOf(flags.toolsets), warnings };
+}
+
+function chosenRoot(given: string): string | undefined {
+  const root = realPath(given);
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+    throw new UserError(`The root ${given} is not a directory.`);
+  return canBeWorkspace(root) ? root : undefined;
+}

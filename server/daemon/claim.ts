@@ -1,0 +1,79 @@
+// Makes this process the only daemon, with no lock that a killed one could leave behind.
+//
+// A claim is a hard link to a socket that already listens, so a claim that refuses connections is dead for certain.
+// Claims are numbered. Whoever finds the highest dead and is first to link the next number has won.
+import { chmodSync, linkSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { createServer, type Server, type Socket } from "node:net";
+import { join } from "node:path";
+import { dial } from "../../protocol/channel.ts";
+import { codeOf } from "../../protocol/errors.ts";
+import { daemonAddress, runDirectory, USES_NAMED_PIPE } from "../../protocol/state-directory.ts";
+
+export interface Claim {
+  /** False once the socket was removed or taken over, when no new client can find this daemon. */
+  holds(): boolean;
+  /** Clients stop finding this daemon. No other can start until this process has ended. */
+  withdraw(): void;
+}
+
+/** Nothing if another daemon is alive. */
+export async function claimAddress(onConnection: (socket: Socket) => void): Promise<Claim | undefined> {
+  const server = createServer(onConnection);
+  if (USES_NAMED_PIPE) return claimPipe(server);
+
+  const own = join(runDirectory(), `${process.pid}.new`);
+  rmSync(own, { force: true });
+  await listen(server, own);
+  chmodSync(own, 0o600);
+  if (!(await winElection(own))) {
+    server.close();
+    return undefined;
+  }
+  const address = daemonAddress();
+  const { ino } = statSync(own);
+  renameSync(own, address);
+  const holds = (): boolean => statSync(address, { throwIfNoEntry: false })?.ino === ino;
+  return { holds, withdraw: (): void => (holds() ? rmSync(address) : undefined) };
+}
+
+/** A pipe's name ends with its process, so listening is claim enough. */
+async function claimPipe(server: Server): Promise<Claim | undefined> {
+  try {
+    await listen(server, daemonAddress());
+    return { holds: () => true, withdraw: (): void => {} };
+  } catch (error) {
+    if (codeOf(error) === "EADDRINUSE") return undefined;
+    throw error;
+  }
+}
+
+async function winElection(own: string): Promise<boolean> {
+  const highest = Math.max(0, ...claimNumbers());
+  const holder = await dial(claimPath(highest));
+  holder?.destroy();
+  if (holder) return false;
+  try {
+    linkSync(own, claimPath(highest + 1));
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+  // A slow starter can link a number that a later winner has already cleared away.
+  const numbers = claimNumbers();
+  if (Math.max(...numbers) > highest + 1) return false;
+  for (const number of numbers) if (number <= highest) rmSync(claimPath(number), { force: true });
+  return true;
+}
+
+function claimPath(number: number): string {
+  return join(runDirectory(), `claim.${number}`);
+}
+
+function claimNumbers(): number[] {
+  return readdirSync(runDirectory()).flatMap((name) => (/^claim\.\d+$/.test(name) ? Number(name.split(".")[1]) : []));
+}
+
+function listen(server: Server, address: string): Promise<void> {
+  // The listener stays, so that a failed accept, as when descriptors run out, costs that connection only.
+  return new Promise((resolve, reject) => server.on("error", reject).listen(address, resolve));
+}

@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Channel } from "../../protocol/channel.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import {
+  type Greeting,
+  type GreetingAnswer,
+  KEEP_METHOD,
+  LEAVING_METHOD,
+  type Leaving,
+  launcherOf,
+} from "../../protocol/greeting.ts";
+import { notification } from "../../protocol/json-rpc.ts";
+import { type Build, installedBuild, isNewerBuild } from "../../protocol/package.ts";
+import { presentEditors } from "../../protocol/presence.ts";
+import { serveEditor } from "../lsp/serve.ts";
+import { ChannelTransport } from "../mcp/channel-transport.ts";
+import { createMcpServer } from "../mcp/server.ts";
+import { allTools } from "../mcp/tools/all.ts";
+import { Agent, type AgentOptions } from "../workspace/agent.ts";
+import { LiveState } from "../workspace/live-state.ts";
+import { type Admission, admit, parseGreeting } from "./admission.ts";
+import type { Claim } from "./claim.ts";
+import { serveControl } from "./control.ts";
+import { Lifetime } from "./lifetime.ts";
+import { FileLog } from "./log.ts";
+import { loadSettings } from "./settings.ts";
+
+const SELF_CHECK_MS: number = 2000;
+const LONGEST_FAREWELL_MS: number = 2000;
+
+/** The one process that holds the live state: it admits clients, and decides when to end. */
+export class Daemon {
+  readonly live: LiveState;
+  readonly log: FileLog;
+  readonly lifetime: Lifetime;
+  readonly agents: Set<Agent> = new Set();
+  private readonly relays: Set<Channel> = new Set();
+  private isLeaving: boolean = false;
+
+  constructor(
+    private readonly claim: Claim,
+    readonly build: Build,
+    config: string | undefined,
+  ) {
+    const { settings } = loadSettings(config, process.env);
+    this.log = new FileLog(settings.log);
+    this.live = new LiveState(settings, this.log, presentEditors());
+    this.lifetime = new Lifetime(settings.daemon.idle_exit_sec * 1000, () => void this.leave({ reason: "idle" }));
+    // A fault that escapes its request must not cost every other client its state.
+    process.on("uncaughtException", (error) => this.log.error("Uncaught", error));
+    process.on("unhandledRejection", (error) => this.log.error("Unhandled", error));
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void this.leave({ reason: "stop" }));
+    setInterval(() => this.leaveIfOutdated(), SELF_CHECK_MS).unref();
+    this.log.info(`Started version ${build.version} (${build.hash}) as pid ${process.pid}`);
+  }
+
+  async accept(channel: Channel): Promise<void> {
+    const line = await channel.nextLine();
+    if (line === undefined) return;
+    const turnAway = (answer: GreetingAnswer): void => {
+      channel.send(answer);
+      channel.close();
+    };
+    try {
+      const greeting = parseGreeting(line);
+      this.leaveIfOutdated(greeting);
+      if (this.isLeaving) turnAway({ answer: "leaving" });
+      else this.welcome(channel, greeting);
+    } catch (error) {
+      turnAway({ answer: "refused", error: messageOf(error) });
+    }
+  }
+
+  /** An MCP client's state, which lasts and keeps the daemon alive until `closed` resolves. */
+  addAgent(options: AgentOptions, closed: Promise<void>): Agent {
+    const agent = new Agent(this.live, options);
+    this.agents.add(agent);
+    this.lifetime.holdUntil(closed);
+    void closed.then(() => {
+      this.agents.delete(agent);
+      return agent.dispose();
+    });
+    return agent;
+  }
+
+  async leave(notice: Leaving): Promise<void> {
+    if (this.isLeaving) return;
+    this.isLeaving = true;
+    this.log.info(`Leaving (${notice.reason})`);
+    const farewells = [...this.relays].map((channel) => {
+      channel.send(notification(LEAVING_METHOD, notice));
+      channel.close();
+      return channel.closed;
+    });
+    const disposals = [...this.agents].map((agent) => agent.dispose());
+    await Promise.race([Promise.all([...farewells, ...disposals, this.live.dispose()]), sleep(LONGEST_FAREWELL_MS)]);
+    try {
+      this.claim.withdraw();
+    } finally {
+      process.exit(0);
+    }
+  }
+
+  private welcome(channel: Channel, greeting: Greeting): void {
+    // `stop` and `status` must work whatever is wrong with the settings.
+    const admission = greeting.role === "control" ? undefined : admit(greeting, this.live.settings);
+    channel.send({
+      answer: "welcome",
+      pid: process.pid,
+      launcher: launcherOf(this.build),
+      warnings: admission?.warnings ?? [],
+      repeatableTools: allTools.filter(({ effect }) => effect === "read").map(({ name }) => name),
+    } satisfies GreetingAnswer);
+    if (!admission) {
+      serveControl(this, channel);
+      return;
+    }
+    this.relays.add(channel);
+    void channel.closed.then(() => this.relays.delete(channel));
+    if (greeting.role === "mcp") {
+      this.serveAgent(channel, greeting, admission);
+    } else {
+      this.lifetime.holdUntil(channel.closed);
+      serveEditor(this.live, { channel, greeting, root: admission.root, version: this.build.version });
+    }
+  }
+
+  private serveAgent(
+    channel: Channel,
+    { cwd, environment, kept }: Greeting,
+    { root, settings, tools }: Admission,
+  ): void {
+    const keep = (key: string, value: unknown): void => channel.send(notification(KEEP_METHOD, { key, value }));
+    const agent = this.addAgent({ root, cwd, settings, environment, kept, keep }, channel.closed);
+    void createMcpServer(agent, tools, this.build.version).connect(new ChannelTransport(channel));
+  }
+
+  /** Makes way for a newer build, for new files in place of ours, or for a daemon that clients can still find. */
+  private leaveIfOutdated(greeting?: Greeting): void {
+    const successor = greeting?.launcher;
+    if (successor && isNewerBuild(successor.build, this.build)) void this.leave({ reason: "replaced", successor });
+    else if (!this.claim.holds() || this.wasReinstalled()) void this.leave({ reason: "replaced" });
+  }
+
+  private wasReinstalled(): boolean {
+    try {
+      const { version, hash } = installedBuild();
+      return version !== this.build.version || hash !== this.build.hash;
+    } catch {
+      // Half-way through an install there is nothing to start in our place.
+      return false;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { type InitializeParams, type InitializeResult, TextDocumentSyncKind } from "vscode-languageserver";
+import type { Channel } from "../../protocol/channel.ts";
+import type { Greeting } from "../../protocol/greeting.ts";
+import { Editor } from "../workspace/editors/editor.ts";
+import type { LiveState } from "../workspace/live-state.ts";
+import { pathOfUri, workspaceAround } from "../workspace/paths.ts";
+import { connectEditor } from "./connection.ts";
+import { registerFeatures } from "./features/register.ts";
+import { editorPort } from "./port.ts";
+import { followCursor, registerSync } from "./sync.ts";
+
+export interface EditorArrival {
+  channel: Channel;
+  greeting: Greeting;
+  root: string | undefined;
+  version: string;
+}
+
+/** Speaks LSP with one editor until it leaves. */
+export function serveEditor(live: LiveState, { channel, greeting, root, version }: EditorArrival): void {
+  let answersSync = false;
+  let becomeReady = (): void => {};
+  const ready = new Promise<void>((resolve) => {
+    becomeReady = resolve;
+  });
+
+  const connection = connectEditor(channel, live.log, ({ method, params }) => {
+    editor.barrier.heard();
+    if (method === "initialized" || method === "textDocument/didOpen") {
+      live.editors.stopAwaiting(editor);
+      becomeReady();
+    }
+    if (method !== undefined) followCursor(editor, method, params);
+  });
+  const port = editorPort(connection, channel, { pool: live.pool, ready, answersSync: () => answersSync });
+  const editor: Editor = new Editor({ pid: greeting.pid, cwd: greeting.cwd, root }, port);
+
+  connection.onInitialize((params: InitializeParams): InitializeResult => {
+    answersSync = params.initializationOptions?.sync === true;
+    editor.reportsCursor = answersSync;
+    editor.name = params.clientInfo?.name ?? editor.name;
+    editor.root ??= announcedRoot(params);
+    live.editors.attach(editor);
+    const features = registerFeatures({ connection, editor, live, params, ready, closed: channel.closed });
+    return {
+      serverInfo: { name: "wavescope", version },
+      capabilities: {
+        positionEncoding: "utf-16",
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: { includeText: false } },
+        ...features,
+      },
+    };
+  });
+  registerSync(connection, editor, greeting.kept ?? {});
+  connection.onShutdown(() => live.editors.detach(editor));
+  void channel.closed.then(() => {
+    live.editors.detach(editor);
+    connection.dispose();
+    becomeReady();
+  });
+  connection.listen();
+}
+
+/** For an editor started in the home directory, the project that it says it has opened. */
+function announcedRoot({ workspaceFolders, rootUri }: InitializeParams): string | undefined {
+  const path = pathOfUri(workspaceFolders?.[0]?.uri ?? rootUri ?? "");
+  return path === undefined ? undefined : workspaceAround(path);
+}

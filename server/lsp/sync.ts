@@ -1,0 +1,55 @@
+import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
+import { timestamp } from "../../protocol/clock.ts";
+import {
+  baseKey,
+  CURSOR_METHOD,
+  changedDocument,
+  cursorClue,
+  documentUri,
+  openedDocument,
+  RESTORE_METHOD,
+  type Restore,
+} from "../../protocol/lsp-sync.ts";
+import type { Editor } from "../workspace/editors/editor.ts";
+
+/** Keeps an editor's buffers in step with its notifications. `kept` is what its relay held through a restart. */
+export function registerSync(connection: Connection, editor: Editor, kept: Record<string, unknown>): void {
+  const refuse = (method: string, needs: string): void => {
+    const message = `WaveScope ignored a malformed ${method}: it needs ${needs}.`;
+    void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message });
+  };
+
+  connection.onDidOpenTextDocument((params) => {
+    const item = openedDocument(params);
+    if (item) editor.open(item, timestamp());
+    else refuse("didOpen", "textDocument.uri and textDocument.text");
+  });
+  connection.onDidChangeTextDocument((params) => {
+    const change = changedDocument(params);
+    const document = change && editor.document(change.uri);
+    if (document) editor.edit(document, change.changes, change.version);
+    else refuse("didChange", change ? `a didOpen of ${change.uri} first` : "textDocument.uri and valid contentChanges");
+  });
+  connection.onDidSaveTextDocument((params) => editor.document(documentUri(params) ?? "")?.saved());
+  connection.onDidCloseTextDocument((params) => {
+    const document = editor.document(documentUri(params) ?? "");
+    if (document) editor.close(document);
+  });
+  // The cursor itself is followed with every other clue to it, in `followCursor`.
+  connection.onNotification(CURSOR_METHOD, (params: unknown) => {
+    if (!cursorClue(CURSOR_METHOD, params)) refuse(CURSOR_METHOD, "textDocument.uri and a position");
+  });
+
+  connection.onNotification(RESTORE_METHOD, ({ documents, clues }: Restore) => {
+    for (const item of documents) {
+      const base = kept[baseKey(item.uri)];
+      editor.open(item, item.openedAt, typeof base === "string" ? base : undefined).touchedAt = item.touchedAt;
+    }
+    for (const clue of clues) editor.follow(clue);
+  });
+}
+
+export function followCursor(editor: Editor, method: string, params: unknown): void {
+  const clue = cursorClue(method, params);
+  if (clue) editor.follow({ ...clue, at: timestamp() });
+}

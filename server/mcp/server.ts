@@ -1,0 +1,96 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { messageOf, UserError } from "../../protocol/errors.ts";
+import { isRecord } from "../../protocol/json-rpc.ts";
+import type { Agent } from "../workspace/agent.ts";
+import { parseArguments } from "./arguments.ts";
+import { listed } from "./listing.ts";
+import { replyText } from "./reply.ts";
+import type { Reply, Tool, ToolContext } from "./tool.ts";
+import { allTools } from "./tools/all.ts";
+
+const INSTRUCTIONS: string =
+  "WaveScope sees the user's editor: unsaved text, cursor and selection. Call zoom first: with no arguments it shows " +
+  "what the user is looking at, and with a path or symbol it shows that, for fewer tokens than grep and a read. " +
+  "When a reply says that a file is dirty or unsaved, the disk is stale: change the file with edit_buffer.";
+
+/** The SDK would otherwise build one for every client, which slows the handshake. */
+const jsonSchemaValidator: AjvJsonSchemaValidator = new AjvJsonSchemaValidator();
+
+/** The MCP server of one client. Its agent is disposed by whoever made it. */
+export function createMcpServer(agent: Agent, offered: readonly Tool[], version: string): Server {
+  const server = new Server(
+    { name: "wavescope", version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
+  );
+  server.oninitialized = (): void => {
+    agent.name = server.getClientVersion()?.name ?? agent.name;
+  };
+  server.onerror = (error: Error): void => agent.live.log.debug(`MCP: ${error.message}`);
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(listed) }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    const context: ToolContext = {
+      agent,
+      signal,
+      tools: allTools,
+      callTool: async (name, args) => runTool(toolNamed(name, allTools), args, context),
+      progress(progress, total, message): void {
+        if (progressToken === undefined) return;
+        const sent = sendNotification({
+          method: "notifications/progress",
+          params: { progressToken, progress, total, message },
+        });
+        sent.catch(() => {});
+      },
+    };
+    return answer(params.name, params.arguments, offered, context);
+  });
+  return server;
+}
+
+async function answer(
+  name: string,
+  args: unknown,
+  offered: readonly Tool[],
+  context: ToolContext,
+): Promise<CallToolResult> {
+  const { settings, live } = context.agent;
+  const maxChars = settings.limits.reply_max_chars;
+  try {
+    const tool = toolNamed(name, offered);
+    return {
+      content: [{ type: "text", text: replyText(await runTool(tool, args, context), maxChars, tool.exactNumbers) }],
+    };
+  } catch (error) {
+    const isOurFault = !(error instanceof UserError) && !context.signal.aborted;
+    if (isOurFault) live.log.error(`${name} failed`, error);
+    const text = isOurFault
+      ? `${name} failed inside WaveScope: ${messageOf(error)}. Other calls are unaffected; \`wavescope status\` names the log.`
+      : messageOf(error);
+    return { content: [{ type: "text", text: replyText(text, maxChars) }], isError: true };
+  }
+}
+
+async function runTool(tool: Tool, given: unknown, context: ToolContext): Promise<Reply> {
+  const args = parseArguments(tool, given);
+  const { editors } = context.agent.live;
+  await editors.sync();
+  const isBehind = !editors.isSynced(undefined) && !editors.isSynced(context.agent.root);
+  const reply = await tool.run(args, context);
+  // A reply about one file says so in `document`.
+  const needsMark = isBehind && tool.effect === "read" && isRecord(reply) && !("document" in reply);
+  return needsMark ? { ...reply, synced: false } : reply;
+}
+
+function toolNamed(name: string, tools: readonly Tool[]): Tool {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (tool) return tool;
+  const toolset = allTools.find((candidate) => candidate.name === name)?.toolset;
+  if (toolset)
+    throw new UserError(`${name} is in the toolset "${toolset}", which this client's --toolsets leaves out.`);
+  throw new UserError(
+    `Unknown tool "${name.slice(0, 80)}". There are: ${tools.map((other) => other.name).join(", ")}.`,
+  );
+}

@@ -1,0 +1,38 @@
+import type { z } from "zod";
+import type { Toolset } from "../../protocol/toolsets.ts";
+import type { Agent } from "../workspace/agent.ts";
+
+/** An object is sent as compact JSON, a string as plain text. */
+export type Reply = object | string;
+
+export interface ToolContext {
+  agent: Agent;
+  /** Fires when the client cancels the call or leaves. */
+  signal: AbortSignal;
+  /** Reaches the client only if it asked for progress. */
+  progress(done: number, total: number, message?: string): void;
+  /** Runs another tool for the same client, whatever its toolsets, and gives its whole reply. Failures throw. */
+  callTool(name: string, args: unknown): Promise<Reply>;
+  /** Every tool there is. */
+  tools: readonly Tool[];
+}
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  toolset: Toolset;
+  description: string;
+  input: Input;
+  /**
+   * `read` changes nothing. `state` starts, changes or reads something that ends with the client's connection, such
+   * as a stream. `write` reaches outside: an editor, or code that may write files. Only a `read` is ever retried.
+   */
+  effect: "read" | "state" | "write";
+  /** Throws a `UserError` for whatever the caller can mend. Editors have been synced before it runs. */
+  run(args: z.output<Input>, context: ToolContext): Reply | Promise<Reply>;
+  /** Its replies hold exact data, so their reals are not rounded. */
+  exactNumbers?: true;
+}
+
+export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
+  return tool;
+}

@@ -1,0 +1,21 @@
+import { UserError } from "../../../protocol/errors.ts";
+import { CORE_TOOLS, TOOLSETS } from "../../../protocol/toolsets.ts";
+import type { Tool } from "../tool.ts";
+import { editorTools } from "./editor.ts";
+import { graphTools } from "./graph.ts";
+import { sessionTools } from "./session.ts";
+import { zoomTools } from "./zoom.ts";
+
+export const allTools: readonly Tool[] = [...zoomTools, ...editorTools, ...graphTools, ...sessionTools];
+
+/** The tools of a comma-separated list of toolsets. No list means all. */
+export function toolsOf(toolsets: string | undefined): readonly Tool[] {
+  const names = toolsets?.split(/[\s,]+/).filter((name) => name !== "") ?? [];
+  const known = [...TOOLSETS, "core", "all"];
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UserError(`Unknown toolset "${unknown}". There are: ${known.join(", ")}.`);
+  if (names.length === 0 || names.includes("all")) return allTools;
+  return allTools.filter(
+    ({ name, toolset }) => names.includes(toolset) || (names.includes("core") && CORE_TOOLS.includes(name)),
+  );
+}

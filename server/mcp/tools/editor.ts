@@ -1,0 +1,45 @@
+import { editBufferInput, editorStateInput, showInEditorInput } from "../../../protocol/tools/editor.ts";
+import { editBuffer, showInEditor } from "../../workspace/editors/actions.ts";
+import { describeEditors } from "../../workspace/editors/describe.ts";
+import { defineTool, type Tool } from "../tool.ts";
+
+const NO_EDITOR_HINT: string =
+  "No editor is attached in this workspace. Run `wavescope setup --editors nvim,helix`, or add `wavescope lsp` to any editor as a language server, then open a file here.";
+
+export const editorTools: Tool[] = [
+  defineTool({
+    name: "get_editor_state",
+    toolset: "editor",
+    description:
+      "What the user has open: each editor's active file, cursor, enclosing declarations, selected text, and which files have unsaved edits. The most recently active first. Lines and columns are 1-based.",
+    input: editorStateInput,
+    effect: "read",
+    async run(_args, { agent }) {
+      const editors = await describeEditors(agent);
+      return editors.length > 0 ? { editors } : { editors, hint: NO_EDITOR_HINT };
+    },
+  }),
+  defineTool({
+    name: "show_in_editor",
+    toolset: "editor",
+    description: "Open a file in the user's editor at a line or range, to point something out. Lines are 1-based.",
+    input: showInEditorInput,
+    effect: "write",
+    async run({ file, line, endLine }, { agent }) {
+      await showInEditor(agent, file, line, endLine);
+      return { acknowledged: true };
+    },
+  }),
+  defineTool({
+    name: "edit_buffer",
+    toolset: "editor",
+    description:
+      "Replace the one occurrence of `old` with `new` in a file that is open in the user's editor, as one undo step, without saving. Use it instead of writing to disk when a file has unsaved edits. Returns the 1-based line.",
+    input: editBufferInput,
+    effect: "write",
+    async run({ file, old, new: replacement }, { agent }) {
+      const line = await editBuffer(agent, file, old, replacement);
+      return { applied: true, line, document: agent.read(file).document };
+    },
+  }),
+];
