@@ -44,21 +44,54 @@ export function enclosing({ declarations }: Facts, line: number): Declaration[] 
   return chain.reverse();
 }
 
-/** The declarations whose names lie within a range, in order. */
-export function declaredIn({ declarations }: Facts, [first, last]: LineRange): Declaration[] {
-  let start = indexAfter(declarations, first - 1);
-  // Decorators can put a declaration's start above the range and its name inside it.
-  while (start > 0 && declarations[start - 1]!.line >= first) start--;
-  return declarations.slice(start, indexAfter(declarations, last)).filter(({ line }) => line >= first && line <= last);
+/** The declarations that have a line within a range, a parent before its members. */
+export function overlapping(facts: Facts, [first, last]: LineRange): Declaration[] {
+  const { declarations } = facts;
+  const fromAbove = enclosing(facts, first - 1).filter(({ endLine }) => endLine >= first);
+  return fromAbove.concat(declarations.slice(indexAfter(declarations, first - 1), indexAfter(declarations, last)));
+}
+
+/** The declarations whose names lie within a range, in line order. */
+export function declaredIn(facts: Facts, range: LineRange): Declaration[] {
+  return overlapping(facts, range)
+    .filter(({ line }) => line >= range[0] && line <= range[1])
+    .sort((a, b) => a.line - b.line);
+}
+
+export interface OutlineNode {
+  readonly declaration: Declaration;
+  readonly members: OutlineNode[];
+}
+
+/** Nests declarations that are listed a parent before its members. */
+export function nest(declarations: readonly Declaration[]): OutlineNode[] {
+  const roots: OutlineNode[] = [];
+  const open: OutlineNode[] = [];
+  for (const declaration of declarations) {
+    while (open.length > 0 && open.at(-1)!.declaration.depth >= declaration.depth) open.pop();
+    const node = { declaration, members: [] };
+    (open.at(-1)?.members ?? roots).push(node);
+    open.push(node);
+  }
+  return roots;
+}
+
+/** The lines within `reach` of `centre` that a file of `lineCount` lines has. */
+export function rangeAround(centre: number, reach: number, lineCount: number): LineRange {
+  return [Math.max(0, centre - reach), Math.max(0, Math.min(lineCount - 1, centre + reach))];
+}
+
+/** A declaration's name, after its owner's if it is declared outside it. */
+export function ownName({ name, owner }: Declaration): string {
+  return owner && !name.startsWith(`${owner}.`) ? `${owner}.${name}` : name;
 }
 
 /** Each declaration's name after those of its parents or its owner, as in `Parser.parse`. */
 export function qualifiedNames({ declarations }: Facts): string[] {
   const path: string[] = [];
-  return declarations.map(({ name, owner, depth }) => {
-    path.length = Math.min(path.length, depth);
-    const own = owner && !name.startsWith(`${owner}.`) ? `${owner}.${name}` : name;
-    path.push(path.length > 0 ? `${path.at(-1)}.${own}` : own);
+  return declarations.map((declaration) => {
+    path.length = Math.min(path.length, declaration.depth);
+    path.push(path.length > 0 ? `${path.at(-1)}.${ownName(declaration)}` : ownName(declaration));
     return path.at(-1)!;
   });
 }

@@ -65,12 +65,16 @@ export function positionsNear(analysis: Analysis, line: number, limit: number): 
   return [...own, ...others.map((peak) => labelled(analysis, peak))].sort((a, b) => distance(a) - distance(b));
 }
 
+export function labelOf({ label }: Declaration): string {
+  return shorten(label, MAX_LABEL_LENGTH);
+}
+
 function positionOf(analysis: Analysis, declaration: Declaration): Position {
   return {
     position: declaration.line,
     coefficient: strengthOf(analysis, declaration),
     scale: peakOf(analysis, declaration)?.scale ?? 1,
-    label: shorten(declaration.label, MAX_LABEL_LENGTH),
+    label: labelOf(declaration),
   };
 }
 

@@ -1,8 +1,17 @@
+// The coarse view: a file cut at its large-scale peaks, and what each part holds.
+import type { Declaration } from "../syntax/facts.ts";
 import { findPeaks } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
-import { declaredIn, type LineRange } from "./outline.ts";
+import { declaredIn, type LineRange, nest, type OutlineNode, overlapping } from "./outline.ts";
+import { keepBest, shorten } from "./text.ts";
 
 export const COARSE_SCALES: readonly number[] = [32, 64, 128];
+
+const MAIN_MEMBERS = 4;
+/** A declaration has its members named once it fills this many lines of a section, or half of it. */
+const LARGE_SHARE_LINES = 80;
+const MAX_WRAPPERS = 4;
+const MAX_NAME_LENGTH = 100;
 
 /** Cuts `range`, or the file, at the peaks of `scales`. The sections cover it without gap or overlap. */
 export function sections(analysis: Analysis, range?: LineRange, scales = COARSE_SCALES): LineRange[] {
@@ -13,4 +22,47 @@ export function sections(analysis: Analysis, range?: LineRange, scales = COARSE_
     .filter((line) => line > first);
   const starts = [first, ...new Set(cuts.sort((a, b) => a - b))];
   return starts.map((start, index) => [start, (starts[index + 1] ?? last + 1) - 1]);
+}
+
+/**
+ * Names a section's top-level declarations, and the main members of a large one, as in
+ * `in class Lexer {next, peek, +3}, def parse`. Past `maxNames`, the longest stay.
+ */
+export function describeSection({ facts }: Analysis, section: LineRange, maxNames: number = Infinity): string {
+  const roots = nest(overlapping(facts, section));
+  if (roots.length === 0) return "no declarations";
+  return listLongest(roots, section, maxNames, (root) => {
+    const prefix = root.declaration.startLine < section[0] ? "in " : "";
+    return prefix + describeNode(root, section, MAX_WRAPPERS);
+  });
+}
+
+function describeNode({ declaration, members }: OutlineNode, section: LineRange, wrappersLeft: number): string {
+  const label = shorten(declaration.label, MAX_NAME_LENGTH);
+  const share = linesWithin(declaration, section);
+  if (members.length === 0 || share < Math.min(LARGE_SHARE_LINES, (section[1] - section[0] + 1) / 2)) return label;
+  const isOpened = (member: OutlineNode): boolean =>
+    wrappersLeft > 0 && member.members.length > 0 && linesWithin(member.declaration, section) > share / 2;
+  const names = listLongest(members, section, MAIN_MEMBERS, (member) =>
+    isOpened(member)
+      ? describeNode(member, section, wrappersLeft - 1)
+      : shorten(member.declaration.name, MAX_NAME_LENGTH),
+  );
+  return `${label} {${names}}`;
+}
+
+function listLongest(
+  nodes: readonly OutlineNode[],
+  section: LineRange,
+  count: number,
+  show: (node: OutlineNode) => string,
+): string {
+  const length = ({ declaration }: OutlineNode): number => linesWithin(declaration, section);
+  const shown = nodes.length <= count ? nodes : keepBest(nodes, length, () => 1, count);
+  const rest = shown.length < nodes.length ? [`+${nodes.length - shown.length}`] : [];
+  return [...shown.map(show), ...rest].join(", ");
+}
+
+function linesWithin({ startLine, endLine }: Declaration, [first, last]: LineRange): number {
+  return Math.min(endLine, last) - Math.max(startLine, first) + 1;
 }

@@ -16,3 +16,33 @@ export function showLine(line: string, limit: number = MAX_LINE_LENGTH): string 
 function head(text: string, count: number): string {
   return text.slice(0, Math.max(0, count)).replace(/[\ud800-\udbff]$/, "");
 }
+
+const MAX_INDENT_DEPTH = 8;
+
+/** Two spaces for each enclosing declaration. */
+export function indentFor(depth: number): string {
+  return "  ".repeat(Math.min(depth, MAX_INDENT_DEPTH));
+}
+
+/** The characters that a row takes inside a JSON string, with its line break. */
+export function jsonCost(row: string): number {
+  return JSON.stringify(row).length;
+}
+
+/** The best of `items` that fit in `room`, in their original order. Stops at the first that does not fit. */
+export function keepBest<T>(
+  items: readonly T[],
+  worth: (item: T) => number,
+  cost: (item: T) => number,
+  room: number,
+): T[] {
+  const ranked = items.map((item, index) => ({ item, index, worth: worth(item) })).sort((a, b) => b.worth - a.worth);
+  let left = room;
+  const firstUnfit = ranked.findIndex(({ item }) => {
+    left -= cost(item);
+    return left < 0;
+  });
+  return (firstUnfit < 0 ? ranked : ranked.slice(0, firstUnfit))
+    .sort((a, b) => a.index - b.index)
+    .map(({ item }) => item);
+}

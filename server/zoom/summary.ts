@@ -1,0 +1,94 @@
+import { LineFlag } from "../syntax/facts.ts";
+import { nearestScale, SCALES } from "../wavelet/ricker.ts";
+import type { Analysis } from "./analysis.ts";
+import { sectionRow, signatureRow } from "./bands.ts";
+import { type LineRange, overlapping } from "./outline.ts";
+import { labelOf } from "./positions.ts";
+import { sections } from "./sections.ts";
+import { indentFor, showLine } from "./text.ts";
+
+interface Row {
+  readonly line: number;
+  readonly text: string;
+}
+
+type View = (analysis: Analysis, range: LineRange) => Row[];
+
+const VIEWS: Readonly<Record<number, View>> = {
+  1: (analysis, range) => sourceRows(analysis, range, () => true),
+  2: (analysis, range) => sourceRows(analysis, range, (line) => analysis.lines[line]!.trim() !== ""),
+  4: (analysis, range) => [...importRows(analysis, range), ...signatureRows(analysis, range)],
+  8: signatureRows,
+  16: labelRows,
+  32: (analysis, range) => sectionRows(analysis, range, 32, 64),
+  64: (analysis, range) => sectionRows(analysis, range, 64, 24),
+  128: (analysis, range) => sectionRows(analysis, range, 128, 12),
+};
+
+const CONTINUATION_ROOM = 100;
+
+/** The scale that suits a range of so many lines. */
+export function scaleForLength(lineCount: number): number {
+  if (lineCount <= 50) return 2;
+  if (lineCount <= 200) return 8;
+  return lineCount <= 800 ? 32 : 128;
+}
+
+/** Rows in line order for a range within the file, never longer than those of a finer scale. */
+export function summaryAtScale(
+  analysis: Analysis,
+  range: LineRange,
+  requestedScale: number,
+  maxChars: number = Infinity,
+): string {
+  const scale = nearestScale(requestedScale);
+  const rows = SCALES.filter((finer) => finer <= scale)
+    .map((finer) => VIEWS[finer]!(analysis, range))
+    .reduce((finer, coarser) => (coarser.length > 0 && sizeOf(coarser) <= sizeOf(finer) ? coarser : finer))
+    .sort((a, b) => a.line - b.line);
+  if (sizeOf(rows) <= maxChars) return rows.map(({ text }) => text).join("\n");
+
+  let left = maxChars - CONTINUATION_ROOM;
+  const count = rows.findIndex(({ text }) => {
+    left -= text.length + 1;
+    return left < 0;
+  });
+  const continuation = `… truncated: continue with start=${rows[count]!.line}, or use a larger scale.`;
+  return [...rows.slice(0, count).map(({ text }) => text), continuation].join("\n");
+}
+
+function sizeOf(rows: readonly Row[]): number {
+  return rows.reduce((sum, { text }) => sum + text.length + 1, 0);
+}
+
+function sourceRows({ lines }: Analysis, [first, last]: LineRange, wanted: (line: number) => boolean): Row[] {
+  const rows: Row[] = [];
+  for (let line = first; line <= last; line++) {
+    if (wanted(line)) rows.push({ line, text: `[${line}] ${showLine(lines[line]!)}` });
+  }
+  return rows;
+}
+
+function importRows(analysis: Analysis, range: LineRange): Row[] {
+  const flags = LineFlag.import | LineFlag.export;
+  return sourceRows(analysis, range, (line) => (analysis.facts.lineFlags[line]! & flags) !== 0);
+}
+
+function signatureRows({ facts }: Analysis, range: LineRange): Row[] {
+  return overlapping(facts, range).map((declaration) => ({ line: declaration.line, text: signatureRow(declaration) }));
+}
+
+function labelRows({ facts }: Analysis, range: LineRange): Row[] {
+  return overlapping(facts, range).map((declaration) => ({
+    line: declaration.line,
+    text: `[${declaration.line}] ${indentFor(declaration.depth)}${labelOf(declaration)}`,
+  }));
+}
+
+function sectionRows(analysis: Analysis, range: LineRange, scale: number, maxNames: number): Row[] {
+  const scales = SCALES.filter((coarser) => coarser >= scale);
+  return sections(analysis, range, scales).map((section) => ({
+    line: section[0],
+    text: sectionRow(analysis, section, maxNames),
+  }));
+}
