@@ -1,11 +1,15 @@
 // Text to facts, for any language.
 import type { Tree } from "web-tree-sitter";
 import type { Lines } from "../../protocol/lines.ts";
+import { nextVersion } from "./edits/next-version.ts";
+import { readVersion, type Version } from "./edits/version.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
-import type { Language } from "./language.ts";
-import { extractFacts } from "./tree/extract.ts";
-import { type LoadedGrammar, loadGrammar } from "./tree/grammar.ts";
+import type { Grammar, Language } from "./language.ts";
+import { ParseAbandoned } from "./tree/allowance.ts";
+import { startRuntime } from "./tree/grammar.ts";
+import { grammarFor, type Parsed, parseTree } from "./tree/parse-tree.ts";
+import { recover } from "./tree/recovery.ts";
 
 /** Follows one document through its versions. */
 export interface DocumentParser {
@@ -14,9 +18,13 @@ export interface DocumentParser {
   dispose(): void;
 }
 
+/** After a parse is abandoned, the grammar rests this many times as long as it took, unless the text shrinks. */
+const REST_FACTOR = 10;
+
 export async function openParser(language: Language): Promise<DocumentParser> {
-  const grammar = language.grammar && (await loadGrammar(language, language.grammar));
-  return { update: (lines) => read(language, grammar, lines, (facts) => facts), dispose: () => {} };
+  if (!language.grammar) return { update: (lines) => readPlainly(language, lines), dispose: () => {} };
+  await startRuntime();
+  return followEdits(language, language.grammar);
 }
 
 export function parseText(language: Language, lines: Lines): Promise<Facts> {
@@ -29,20 +37,53 @@ export async function readSyntax<T>(
   lines: Lines,
   use: (facts: Facts, tree: Tree | undefined) => T,
 ): Promise<T> {
-  return read(language, language.grammar && (await loadGrammar(language, language.grammar)), lines, use);
+  if (!language.grammar) return use(readPlainly(language, lines), undefined);
+  await startRuntime();
+  let parsed: Parsed;
+  try {
+    parsed = parseTree(language, grammarFor(language.grammar, lines), lines);
+  } catch (error) {
+    if (!(error instanceof ParseAbandoned)) throw error;
+    return use(readInstead(language, lines, error), undefined);
+  }
+  try {
+    return use(recover(language, lines, parsed).facts, parsed.tree);
+  } finally {
+    parsed.tree.delete();
+  }
 }
 
-function read<T>(
-  language: Language,
-  grammar: LoadedGrammar | undefined,
-  lines: Lines,
-  use: (facts: Facts, tree: Tree | undefined) => T,
-): T {
-  if (!grammar) return use(language.read?.(lines) ?? scoreText(language, lines), undefined);
-  const tree = grammar.parser.parse(`${lines.join("\n")}\n`)!;
-  try {
-    return use(extractFacts(grammar, tree, lines), tree);
-  } finally {
-    tree.delete();
-  }
+function followEdits(language: Language, usual: Grammar): DocumentParser {
+  let version: Version | undefined;
+  let rest: { reason: ParseAbandoned; until: number; size: number } | undefined;
+  const sizeOf = (lines: Lines): number => lines.reduce((sum, text) => sum + text.length, lines.length);
+  const update = (lines: Lines): Facts => {
+    const started = performance.now();
+    if (rest && started < rest.until && sizeOf(lines) > rest.size / 2) return readInstead(language, lines, rest.reason);
+    rest = undefined;
+    try {
+      const grammar = grammarFor(usual, lines);
+      version = version?.grammar === grammar ? nextVersion(version, lines) : readVersion(language, grammar, lines);
+      return version.facts;
+    } catch (reason) {
+      if (!(reason instanceof ParseAbandoned)) throw reason;
+      version = undefined;
+      rest = { reason, until: started + (performance.now() - started) * REST_FACTOR, size: sizeOf(lines) };
+      return readInstead(language, lines, reason);
+    }
+  };
+  const dispose = (): void => {
+    version = undefined;
+  };
+  return { update, dispose };
+}
+
+function readPlainly(language: Language, lines: Lines): Facts {
+  return language.read?.(lines) ?? scoreText(language, lines);
+}
+
+function readInstead(language: Language, lines: Lines, { message }: ParseAbandoned): Facts {
+  const facts = scoreText(language, lines);
+  const note = `Read by keywords and indentation, because ${message}. ${facts.note ?? ""}`.trimEnd();
+  return { ...facts, clean: false, note };
 }

@@ -1,42 +1,35 @@
 // Loads a grammar and compiles its query, once per thread and only when the language is met.
+import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Parser, Query, Language as WasmLanguage } from "web-tree-sitter";
 import { packagePath } from "../../../protocol/package.ts";
-import type { Grammar, Language } from "../language.ts";
+import type { Grammar } from "../language.ts";
 
-export interface LoadedGrammar {
-  readonly language: Language;
+export interface LoadedGrammar extends Grammar {
   readonly parser: Parser;
-  readonly query: Query;
-  readonly wrappers: ReadonlySet<string>;
-  readonly blocks: ReadonlySet<string>;
+  readonly compiledQuery: Query;
 }
 
-const loaded = new Map<Language, Promise<LoadedGrammar>>();
+const loaded = new Map<Grammar, LoadedGrammar>();
 let runtime: Promise<void> | undefined;
 
-export function loadGrammar(language: Language, grammar: Grammar): Promise<LoadedGrammar> {
-  const loading = loaded.get(language) ?? load(language, grammar);
-  loaded.set(language, loading);
-  return loading;
+/** Must have finished before a grammar loads. */
+export function startRuntime(): Promise<void> {
+  runtime ??= Parser.init({ locateFile: () => packagePath("dist", "grammars", "web-tree-sitter.wasm") });
+  return runtime;
 }
 
-async function load(language: Language, grammar: Grammar): Promise<LoadedGrammar> {
-  runtime ??= startRuntime();
-  await runtime;
-  const wasm = await WasmLanguage.load(packagePath("dist", "grammars", `${grammar.wasm}.wasm`));
-  return {
-    language,
-    parser: new Parser().setLanguage(wasm),
-    query: new Query(wasm, grammar.query),
-    wrappers: new Set(grammar.wrappers),
-    blocks: new Set(grammar.blocks),
-  };
+export function loadGrammar(grammar: Grammar): LoadedGrammar {
+  const ready = loaded.get(grammar) ?? load(grammar);
+  loaded.set(grammar, ready);
+  return ready;
 }
 
-async function startRuntime(): Promise<void> {
-  await Parser.init({ locateFile: () => packagePath("dist", "grammars", "web-tree-sitter.wasm") });
-  // V8's optimiser needs gigabytes for the lexers of some grammars, so only the runtime above may be optimised.
+function load(grammar: Grammar): LoadedGrammar {
+  // V8's optimiser needs gigabytes for the lexers of some grammars. The runtime is compiled by now, and keeps it.
   setFlagsFromString("--no-wasm-dynamic-tiering");
   setFlagsFromString("--no-wasm-tier-up");
+  const bytes = readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm`));
+  const wasm = WasmLanguage.loadSync(new WebAssembly.Module(bytes));
+  return { ...grammar, parser: new Parser().setLanguage(wasm), compiledQuery: new Query(wasm, grammar.query) };
 }

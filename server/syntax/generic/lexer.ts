@@ -1,0 +1,161 @@
+// Finds comments and strings from their delimiters alone.
+import type { Lines } from "../../../protocol/lines.ts";
+import type { Lexicon } from "../language.ts";
+import type { Prose } from "../line-flags.ts";
+
+export interface Lexed {
+  readonly prose: readonly Prose[];
+  /** The lines with comments and the inside of strings blanked, every column in its place. */
+  readonly code: Lines;
+  /** The first line that opens a long string or comment which nothing closes. It is read as ending there. */
+  readonly unclosedLine: number | undefined;
+}
+
+interface Rule {
+  readonly opener: string;
+  readonly isComment: boolean;
+  /** What follows the opener, for a token that ends with its line. */
+  readonly rest?: RegExp;
+  /** Otherwise, finds closers, and what may stand in their way: escapes and nested openers. */
+  readonly stops?: RegExp;
+  readonly open?: string;
+  readonly close?: string;
+}
+
+interface Place {
+  line: number;
+  column: number;
+}
+
+const HEREDOC: Rule = { opener: String.raw`<<<?[-~]?["']?[A-Z_][A-Z\d_]+["']?`, isComment: false };
+const REGEX_LITERAL: Rule = {
+  opener: String.raw`/(?<=(?:^|[=(,:;!&|?[{]|=>|return)\s{0,8}/)(?![/*>])`,
+  isComment: false,
+  rest: /(?:[^\\/[]|\\.|\[(?:[^\\\]]|\\.){0,200}\]){1,400}\//y,
+};
+/** Past this column a line is data or minified, and is left as it is. */
+const MAX_COLUMN = 2000;
+
+const compiled = new WeakMap<Lexicon, { rules: Rule[]; openers: RegExp }>();
+
+export function lex(lexicon: Lexicon, lines: Lines): Lexed {
+  const plain = scan(lexicon, lines, false);
+  return plain.unclosedLine === undefined ? plain : scan(lexicon, lines, true);
+}
+
+/** One missing quote turns all later strings inside out, so a `wary` scan blames the first string that ends oddly. */
+function scan(lexicon: Lexicon, lines: Lines, wary: boolean): Lexed {
+  const { rules, openers } = compile(lexicon);
+  const prose: Prose[] = [];
+  const code = [...lines];
+  const neverClosed = new Set<Rule>();
+  let unclosedLine: number | undefined;
+  for (let line = 0, column = 0; line < lines.length; ) {
+    const text = lines[line]!;
+    openers.lastIndex = column;
+    const found = column < MAX_COLUMN ? openers.exec(text) : null;
+    if (!found) {
+      line++;
+      column = 0;
+      continue;
+    }
+    const rule = rules[found.indexOf(found[0], 1) - 1]!;
+    const inside = { line, column: openers.lastIndex };
+    let end = neverClosed.has(rule) ? undefined : findEnd(rule, found[0], lines, inside);
+    if (!end && rule.stops) neverClosed.add(rule);
+    if (rule.stops && (!end || (wary && unclosedLine === undefined && looksLikeOpener(rule, lines, end, line)))) {
+      unclosedLine ??= line;
+      end = { line, column: text.length };
+    }
+    if (!end && rule === HEREDOC) neverClosed.add(rule);
+    if (end) {
+      const { isComment } = rule;
+      const span = { isComment, startLine: line, startColumn: found.index, endLine: end.line, endColumn: end.column };
+      if (isComment || end.line > line) prose.push(span);
+      blank(code, span);
+    }
+    ({ line, column } = end ?? inside);
+  }
+  return { prose, code, unclosedLine };
+}
+
+function findEnd(rule: Rule, opener: string, lines: Lines, from: Place): Place | undefined {
+  if (rule === HEREDOC) return heredocEnd(opener.replace(/\W/g, ""), lines, from.line);
+  const { rest, stops } = rule;
+  if (rest) {
+    rest.lastIndex = from.column;
+    return rest.test(lines[from.line]!) ? { line: from.line, column: rest.lastIndex } : undefined;
+  }
+  if (!stops) return { line: from.line, column: lines[from.line]!.length };
+  stops.lastIndex = from.column;
+  for (let line = from.line, depth = 1; line < lines.length; ) {
+    const stop = stops.exec(lines[line]!)?.[0];
+    if (stop === undefined) line++;
+    else if (stop === rule.close && --depth === 0) return { line, column: stops.lastIndex };
+    else if (stop === rule.open) depth++;
+  }
+  return undefined;
+}
+
+function heredocEnd(word: string, lines: Lines, opening: number): Place | undefined {
+  const closer = new RegExp(String.raw`^\s*${word.slice(0, 100)}\b`);
+  for (let line = opening + 1; line < lines.length; line++) {
+    const found = closer.exec(lines[line]!);
+    if (found) return { line, column: found[0].length };
+  }
+  return undefined;
+}
+
+/** Whether what closed a string is more likely the start of another: a word follows, or a `def …:` precedes. */
+function looksLikeOpener({ open, close }: Rule, lines: Lines, end: Place, startLine: number): boolean {
+  if (open !== close || end.line === startLine) return false;
+  const text = lines[end.line]!;
+  const before = text.slice(0, end.column - close!.length).trim() || lines[end.line - 1]!.trimEnd();
+  return /[\w$]/.test(text[end.column] ?? "") || /[:=(]/.test(before.slice(-1));
+}
+
+/** A string keeps a quote in its first column, so that its line still reads as an expression. */
+function blank(code: string[], { isComment, startLine, startColumn, endLine, endColumn }: Prose): void {
+  for (let line = startLine; line <= endLine; line++) {
+    const text = code[line]!;
+    const head = line === startLine ? text.slice(0, startColumn) + (isComment ? "" : '"') : "";
+    code[line] = line === endLine && endColumn < text.length ? head.padEnd(endColumn) + text.slice(endColumn) : head;
+  }
+}
+
+function compile(lexicon: Lexicon): { rules: Rule[]; openers: RegExp } {
+  const known = compiled.get(lexicon);
+  if (known) return known;
+  const long = (open: string, close: string, isComment: boolean, ...others: string[]): Rule => ({
+    // A path such as `lib/*.js` starts no comment.
+    opener: (open === "/*" ? String.raw`(?<![\w*.])` : "") + literal(open),
+    isComment,
+    stops: new RegExp([literal(close), ...others].join("|"), "g"),
+    open,
+    close,
+  });
+  const { blockComments = [], longStrings = [], rawStrings = [], nestedComments } = lexicon;
+  const rules = [
+    ...blockComments.map(([open, close]) => long(open, close, true, ...(nestedComments ? [literal(open)] : []))),
+    ...rawStrings.map(([open, close]) => long(open, close, false)),
+    ...longStrings.map(([open, close]) => long(open, close, false, String.raw`\\.`)),
+    ...lexicon.lineComments.map((open): Rule => ({ opener: literal(open), isComment: true })),
+    ...lexicon.quotes.map((quote) => quoteRule(quote, longStrings.some(([open]) => open === '"'))),
+    ...(lexicon.regexLiterals ? [REGEX_LITERAL] : []),
+    ...(lexicon.heredocs ? [HEREDOC] : []),
+  ];
+  const made = { rules, openers: new RegExp(rules.map(({ opener }) => `(${opener})`).join("|"), "g") };
+  compiled.set(lexicon, made);
+  return made;
+}
+
+/** In `sparing` languages, such as Rust, `'a` is no quote unless it encloses one character. */
+function quoteRule(quote: string, sparing: boolean): Rule {
+  const mark = literal(quote);
+  const inside = sparing ? String.raw`(?:[^\\]|\\.\w{0,8})` : String.raw`(?:[^\\${mark}]|\\.){0,${MAX_COLUMN}}`;
+  return { opener: mark, isComment: false, rest: new RegExp(inside + mark, "y") };
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

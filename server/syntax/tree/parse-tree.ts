@@ -1,0 +1,123 @@
+// One bounded parse of a text, and the facts that the language's query finds in its tree.
+import type { Node, QueryMatch, Tree } from "web-tree-sitter";
+import type { Lines } from "../../../protocol/lines.ts";
+import { type Facts, LineFlag } from "../facts.ts";
+import { measureIndents } from "../indents.ts";
+import type { Grammar, Language } from "../language.ts";
+import { byStart, flagLines, type Prose } from "../line-flags.ts";
+import { type Allowance, allowanceFor, MAX_PARSED_CHARACTERS, ParseAbandoned } from "./allowance.ts";
+import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
+import { type LoadedGrammar, loadGrammar } from "./grammar.ts";
+
+/** A name that a statement such as `export { a }` exports. */
+export interface ExportedName {
+  readonly name: string;
+  readonly line: number;
+}
+
+export interface Parsed {
+  /** The caller deletes it. */
+  readonly tree: Tree;
+  /** As the tree has them, right or not. */
+  readonly facts: Facts;
+  /** 1 on the lines that carry on a declaration's header, or follow a decorator. */
+  readonly continued: Uint8Array;
+  readonly exported: readonly ExportedName[];
+}
+
+const PRAGMA_LINES = 30;
+
+/** The language's grammar, or that of the dialect which the text announces. */
+export function grammarFor(grammar: Grammar, lines: Lines): Grammar {
+  const { dialect } = grammar;
+  return dialect && lines.slice(0, PRAGMA_LINES).some((text) => dialect.pragma.test(text)) ? dialect.grammar : grammar;
+}
+
+/** Throws `ParseAbandoned`. `exportedElsewhere` is for a text that is only part of its file. */
+export function parseTree(
+  language: Language,
+  grammar: Grammar,
+  lines: Lines,
+  exportedElsewhere: readonly ExportedName[] = [],
+): Parsed {
+  const characters = lines.reduce((sum, text) => sum + text.length + 1, 0);
+  if (characters > MAX_PARSED_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_PARSED_CHARACTERS} characters`);
+  const loaded = loadGrammar(grammar);
+  const allowance = allowanceFor(characters);
+  const text = `${(grammar.mask ? lines.map(grammar.mask) : lines).join("\n")}\n`;
+  let tree: Tree | null = null;
+  try {
+    tree = loaded.parser.parse(text, null, { progressCallback: allowance.isSpent });
+    if (!tree) allowance.check();
+    return extract(language, loaded, tree!, lines, exportedElsewhere, allowance);
+  } catch (error) {
+    tree?.delete();
+    // An interrupted parser would otherwise resume this text when given the next.
+    loaded.parser.reset();
+    throw error instanceof WebAssembly.RuntimeError ? new ParseAbandoned(`the parser failed: ${error.message}`) : error;
+  }
+}
+
+function extract(
+  language: Language,
+  grammar: LoadedGrammar,
+  tree: Tree,
+  lines: Lines,
+  exportedElsewhere: readonly ExportedName[],
+  allowance: Allowance,
+): Parsed {
+  const root = tree.rootNode;
+  const matches = grammar.compiledQuery.matches(root, { progressCallback: allowance.isSpent });
+  allowance.check();
+  const { named, decorators, prose, marks, branches, exported } = sortCaptures(matches, lines);
+  const lineFlags = flagLines(lines, prose);
+  for (let line = 0; line < lines.length; line++) lineFlags[line]! |= marks[line]!;
+  const exportedNames = new Set([...exportedElsewhere, ...exported].map(({ name }) => name));
+  const captured: Captured = { language, grammar, lines, lineFlags, named, decorators, prose, exportedNames };
+  const { declarations, continued } = readDeclarations(captured, allowance);
+  const facts: Facts = {
+    language: language.id,
+    source: "tree-sitter",
+    clean: !root.hasError,
+    lineCount: lines.length,
+    declarations,
+    lineFlags,
+    branches,
+    indents: measureIndents(lines, lineFlags),
+  };
+  return { tree, facts, continued, exported };
+}
+
+interface Sorted {
+  readonly named: QueryMatch[];
+  readonly decorators: Node[];
+  readonly prose: Prose[];
+  readonly exported: ExportedName[];
+  readonly marks: Uint8Array;
+  readonly branches: Uint8Array;
+}
+
+function sortCaptures(matches: readonly QueryMatch[], lines: Lines): Sorted {
+  const perLine = (): Uint8Array => new Uint8Array(lines.length);
+  const sorted: Sorted = { named: [], decorators: [], prose: [], exported: [], marks: perLine(), branches: perLine() };
+  const { marks, branches } = sorted;
+  for (const match of matches) {
+    for (const { name, node } of match.captures) {
+      const line = node.startPosition.row;
+      if (name === "branch") {
+        branches[line] = Math.min(branches[line]! + 1, 255);
+        // Even inside a template, what is interpolated is code.
+        marks[line]! |= LineFlag.code;
+      } else if (name === "comment" || name === "string") {
+        const { startColumn, endLine, endColumn } = spanOf(node);
+        const isComment = name === "comment";
+        if (isComment || endLine > line) sorted.prose.push({ isComment, startLine: line, startColumn, endLine, endColumn });
+      } else if (name === "name" || name === "ignore") sorted.named.push(match);
+      else if (name === "exported") sorted.exported.push({ name: node.text, line });
+      else if (name === "import" || name === "export" || name === "decorator") marks[line]! |= LineFlag[name];
+      if (name === "decorator") sorted.decorators.push(node);
+    }
+  }
+  sorted.prose.sort(byStart);
+  return sorted;
+}

@@ -1,0 +1,106 @@
+// Mends the facts of a tree with errors, from what the generic scorer sees in and around them.
+import type { Node } from "web-tree-sitter";
+import type { Lines } from "../../../protocol/lines.ts";
+import { type Declaration, type Facts, LineFlag } from "../facts.ts";
+import { blockEnds } from "../generic/extents.ts";
+import { isStatementWord } from "../generic/headers.ts";
+import { lexText, scoreCode } from "../generic/scorer.ts";
+import type { Language } from "../language.ts";
+import { byStart } from "../line-flags.ts";
+import { isType, labelOf, memberKind } from "../naming.ts";
+import { renest } from "../nesting.ts";
+import { spanOf } from "./declarations.ts";
+import type { Parsed } from "./parse-tree.ts";
+
+export interface Recovered {
+  readonly facts: Facts;
+  /** 1 on each line that has an error, or a fact that is not the tree's. */
+  readonly damaged: Uint8Array;
+}
+
+export function recover(language: Language, lines: Lines, { tree, facts }: Parsed): Recovered {
+  const damaged = new Uint8Array(lines.length);
+  if (facts.clean) return { facts, damaged };
+  const lexed = lexText(language, lines);
+  const generic = scoreCode(language, lines, lexed);
+  const ends = blockEnds(lexed.code);
+  // Below a string that is never closed, the tree takes code for text and text for code.
+  const inverted = lexed.unclosedLine ?? lines.length;
+  markErrors(tree.rootNode, damaged.fill(1, inverted));
+  const suspect = widenToTopLevel(damaged, ends, facts.declarations);
+
+  const isReal = ({ line, name }: Declaration): boolean =>
+    !suspect[line] || (!isStatementWord(name) && (line < inverted || (generic.lineFlags[line]! & LineFlag.code) !== 0));
+  const kept = facts.declarations.filter(isReal).map((one) => (suspect[one.line] ? refit(one, lines, lexed.code, ends) : one));
+  const taken = new Set(kept.map(({ line }) => line));
+  const added = generic.declarations.filter(({ line }) => suspect[line] && !taken.has(line));
+  const declarations = settleKinds(language, renest([...kept, ...added].sort(byStart)), suspect);
+  markDifferences(facts.declarations, declarations, damaged);
+
+  const below = (key: "lineFlags" | "branches" | "indents"): Uint8Array =>
+    facts[key].map((value, line) => (line < inverted ? value : generic[key][line]!));
+  const perLine = { lineFlags: below("lineFlags"), branches: below("branches"), indents: below("indents") };
+  return { facts: { ...facts, ...perLine, declarations }, damaged };
+}
+
+function markErrors(root: Node, damaged: Uint8Array): void {
+  const last = damaged.length - 1;
+  for (const pending = [root]; pending.length > 0; ) {
+    const node = pending.pop()!;
+    const faulty = node.isError ? [] : node.children.filter((child) => child.hasError);
+    for (const child of faulty) pending.push(child);
+    if (faulty.length > 0) continue;
+    const { startLine, endLine } = spanOf(node);
+    damaged.fill(1, Math.min(startLine, last), endLine + 1);
+  }
+}
+
+/** The lines of every outermost block that holds damage, whether indentation or the tree says where it ends. */
+function widenToTopLevel(damaged: Uint8Array, ends: Int32Array, declarations: readonly Declaration[]): Uint8Array {
+  const suspect = damaged.slice();
+  const widen = (first: number, last: number): void => {
+    if (suspect.subarray(first, last + 1).includes(1)) suspect.fill(1, first, last + 1);
+  };
+  for (const { depth, startLine, endLine } of declarations) if (depth === 0) widen(startLine, endLine);
+  for (let line = 0; line < ends.length; line = ends[line]! + 1) widen(line, ends[line]!);
+  return suspect;
+}
+
+/** Ends a declaration where its indentation does, unless its body is not indented, as a C++ namespace's may be. */
+function refit(declaration: Declaration, lines: Lines, code: Lines, ends: Int32Array): Declaration {
+  const { line, startLine } = declaration;
+  const endLine = Math.max(ends[line]!, ends[startLine]!);
+  const opensBody = /[{(]/.test(code[endLine]!.trimEnd().slice(-1));
+  const isFlat = opensBody && (declaration.kind === "namespace" || declaration.kind === "module");
+  if (endLine === declaration.endLine || isFlat || (declaration.endLine === line && endsStatement(declaration, code))) {
+    return declaration;
+  }
+  return { ...declaration, endLine, endColumn: lines[endLine]!.length };
+}
+
+/** Whether a one-line declaration closes its own body, so that what hangs below is not its own. */
+function endsStatement({ endLine, endColumn }: Declaration, code: Lines): boolean {
+  return code[endLine]![endColumn - 1] === "}";
+}
+
+/** What the tree put under the wrong parent has the wrong kind too. */
+function settleKinds(language: Language, declarations: Declaration[], suspect: Uint8Array): Declaration[] {
+  const enclosing: Declaration[] = [];
+  return declarations.map((declaration) => {
+    const { name, depth, owner, line } = declaration;
+    const parent = enclosing[depth - 1];
+    enclosing[depth] = declaration;
+    if (!suspect[line] || owner !== undefined) return declaration;
+    // Where methods have a word of their own, they also stand outside types, in object literals.
+    const isStray = declaration.kind === "method" && labelOf(language, "function", name) === declaration.label;
+    const outside = isStray ? "function" : declaration.kind;
+    const kind = isType(parent?.kind) ? memberKind(language, declaration.kind, name, parent?.name) : outside;
+    return kind === declaration.kind ? declaration : { ...declaration, kind, label: labelOf(language, kind, name) };
+  });
+}
+
+function markDifferences(before: readonly Declaration[], after: readonly Declaration[], damaged: Uint8Array): void {
+  const dropped = new Set(before);
+  for (const declaration of after) if (!dropped.delete(declaration)) damaged[declaration.startLine] = 1;
+  for (const { startLine } of dropped) damaged[startLine] = 1;
+}
