@@ -1,4 +1,5 @@
 import { basename, extname } from "node:path";
+import { MARKDOWN } from "./generic/plain-text.ts";
 import type { Language } from "./language.ts";
 import { LANGUAGES, TEXT } from "./languages/table.ts";
 
@@ -11,7 +12,10 @@ export interface LanguageHints {
 
 const BY_EXTENSION: Map<string, Language> = indexBy((language) => language.extensions);
 const BY_FILENAME: Map<string, Language> = indexBy((language) => language.filenames);
-const BY_EDITOR_ID: Map<string, Language> = indexBy((language) => [language.id, ...(language.aliases ?? [])]);
+const BY_EDITOR_ID: Map<string, Language> = indexBy((language) => [
+  ...(language === MARKDOWN ? [] : [language.id]),
+  ...(language.aliases ?? []),
+]);
 const BY_INTERPRETER: Map<string, Language> = indexBy((language) => language.interpreters);
 
 /** The file's name decides; where it says nothing, the editor's language id does, and then a shebang. */
@@ -36,5 +40,7 @@ function byShebang(firstLine: string): Language | undefined {
 }
 
 function indexBy(keys: (language: Language) => readonly string[] | undefined): Map<string, Language> {
-  return new Map(LANGUAGES.flatMap((language) => (keys(language) ?? []).map((key) => [key, language] as const)));
+  return new Map(
+    [...LANGUAGES, MARKDOWN].flatMap((language) => (keys(language) ?? []).map((key) => [key, language] as const)),
+  );
 }

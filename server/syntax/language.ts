@@ -21,6 +21,10 @@ export interface Language {
   readonly keywords?: Readonly<Record<string, string>>;
   /** Names that make a method a constructor. */
   readonly constructors?: readonly string[];
+  /** Whether a method named like its type is a constructor. */
+  readonly namedConstructors?: boolean;
+  /** Whether the text is Markdown, which declares headings and nothing else. */
+  readonly headings?: boolean;
 }
 
 export interface Grammar {
@@ -31,6 +35,10 @@ export interface Grammar {
   readonly wrappers?: readonly string[];
   /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */
   readonly blocks?: readonly string[];
+  /** Rewrites a line for the parser alone, keeping its length: blanks what the grammar is known to reject. */
+  readonly mask?: (line: string) => string;
+  /** Another grammar, for the files that have this pragma near their top. */
+  readonly dialect?: { readonly pragma: RegExp; readonly grammar: Grammar };
 }
 
 export type Delimiters = readonly [open: string, close: string];

@@ -3,6 +3,8 @@ import type { DeclarationKind } from "./facts.ts";
 import type { Language } from "./language.ts";
 
 export const MAX_SIGNATURE = 200;
+/** What the generic scorer keeps of a file, which may have millions of lines. */
+export const MAX_DECLARATIONS = 200_000;
 
 const TYPES: ReadonlySet<DeclarationKind> = new Set(["class", "struct", "interface", "trait", "enum", "impl", "type"]);
 const CALLABLES: ReadonlySet<DeclarationKind> = new Set(["function", "method", "constructor"]);
@@ -16,9 +18,11 @@ export function isCallable(kind: DeclarationKind): boolean {
 }
 
 /** A function of a type is a method, or by its name a constructor. */
-export function memberKind(language: Language, kind: DeclarationKind, name: string): DeclarationKind {
+export function memberKind(language: Language, kind: DeclarationKind, name: string, type?: string): DeclarationKind {
   if (kind !== "function" && kind !== "method") return kind;
-  return language.constructors?.includes(name) ? "constructor" : "method";
+  return language.constructors?.includes(name) || (language.namedConstructors && name === type)
+    ? "constructor"
+    : "method";
 }
 
 export function labelOf(language: Language, kind: DeclarationKind, name: string, keyword?: string): string {

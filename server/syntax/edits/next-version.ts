@@ -31,7 +31,8 @@ export function nextVersion(old: Version, lines: Lines): Version {
   if (!old.facts.clean && (!part.facts.clean || near.holdsDamage)) {
     const wide = skeletonOf(old, lines, change, true);
     const whole = wide.lines.length > near.lines.length ? readPart(old, change, wide) : undefined;
-    if (whole?.facts.clean) return stands(old, change, wide, whole) ? splice(old, lines, change, wide, whole) : afresh();
+    if (whole?.facts.clean)
+      return stands(old, change, wide, whole) ? splice(old, lines, change, wide, whole) : afresh();
   }
   const reread = closesFarAway(next) ? afresh() : next;
   return reread.facts.clean ? reread : next;
@@ -43,7 +44,11 @@ function readPart(old: Version, change: Change, skeleton: Skeleton): Version {
 
 /** Whether the facts of the holes are still true. Exporting a constant from afar makes it a declaration. */
 function stands(old: Version, change: Change, skeleton: Skeleton, part: Version): boolean {
-  const names = (exported: readonly ExportedName[]): string => exported.map(({ name }) => name).sort().join();
+  const names = (exported: readonly ExportedName[]): string =>
+    exported
+      .map(({ name }) => name)
+      .sort()
+      .join();
   const exported = [...exportedInHoles(old, skeleton, change), ...part.exported];
   return holesFit(old, skeleton, part) && names(exported) === names(old.exported);
 }

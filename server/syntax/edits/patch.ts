@@ -21,7 +21,9 @@ export function patch(old: Version, lines: Lines, change: Change, skeleton: Skel
   };
   const lineFlags = withGuess("lineFlags");
   const { rows } = skeleton;
-  const guesses = part.facts.declarations.map((one) => moved(one, rows[one.startLine]!, rows[one.line]!, rows[one.endLine]!));
+  const guesses = part.facts.declarations.map((one) =>
+    moved(one, rows[one.startLine]!, rows[one.line]!, rows[one.endLine]!),
+  );
   const damaged = carryOver(old.damaged, change).fill(1, first, last + newEnd - oldEnd + 1);
   const facts = {
     ...old.facts,
@@ -67,9 +69,15 @@ function patchDeclarations(
 }
 
 /** A declaration that the change touches or lies in, on the new lines. */
-function survive(one: Declaration, lines: Lines, change: Change, guesses: readonly Declaration[]): Declaration | undefined {
+function survive(
+  one: Declaration,
+  lines: Lines,
+  change: Change,
+  guesses: readonly Declaration[],
+): Declaration | undefined {
   const { start, oldEnd, newEnd } = change;
-  const place = (line: number): number => (line < oldEnd ? Math.min(line, Math.max(start, newEnd - 1)) : line + newEnd - oldEnd);
+  const place = (line: number): number =>
+    line < oldEnd ? Math.min(line, Math.max(start, newEnd - 1)) : line + newEnd - oldEnd;
   if (one.line >= newEnd && one.line < oldEnd) return undefined;
   const placed = moved(one, place(one.startLine), place(one.line), place(one.endLine));
   if (one.endLine >= oldEnd) return placed;

@@ -10,7 +10,9 @@ import type { Version } from "./version.ts";
 
 /** Whether every hole still lies between units of the same sort of block, and so would parse as it did. */
 export function holesFit(old: Version, { holes }: Skeleton, part: Version): boolean {
-  return holes.every(({ end, at }) => part.layout.contexts[at] !== 0 && part.layout.contexts[at] === old.layout.contexts[end]);
+  return holes.every(
+    ({ end, at }) => part.layout.contexts[at] !== 0 && part.layout.contexts[at] === old.layout.contexts[end],
+  );
 }
 
 export function exportedInHoles(old: Version, { holes }: Skeleton, change: Change): ExportedName[] {

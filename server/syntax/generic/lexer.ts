@@ -140,7 +140,12 @@ function compile(lexicon: Lexicon): { rules: Rule[]; openers: RegExp } {
     ...rawStrings.map(([open, close]) => long(open, close, false)),
     ...longStrings.map(([open, close]) => long(open, close, false, String.raw`\\.`)),
     ...lexicon.lineComments.map((open): Rule => ({ opener: literal(open), isComment: true })),
-    ...lexicon.quotes.map((quote) => quoteRule(quote, longStrings.some(([open]) => open === '"'))),
+    ...lexicon.quotes.map((quote) =>
+      quoteRule(
+        quote,
+        longStrings.some(([open]) => open === '"'),
+      ),
+    ),
     ...(lexicon.regexLiterals ? [REGEX_LITERAL] : []),
     ...(lexicon.heredocs ? [HEREDOC] : []),
   ];

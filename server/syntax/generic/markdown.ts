@@ -43,7 +43,8 @@ function verbatimAt(lines: Lines, startLine: number): Prose | undefined {
   const fence = isFrontMatter ? text : FENCE.exec(text.slice(0, MAX_SIGNATURE))?.[1];
   const isComment = text.startsWith("<!--");
   if (!fence && !isComment) return undefined;
-  const closes = (row: string): boolean => (fence ? /^[-`~]+$/.test(row) && row.startsWith(fence) : row.includes("-->"));
+  const closes = (row: string): boolean =>
+    fence ? /^[-`~]+$/.test(row) && row.startsWith(fence) : row.includes("-->");
   let endLine = Math.min(fence ? startLine + 1 : startLine, lines.length - 1);
   while (endLine < lines.length - 1 && !closes(lines[endLine]!.trim())) endLine++;
   return { isComment, startLine, startColumn: 0, endLine, endColumn: lines[endLine]!.length };
@@ -58,11 +59,27 @@ function headingAt(lines: Lines, line: number): { level: number; column: number 
   return { level: underline[1] ? 1 : 2, column: 0 };
 }
 
-function sectionOf(text: string, line: number, { level, column }: { level: number; column: number }, depth: number): Section {
+function sectionOf(
+  text: string,
+  line: number,
+  { level, column }: { level: number; column: number },
+  depth: number,
+): Section {
   const marks = "#".repeat(level);
   const name = text.slice(column, column + MAX_SIGNATURE - marks.length - 1).replace(/\s+#*\s*$/, "");
   const label = `${marks} ${name}`;
   const nameEndColumn = column + name.length;
   const span = { startLine: line, startColumn: 0, endLine: line, endColumn: text.length };
-  return { kind: "heading", name, label, owner: undefined, signature: label, line, column, nameEndColumn, ...span, depth };
+  return {
+    kind: "heading",
+    name,
+    label,
+    owner: undefined,
+    signature: label,
+    line,
+    column,
+    nameEndColumn,
+    ...span,
+    depth,
+  };
 }

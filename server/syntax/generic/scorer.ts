@@ -11,10 +11,12 @@ import { type Lexed, lex } from "./lexer.ts";
 import { readMarkdown } from "./markdown.ts";
 import { COMMON_LEXICON } from "./plain-text.ts";
 
-const IMPORT = /(?:import\b(?![(.])|from\s+\S+\s+c?import\b|cimport\s|[#`]\s*include\b|(?:use|using)\s+[\w:.\\]+\s*[;{]|require\s+")/y;
+const IMPORT =
+  /(?:import\b(?![(.])|from\s+\S+\s+c?import\b|cimport\s|[#`]\s*include\b|(?:use|using)\s+[\w:.\\]+\s*[;{]|require\s+")/y;
 const EXPORT = /export\s*(?:type\s*)?[{*]/y;
 const DECORATOR = /@[A-Za-z_]|#\[/y;
-const BRANCH = /(?<![\w.$#])(?:if|elif|elsif|elseif|unless|for|foreach|while|until|case|when|catch|except|rescue)\b|&&|\|\||\?\?| \? /g;
+const BRANCH =
+  /(?<![\w.$#])(?:if|elif|elsif|elseif|unless|for|foreach|while|until|case|when|catch|except|rescue)\b|&&|\|\||\?\?| \? /g;
 const MAX_DEPTH = 100;
 
 export function lexText(language: Language, lines: Lines): Lexed {
@@ -46,7 +48,8 @@ function factsOf(language: Language, lines: Lines, prose: readonly Prose[], decl
   return {
     language: language.id,
     source: "generic",
-    note: declarations.length >= MAX_DECLARATIONS ? `Only the first ${MAX_DECLARATIONS} declarations are kept.` : undefined,
+    note:
+      declarations.length >= MAX_DECLARATIONS ? `Only the first ${MAX_DECLARATIONS} declarations are kept.` : undefined,
     clean: true,
     lineCount: lines.length,
     declarations,
@@ -68,7 +71,9 @@ function findDeclarations(language: Language, lines: Lines, code: Lines): Declar
     if (!header) continue;
     const { owner, column, keyword } = header;
     const isMember = owner !== undefined || isType(enclosing.at(-1)?.kind);
-    const kind = isMember ? memberKind(language, header.kind, header.name, owner ?? enclosing.at(-1)?.name) : header.kind;
+    const kind = isMember
+      ? memberKind(language, header.kind, header.name, owner ?? enclosing.at(-1)?.name)
+      : header.kind;
     const name = header.trait ? `${header.trait} for ${header.name}` : header.name;
     const startLine = firstDecorator(code, line, declarations.at(-1)?.line ?? -1);
     const endLine = ends[line]!;

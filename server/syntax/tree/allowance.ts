@@ -7,7 +7,7 @@ const MS_PER_CHARACTER = 0.0015;
 /** Trees take some 50 bytes a character, and WebAssembly never gives memory back. */
 export const MAX_PARSED_CHARACTERS = 5_000_000;
 
-/** The grammar gave up on a text. The message completes "Read without a grammar, because …". */
+/** The grammar gave up on a text. The message completes "Read by keywords and indentation, because …". */
 export class ParseAbandoned extends Error {}
 
 export interface Allowance {

@@ -111,7 +111,8 @@ function sortCaptures(matches: readonly QueryMatch[], lines: Lines): Sorted {
       } else if (name === "comment" || name === "string") {
         const { startColumn, endLine, endColumn } = spanOf(node);
         const isComment = name === "comment";
-        if (isComment || endLine > line) sorted.prose.push({ isComment, startLine: line, startColumn, endLine, endColumn });
+        if (isComment || endLine > line)
+          sorted.prose.push({ isComment, startLine: line, startColumn, endLine, endColumn });
       } else if (name === "name" || name === "ignore") sorted.named.push(match);
       else if (name === "exported") sorted.exported.push({ name: node.text, line });
       else if (name === "import" || name === "export" || name === "decorator") marks[line]! |= LineFlag[name];

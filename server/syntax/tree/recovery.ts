@@ -31,7 +31,9 @@ export function recover(language: Language, lines: Lines, { tree, facts }: Parse
 
   const isReal = ({ line, name }: Declaration): boolean =>
     !suspect[line] || (!isStatementWord(name) && (line < inverted || (generic.lineFlags[line]! & LineFlag.code) !== 0));
-  const kept = facts.declarations.filter(isReal).map((one) => (suspect[one.line] ? refit(one, lines, lexed.code, ends) : one));
+  const kept = facts.declarations
+    .filter(isReal)
+    .map((one) => (suspect[one.line] ? refit(one, lines, lexed.code, ends) : one));
   const taken = new Set(kept.map(({ line }) => line));
   const added = generic.declarations.filter(({ line }) => suspect[line] && !taken.has(line));
   const declarations = settleKinds(language, renest([...kept, ...added].sort(byStart)), suspect);

@@ -2,21 +2,15 @@ import type { Point } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import { endsBefore, type Span, skipSpaces } from "../line-flags.ts";
 import { MAX_SIGNATURE, tidySignature } from "../naming.ts";
+import { firstFromLine } from "../nesting.ts";
 
 /** Tidying shortens a header, so more is read than a signature can hold. */
 const MAX_HEADER = 2 * MAX_SIGNATURE;
 
-/** The text from a declaration's start to its body, without the `omitted` spans, which are in order. */
-export function readSignature(
-  lines: Lines,
-  whole: Span,
-  nameLine: number,
-  body: Point | undefined,
-  omitted: readonly Span[],
-): string {
-  const end = body ?? headerEnd(lines, whole, nameLine);
+/** The text from a declaration's start to `end`, without the `omitted` spans, which are in order. */
+export function readSignature(lines: Lines, whole: Span, end: Point, omitted: readonly Span[]): string {
   let header = "";
-  let next = firstFrom(omitted, whole);
+  let next = firstFromLine(omitted, whole.startLine, whole.startColumn);
   let line = whole.startLine;
   let column = whole.startColumn;
   while (header.length < MAX_HEADER && (line < end.row || (line === end.row && column < end.column))) {
@@ -38,7 +32,7 @@ export function readSignature(
 }
 
 /** With no body, the header goes on while a parenthesis is open. */
-function headerEnd(lines: Lines, whole: Span, nameLine: number): Point {
+export function headerEnd(lines: Lines, whole: Span, nameLine: number): Point {
   let row = nameLine;
   const lastRow = Math.min(whole.endLine, nameLine + 20);
   if (row < lastRow && /[(<]\s*$/.test(lines[row]!.slice(-80))) {
@@ -46,16 +40,4 @@ function headerEnd(lines: Lines, whole: Span, nameLine: number): Point {
     while (row < lastRow && !/^\s*[)>]/.test(lines[row]!));
   }
   return { row, column: row === whole.endLine ? whole.endColumn : lines[row]!.length };
-}
-
-function firstFrom(spans: readonly Span[], { startLine, startColumn }: Span): number {
-  let low = 0;
-  for (let high = spans.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    const span = spans[middle]!;
-    if (span.startLine < startLine || (span.startLine === startLine && span.startColumn < startColumn))
-      low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,0 +1,7 @@
+// The little of WebAssembly that we name. TypeScript declares it only together with the browser's globals.
+declare namespace WebAssembly {
+  class Module {
+    constructor(bytes: Uint8Array);
+  }
+  class RuntimeError extends Error {}
+}
