@@ -83,14 +83,6 @@ function M.watch(group)
       M.window()
     end,
   })
-  -- Of several editors, the one that was last given the focus is the active one, moved in or not.
-  vim.api.nvim_create_autocmd("FocusGained", {
-    group = group,
-    callback = function()
-      last_report = nil
-      M.report()
-    end,
-  })
   vim.api.nvim_create_autocmd({ "FocusLost", "VimSuspend" }, { group = group, callback = M.report })
 end
 

@@ -1,0 +1,100 @@
+// The commands that an editor without a plugin can bind to keys.
+import { MessageType, type Position, ShowDocumentRequest, ShowMessageNotification } from "vscode-languageserver";
+import { z } from "zod";
+import { timestamp } from "../../../protocol/clock.ts";
+import { Command, type Landmark } from "../../../protocol/lsp.ts";
+import { CURSOR_COMMAND } from "../../../protocol/lsp-sync.ts";
+import type { OpenDocument } from "../../workspace/editors/open-document.ts";
+import type { Analysis } from "../../zoom/analysis.ts";
+import { type FeatureContext, invalidParams, parseParams } from "./context.ts";
+import { declarationAround, summaryOf } from "./hover.ts";
+import { hotspotLandmarks, peakLandmarks } from "./landmarks.ts";
+
+export const COMMANDS: readonly string[] = [CURSOR_COMMAND, ...Object.values(Command)];
+
+const countedFromOne = z.coerce.number().int().min(1).optional();
+const commandSchema = z.object({
+  command: z.string(),
+  arguments: z.tuple([z.string().optional(), countedFromOne, countedFromOne]).nullish(),
+});
+
+interface Jump {
+  target(analysis: Analysis, line: number): Landmark | undefined;
+  otherwise: string;
+}
+
+const JUMPS: ReadonlyMap<string, Jump> = new Map<string, Jump>([
+  [
+    Command.nextPeak,
+    {
+      target: (analysis, line) => peaksInOrder(analysis).find(({ position }) => position.line > line),
+      otherwise: "No peak below the cursor",
+    },
+  ],
+  [
+    Command.previousPeak,
+    {
+      target: (analysis, line) => peaksInOrder(analysis).findLast(({ position }) => position.line < line),
+      otherwise: "No peak above the cursor",
+    },
+  ],
+  [Command.hotspot, { target: nextHotspot, otherwise: "No function in this file branches" }],
+]);
+
+/** Resolves to the place that a jump went to. */
+export async function executeCommand(context: FeatureContext, params: unknown): Promise<Landmark | null> {
+  const { command, arguments: given } = parseParams(commandSchema, params);
+  if (!COMMANDS.includes(command)) throw invalidParams(`${command} is none of ${COMMANDS.join(", ")}`);
+  const [name, lineNumber] = given ?? [];
+  const document = documentFor(context, name);
+  if (command === CURSOR_COMMAND) {
+    if (lineNumber === undefined) throw invalidParams(`${command} takes a path, a line and a column`);
+    // The cursor was followed before this handler ran.
+    return null;
+  }
+
+  const line = lineNumber === undefined ? (document.cursor?.position.line ?? 0) : lineNumber - 1;
+  const analysis = await document.analyse();
+  const jump = JUMPS.get(command);
+  if (!jump) {
+    const entropy = declarationAround(analysis, line);
+    return tell(context, entropy ? summaryOf(entropy) : "The cursor is in no declaration");
+  }
+  const target = jump.target(analysis, line);
+  if (!target) return tell(context, jump.otherwise);
+  await moveTo(context, document, target.position);
+  return target;
+}
+
+function documentFor({ editor }: FeatureContext, name: string | undefined): OpenDocument {
+  const document =
+    name === undefined ? editor.documents.sort((a, b) => b.focusedAt - a.focusedAt)[0] : editor["documentNamed"](name);
+  if (!document) throw invalidParams(name === undefined ? "no file is open" : `${name} is not open`);
+  return document;
+}
+
+function peaksInOrder(analysis: Analysis): Landmark[] {
+  return peakLandmarks(analysis).sort((a, b) => a.position.line - b.position.line);
+}
+
+/** The most tangled function; from the name of one, the next in rank. */
+function nextHotspot(analysis: Analysis, line: number): Landmark | undefined {
+  const ranked = hotspotLandmarks(analysis);
+  return ranked[ranked.findLastIndex(({ position }) => position.line === line) + 1] ?? ranked[0];
+}
+
+async function moveTo(
+  { connection, editor }: FeatureContext,
+  { uri }: OpenDocument,
+  position: Position,
+): Promise<void> {
+  editor.follow({ via: "request", target: uri, position, at: timestamp() });
+  const selection = { start: position, end: position };
+  // A client that cannot show a document still gets the place as the command's result.
+  await connection.sendRequest(ShowDocumentRequest.type, { uri, selection, takeFocus: true }).catch(() => {});
+}
+
+async function tell({ connection }: FeatureContext, message: string): Promise<null> {
+  await connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+  return null;
+}

@@ -1,0 +1,29 @@
+import { type Connection, ErrorCodes, type InitializeParams, ResponseError } from "vscode-languageserver";
+import type { z } from "zod";
+import type { Editor } from "../../workspace/editors/editor.ts";
+import type { LiveState } from "../../workspace/live-state.ts";
+
+export interface FeatureContext {
+  connection: Connection;
+  editor: Editor;
+  live: LiveState;
+  params: InitializeParams;
+  /** Resolves when the editor may be sent requests. After a restart, its documents are back by then. */
+  ready: Promise<void>;
+  /** Resolves when the editor has left. Sending on its connection throws from then on. */
+  closed: Promise<void>;
+}
+
+export function invalidParams(message: string): ResponseError {
+  return new ResponseError(ErrorCodes.InvalidParams, `WaveScope: ${message}`);
+}
+
+export function describeIssues({ issues }: z.ZodError): string {
+  return issues.map(({ path, message }) => `${path.join(".") || "params"}: ${message}`).join("; ");
+}
+
+export function parseParams<Schema extends z.ZodType>(schema: Schema, given: unknown): z.infer<Schema> {
+  const parsed = schema.safeParse(given);
+  if (!parsed.success) throw invalidParams(describeIssues(parsed.error));
+  return parsed.data;
+}

@@ -1,0 +1,62 @@
+import { type Hover, MarkupKind, type Position } from "vscode-languageserver";
+import type { Analysis } from "../../zoom/analysis.ts";
+import { type DeclarationEntropy, entropies } from "../../zoom/entropy.ts";
+import { isFunction } from "../../zoom/outline.ts";
+import { peakOf } from "../../zoom/positions.ts";
+import { nameRange } from "./ranges.ts";
+import { entropyText, peakText } from "./wording.ts";
+
+const MAX_LISTED_CALLERS = 5;
+
+/** The declaration whose name is at a position. Anywhere else, the main server's hover stands alone. */
+export function namedAt(analysis: Analysis, { line, character }: Position): DeclarationEntropy | undefined {
+  return entropies(analysis).find(
+    ({ declaration: own }) => own.line === line && own.column <= character && character < own.nameEndColumn,
+  );
+}
+
+/** The declaration named on a line, else the innermost around it. */
+export function declarationAround(analysis: Analysis, line: number): DeclarationEntropy | undefined {
+  const all = entropies(analysis);
+  return (
+    all.find(({ declaration }) => declaration.line === line) ??
+    all.findLast(({ declaration }) => declaration.startLine <= line && line <= declaration.endLine)
+  );
+}
+
+/** `callers` is absent until there is a graph. */
+export function hoverFor(
+  analysis: Analysis,
+  entropy: DeclarationEntropy,
+  format: MarkupKind,
+  callers?: string[],
+): Hover {
+  const code = (text: string): string => (format === MarkupKind.Markdown ? `\`${text.replaceAll("`", "'")}\`` : text);
+  const { declaration, byScale } = entropy;
+  const peak = peakOf(analysis, declaration);
+  const rows = [
+    byScale.length > 0 && `Bits by scale: ${byScale.map(({ span, bits }) => `${bits} at ${span} lines`).join(", ")}`,
+    `Rank: ${rankText(entropy)}`,
+    peak && `Peak: ${peakText(peak)}`,
+    callers && `Callers: ${callersText(callers.map(code))}`,
+  ];
+  const list = rows.flatMap((row) => (row ? [`- ${row}`] : []));
+  const value = [`${code(declaration.label)}: ${entropyText(entropy)}`, "", ...list].join("\n");
+  return { contents: { kind: format, value }, range: nameRange(declaration) };
+}
+
+/** The same on one line, for a message. */
+export function summaryOf(entropy: DeclarationEntropy): string {
+  const scales = entropy.byScale.map(({ bits }) => bits).join("/");
+  const parts = [entropyText(entropy), rankText(entropy), scales && `fine to coarse ${scales}`];
+  return `${entropy.declaration.label}: ${parts.filter(Boolean).join("; ")}`;
+}
+
+function rankText({ declaration, rank, rankedAmong }: DeclarationEntropy): string {
+  return `${rank} of ${rankedAmong} among this file's ${isFunction(declaration) ? "functions" : "types"}`;
+}
+
+function callersText(callers: string[]): string {
+  const more = callers.length - MAX_LISTED_CALLERS;
+  return callers.slice(0, MAX_LISTED_CALLERS).join(", ") + (more > 0 ? ` and ${more} more` : "") || "none found";
+}
