@@ -72,7 +72,7 @@ export function hotspots(analysis: Analysis, limit: number = 10): Hotspot[] {
     .map(({ declaration: { label, line, endLine }, bits }) => ({ label, line, endLine, bits }));
 }
 
-function levelOf(bits: number): EntropyLevel {
+export function levelOf(bits: number): EntropyLevel {
   if (bits === 0) return "flat";
   if (bits < BRANCHY_BITS) return "simple";
   return bits < TANGLED_BITS ? "branchy" : "tangled";

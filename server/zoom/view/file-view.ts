@@ -1,0 +1,84 @@
+// The text of `zoom` for one file.
+import { LineFlag } from "../../syntax/facts.ts";
+import type { Analysis } from "../analysis.ts";
+import { isFunction, type LineRange, overlapping } from "../outline.ts";
+import { shorten } from "../text.ts";
+import type { Focus } from "./focus.ts";
+import { foldedSource } from "./folded-source.ts";
+import { outlineRows } from "./outline-rows.ts";
+import { showRange, sizeOf, sourceRow } from "./rows.ts";
+import { type LocalCall, surroundings } from "./surroundings.ts";
+
+export interface FileView {
+  /** The first line. */
+  readonly heading: string;
+  /** In tokens. */
+  readonly budget: number;
+  /** None gives the outline. */
+  readonly focus?: Focus | undefined;
+  readonly calls?: readonly LocalCall[];
+  /** The reader did not choose the place, as with the cursor, and needs more to get their bearings. */
+  readonly isUnfamiliar?: boolean;
+}
+
+export const CHARACTERS_PER_TOKEN = 4;
+
+/** The heading and surroundings may add this share to the source, which keeps a zoom about as cheap as grep and a read. */
+const SURROUNDINGS_SHARE = 0.3;
+const LEAST_SURROUNDINGS = 130;
+const LEAST_UNFAMILIAR_SURROUNDINGS = 800;
+/** What the surroundings keep of the room when the source would fill it. */
+const RESERVED_SHARE = 0.12;
+const CLASS_HEAD_SHARE = 0.25;
+
+/** Never longer than the budget. */
+export function viewFile(analysis: Analysis, view: FileView): string {
+  const limit = view.budget * CHARACTERS_PER_TOKEN;
+  const heading = shorten(view.heading, limit / 2);
+  const room = limit - heading.length;
+  const rows = view.focus ? focusRows(analysis, view, view.focus, room) : fileRows(analysis, room);
+  return shorten([heading, ...rows].join("\n"), limit);
+}
+
+function fileRows(analysis: Analysis, room: number): string[] {
+  const { lines, facts } = analysis;
+  if (lines.length === 0) return [];
+  if (facts.declarations.length === 0) return foldedSource(analysis, [0, lines.length - 1], undefined, room);
+  const isImport = (flags: number): boolean => (flags & LineFlag.import) !== 0;
+  const preamble = facts.lineFlags.subarray(0, facts.declarations[0]!.startLine);
+  const imports: LineRange = [preamble.findIndex(isImport), preamble.findLastIndex(isImport)];
+  const head = imports[0] < 0 ? [] : [`${showRange(imports)} imports`];
+  return [...head, ...outlineRows(analysis, facts.declarations, room - sizeOf(head))];
+}
+
+function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: number): string[] {
+  const source = sourceRows(analysis, focus, room, Math.floor(room * (1 - RESERVED_SHARE)));
+  const least = view.isUnfamiliar ? LEAST_UNFAMILIAR_SURROUNDINGS : LEAST_SURROUNDINGS;
+  const wanted = Math.max(least, sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length);
+  const { above, below } = surroundings(analysis, focus, view.calls ?? [], Math.min(wanted, room - sizeOf(source)));
+  return [...above, ...source, ...below];
+}
+
+/** The whole source if it fits in `room`, else a shorter form within `foldedRoom`. */
+function sourceRows(analysis: Analysis, { range, declaration, point }: Focus, room: number, foldedRoom: number): string[] {
+  const whole = wholeSource(analysis, range, room);
+  if (whole) return whole;
+  const members = declaration && !point && !isFunction(declaration)
+    ? overlapping(analysis.facts, range).filter(({ depth }) => depth > declaration.depth)
+    : [];
+  if (members.length === 0) return foldedSource(analysis, range, point, foldedRoom);
+  const headRange: LineRange = [range[0], Math.max(range[0], members[0]!.startLine - 1)];
+  const head = foldedSource(analysis, headRange, undefined, foldedRoom * CLASS_HEAD_SHARE);
+  const note = `… members of ${showRange(range)}, bodies folded:`;
+  return [...head, note, ...outlineRows(analysis, members, foldedRoom - sizeOf([...head, note]))];
+}
+
+function wholeSource({ lines }: Analysis, [first, last]: LineRange, room: number): string[] | undefined {
+  const rows: string[] = [];
+  let left = room;
+  for (let line = first; line <= last && left >= 0; line++) {
+    rows.push(sourceRow(lines, line));
+    left -= rows.at(-1)!.length + 1;
+  }
+  return left >= 0 ? rows : undefined;
+}

@@ -1,0 +1,100 @@
+// Numbered source within a size: every line gets a rank, and those that do not make it are folded.
+import { LineFlag } from "../../syntax/facts.ts";
+import type { Analysis } from "../analysis.ts";
+import type { LineRange } from "../outline.ts";
+import { mostThatFit, showRange, sourceRow } from "./rows.ts";
+
+/** A run of lines that are indented further than the header above them. */
+interface Block {
+  readonly header: number;
+  readonly indent: number;
+  readonly depth: number;
+  readonly parent: Block | undefined;
+  last: number;
+}
+
+/** So many lines either side of the point of interest show before any block does. */
+const CLOSE_LINES = 5;
+/** The blocks around the point of interest show their own lines this many times farther out than others. */
+const ENCLOSING_ADVANTAGE = 6;
+const SHORTEST_ROW = "1\t\n".length;
+const LONGEST_LINE = 500;
+
+/** The lines of `range`. If not all fit, blocks fold: the farthest from `point` first, or without one the deepest. */
+export function foldedSource(analysis: Analysis, range: LineRange, point: LineRange | undefined, room: number): string[] {
+  const { lines } = analysis;
+  const [first, last] = range;
+  const maxLength = Math.min(LONGEST_LINE, Math.floor(room / 3));
+  const ranks = point ? ranksByDistance(analysis, range, point) : ranksByDepth(analysis, range);
+  const order = Array.from(ranks.keys()).sort((a, b) => ranks[a]! - ranks[b]!);
+
+  const folded = (from: number, to: number): string[] => {
+    if (from > to) return [];
+    const mark = `… ${showRange([from, to])} folded`;
+    const row = sourceRow(lines, from, maxLength);
+    return [from === to && row.length <= mark.length ? row : mark];
+  };
+  const rowsFor = (count: number): string[] => {
+    const rows: string[] = [];
+    let next = first;
+    for (const offset of order.slice(0, count).sort((a, b) => a - b)) {
+      rows.push(...folded(next, first + offset - 1), sourceRow(lines, first + offset, maxLength));
+      next = first + offset + 1;
+    }
+    return [...rows, ...folded(next, last)];
+  };
+  // Folding a few lines can cost more than showing them, so the search alone might miss that everything fits.
+  const most = Math.min(order.length, Math.floor(room / SHORTEST_ROW));
+  const whole = rowsFor(most);
+  return whole.join("\n").length < room ? whole : mostThatFit(most, room, rowsFor);
+}
+
+function ranksByDepth(analysis: Analysis, range: LineRange): number[] {
+  const [first, last] = range;
+  const { lineFlags } = analysis.facts;
+  let rank = 0;
+  return blocksOfLines(analysis, range).map((block, offset) => {
+    // A blank line goes with the line above it, and prose comes after the code of its own depth.
+    if (analysis.lines[first + offset]!.trim() === "") return rank;
+    const isProse = (lineFlags[first + offset]! & LineFlag.code) === 0;
+    rank = block.depth + (isProse ? 1 : 0) + offset / (last - first + 1);
+    return rank;
+  });
+}
+
+function ranksByDistance(analysis: Analysis, range: LineRange, point: LineRange): number[] {
+  const [first, last] = range;
+  const blocks = blocksOfLines(analysis, range);
+  const distance = (from: number, to: number): number => Math.max(0, point[0] - to, from - point[1]);
+  const headers = new Set<number>();
+  for (let block = blocks[point[0] - first]; block; block = block.parent) headers.add(block.header);
+  return blocks.map((block, offset) => {
+    const line = first + offset;
+    const own = distance(line, line);
+    const tieBreak = Math.abs(line - point[0]) / (last - first + 1);
+    if (own === 0) return line === point[0] ? -3 : tieBreak - 1;
+    if (headers.has(line)) return tieBreak - 2;
+    if (own <= CLOSE_LINES) return tieBreak;
+    const ofBlock = distance(block.header + 1, block.last);
+    return ofBlock === 0 ? 1 + own / ENCLOSING_ADVANTAGE : 1 + ofBlock + block.depth + tieBreak;
+  });
+}
+
+/** The innermost block of each line. A line without code belongs with the code that follows it. */
+function blocksOfLines({ facts }: Analysis, [first, last]: LineRange): Block[] {
+  const blocks: Block[] = [];
+  let open: Block = { header: first - 1, indent: -1, depth: 0, parent: undefined, last };
+  let previous = -1;
+  for (let line = first; line <= last; line++) {
+    if ((facts.lineFlags[line]! & LineFlag.code) === 0) continue;
+    const indent = facts.indents[line]!;
+    if (previous >= 0 && indent > facts.indents[previous]!) {
+      open = { header: previous, indent: facts.indents[previous]!, depth: open.depth + 1, parent: open, last };
+    }
+    for (; open.parent && indent <= open.indent; open = open.parent) open.last = previous;
+    while (blocks.length <= line - first) blocks.push(open);
+    previous = line;
+  }
+  while (blocks.length <= last - first) blocks.push(open);
+  return blocks;
+}
