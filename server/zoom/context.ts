@@ -1,4 +1,4 @@
-import type { Analysis } from "./analysis.ts";
+import { type Analysis, oncePerAnalysis } from "./analysis.ts";
 import { type Band, coarseBand, fineBand, mediumBand } from "./bands.ts";
 import { enclosing, rangeAround } from "./outline.ts";
 import { labelOf, type Position, positionsIn } from "./positions.ts";
@@ -15,7 +15,7 @@ export interface WaveletContext {
   readonly hint?: string;
 }
 
-export const DEFAULT_RADIUS = 300;
+const DEFAULT_RADIUS = 300;
 const MIN_FINE_REACH = 10;
 const PEAK_COUNT = 10;
 const MAX_SCOPE_DEPTH = 16;
@@ -55,4 +55,17 @@ export function waveletContext(
     waveletPeaks,
     ...((fine.truncated || medium.truncated || coarse.truncated) && { truncated: true, hint: HINT }),
   };
+}
+
+const prepared = oncePerAnalysis((): { key?: string; context?: WaveletContext } => ({}));
+
+/** The default view at a cursor. It is made again only when the text or the cursor's line has changed. */
+export function cursorContext(analysis: Analysis, line: number, maxChars: number): WaveletContext {
+  const latest = prepared(analysis);
+  const key = `${line} ${maxChars}`;
+  if (!latest.context || latest.key !== key) {
+    latest.key = key;
+    latest.context = waveletContext(analysis, line, DEFAULT_RADIUS, maxChars);
+  }
+  return latest.context;
 }

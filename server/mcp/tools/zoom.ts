@@ -1,3 +1,195 @@
-import type { Tool } from "../tool.ts";
+import { UserError } from "../../../protocol/errors.ts";
+import * as inputs from "../../../protocol/tools/zoom.ts";
+import type { Agent } from "../../workspace/agent.ts";
+import type { Cursor } from "../../workspace/agent-cursors.ts";
+import { directoryPositions } from "../../workspace/scan/directory-answers.ts";
+import { versionsOf } from "../../workspace/zoom/versions.ts";
+import { zoom } from "../../workspace/zoom/zoom.ts";
+import type { Analysis } from "../../zoom/analysis.ts";
+import { cursorContext, waveletContext } from "../../zoom/context.ts";
+import { diffDeclarations } from "../../zoom/declaration-diff.ts";
+import { rickerBands } from "../../zoom/heatmap.ts";
+import { diffPeaks } from "../../zoom/peak-diff.ts";
+import { importantPositions, positionsNear } from "../../zoom/positions.ts";
+import { clampRange, coefficientsIn, heatmapIn, outsideFile } from "../../zoom/ranges.ts";
+import { scaleForLength, summaryAtScale } from "../../zoom/summary.ts";
+import { CHARACTERS_PER_TOKEN } from "../../zoom/view/file-view.ts";
+import { defineTool, type Tool } from "../tool.ts";
 
-export const zoomTools: Tool[] = [];
+export const zoomTools: Tool[] = [
+  defineTool({
+    name: "zoom",
+    toolset: "zoom",
+    description:
+      "Read code with this first: one call replaces grep plus a read, and it sees unsaved edits. No arguments: what the user is looking at in their editor. symbol or line: that declaration's numbered source, what it calls and what calls it in the file, and its neighbours; symbol needs no path. A file alone: its outline with line ranges. A directory: its main files and declarations. Lines are 1-based.",
+    input: inputs.zoomInput,
+    effect: "read",
+    run(request, { agent, signal, progress }) {
+      const budget = Math.min(request.budget, Math.floor(replyLimit(agent) / CHARACTERS_PER_TOKEN));
+      return zoom(agent, { ...request, budget }, { signal, onProgress: progress });
+    },
+  }),
+  defineTool({
+    name: "query_wavelet_context",
+    toolset: "zoom",
+    description:
+      "Three views around a line: fine (raw lines within radius/5), medium (signatures within radius/2), coarse (sections within radius), plus the strongest peaks. Lines are 0-indexed.",
+    input: inputs.waveletContextInput,
+    effect: "read",
+    run: ({ file, center, radius }, { agent }) =>
+      aboutFile(agent, file, (analysis, room) => waveletContext(analysis, center, radius, room)),
+  }),
+  defineTool({
+    name: "get_important_positions",
+    toolset: "zoom",
+    description: "The main declarations of a file or of a directory (give one), strongest first. Lines are 0-indexed.",
+    input: inputs.importantPositionsInput,
+    effect: "read",
+    run({ file, directory, min_coefficient: minCoefficient, limit }, { agent, signal, progress }) {
+      if ((file === undefined) === (directory === undefined)) {
+        throw new UserError(`Give exactly one of file and directory; ${file ? "both were" : "neither was"} given.`);
+      }
+      if (file === undefined) {
+        return directoryPositions(agent, agent.resolve(directory!), {
+          minCoefficient,
+          limit,
+          signal,
+          onProgress: progress,
+        });
+      }
+      return aboutFile(agent, file, (analysis) => ({
+        positions: importantPositions(analysis, minCoefficient, limit),
+        truncated: false,
+      }));
+    },
+  }),
+  defineTool({
+    name: "get_wavelet_coefficients",
+    toolset: "zoom",
+    description:
+      "Raw Ricker coefficients, one per line, at the nearest scale of 1, 2, 4 … 128. Lines are 0-indexed, inclusive.",
+    input: inputs.waveletCoefficientsInput,
+    effect: "read",
+    run: ({ file, start, end, scale }, { agent }) =>
+      aboutFile(agent, file, (analysis, room) => coefficientsIn(analysis, start, end, scale, room)),
+  }),
+  defineTool({
+    name: "get_summary_at_scale",
+    toolset: "zoom",
+    description:
+      "A range as text: source at scales 1-2, declarations at 4-16, sections at 32-128. The default scale suits the range's length. Lines are 0-indexed, inclusive.",
+    input: inputs.summaryAtScaleInput,
+    effect: "read",
+    async run({ file, start, end, scale }, { agent }) {
+      const analysis = await agent.read(file).analyse();
+      const range = clampRange(analysis, start, end);
+      if (range)
+        return summaryAtScale(analysis, range, scale ?? scaleForLength(range[1] - range[0] + 1), replyLimit(agent));
+      if (analysis.lines.length > 0) throw outsideFile(analysis, start);
+      return "";
+    },
+  }),
+  defineTool({
+    name: "diff_wavelet_context",
+    toolset: "zoom",
+    description:
+      "Which declarations of a file were added, removed or modified between two git refs, and how its peaks changed. Without targetRef: the file now, unsaved edits included. Lines are 0-indexed.",
+    input: inputs.diffContextInput,
+    effect: "read",
+    async run({ file, baseRef, targetRef, ...options }, { agent, signal }) {
+      const { before, after, document } = await versionsOf(agent, file, baseRef, targetRef, signal);
+      return {
+        beforeLineCount: before.lines.length,
+        afterLineCount: after.lines.length,
+        diff: diffPeaks(before, after, options),
+        declarations: diffDeclarations(before, after),
+        document,
+      };
+    },
+  }),
+  defineTool({
+    name: "update_cursor_position",
+    toolset: "zoom",
+    description:
+      "Set your own cursor for the get_cursor tools and zoom; the user's does not move. Line and column are 0-indexed.",
+    input: inputs.updateCursorInput,
+    effect: "state",
+    async run({ file, line, column }, { agent }) {
+      const snapshot = agent.read(file);
+      agent.cursors.set(snapshot.path, line, column);
+      await contextAtCursor(agent, agent.cursor(snapshot.path));
+      return { acknowledged: true };
+    },
+  }),
+  defineTool({
+    name: "get_cursor_context",
+    toolset: "zoom",
+    description:
+      "query_wavelet_context at the latest cursor, the user's or yours, in the active file by default. Lines are 0-indexed.",
+    input: inputs.cursorContextInput,
+    effect: "read",
+    run: ({ file }, { agent }) => contextAtCursor(agent, agent.cursor(file)),
+  }),
+  defineTool({
+    name: "get_cursor_important_positions",
+    toolset: "zoom",
+    description: "The declaration around the cursor and the main ones near it, nearest first. Lines are 0-indexed.",
+    input: inputs.cursorPositionsInput,
+    effect: "read",
+    async run({ file, limit }, { agent }) {
+      const { path, line } = agent.cursor(file);
+      const analysis = await agent.live.read(path).analyse();
+      return positionsNear(analysis, Math.min(line, analysis.lines.length - 1), limit);
+    },
+  }),
+  defineTool({
+    name: "get_entropy_bands",
+    toolset: "zoom",
+    description: "The bits needed to encode a file's structure at each Ricker scale: more bits, less regular.",
+    input: inputs.entropyBandsInput,
+    effect: "read",
+    run: ({ file, lossy_bits }, { agent }) =>
+      aboutFile(agent, file, (analysis) => {
+        const bands = rickerBands(analysis, lossy_bits);
+        const totalBitCost = bands.reduce((sum, { bitCost }) => sum + bitCost, 0);
+        return { bands, totalBitCost, meanBitCost: totalBitCost / bands.length };
+      }),
+  }),
+  defineTool({
+    name: "get_complexity_heatmap",
+    toolset: "zoom",
+    description:
+      "Where a file is tangled: its ten most complex functions, and a score for each line from start to end. Lines are 0-indexed, inclusive.",
+    input: inputs.complexityHeatmapInput,
+    effect: "read",
+    run: ({ file, lossy_bits, start = 0, end = Infinity }, { agent }) =>
+      aboutFile(agent, file, (analysis, room) => heatmapIn(analysis, start, end, lossy_bits, room)),
+  }),
+];
+
+/** Room for `document`, a note and the cursor. */
+const ENVELOPE_SIZE = 500;
+
+function replyLimit(agent: Agent): number {
+  return agent.settings.limits.reply_max_chars;
+}
+
+/** An answer about one file, with where its text came from and any reason to trust it less. */
+async function aboutFile(
+  agent: Agent,
+  file: string,
+  answer: (analysis: Analysis, room: number) => object,
+): Promise<object> {
+  const snapshot = agent.read(file);
+  const analysis = await snapshot.analyse();
+  const room = replyLimit(agent) - ENVELOPE_SIZE - snapshot.path.length;
+  return { ...answer(analysis, room), document: snapshot.document, note: analysis.facts.note };
+}
+
+function contextAtCursor(agent: Agent, { path, line, column, source, ageMs }: Cursor): Promise<object> {
+  return aboutFile(agent, path, (analysis, room) => ({
+    file: path,
+    cursor: { line, column, source, ageMs },
+    ...cursorContext(analysis, line, room),
+  }));
+}

@@ -60,12 +60,18 @@ function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: numbe
 }
 
 /** The whole source if it fits in `room`, else a shorter form within `foldedRoom`. */
-function sourceRows(analysis: Analysis, { range, declaration, point }: Focus, room: number, foldedRoom: number): string[] {
+function sourceRows(
+  analysis: Analysis,
+  { range, declaration, point }: Focus,
+  room: number,
+  foldedRoom: number,
+): string[] {
   const whole = wholeSource(analysis, range, room);
   if (whole) return whole;
-  const members = declaration && !point && !isFunction(declaration)
-    ? overlapping(analysis.facts, range).filter(({ depth }) => depth > declaration.depth)
-    : [];
+  const members =
+    declaration && !point && !isFunction(declaration)
+      ? overlapping(analysis.facts, range).filter(({ depth }) => depth > declaration.depth)
+      : [];
   if (members.length === 0) return foldedSource(analysis, range, point, foldedRoom);
   const headRange: LineRange = [range[0], Math.max(range[0], members[0]!.startLine - 1)];
   const head = foldedSource(analysis, headRange, undefined, foldedRoom * CLASS_HEAD_SHARE);

@@ -2,7 +2,15 @@
 import { UserError } from "../../../protocol/errors.ts";
 import { type Declaration, type Facts, LineFlag } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
-import { enclosing, isFunction, type LineRange, lengthOf, overlapping, qualifiedNames, rangeAround } from "../outline.ts";
+import {
+  enclosing,
+  isFunction,
+  type LineRange,
+  lengthOf,
+  overlapping,
+  qualifiedNames,
+  rangeAround,
+} from "../outline.ts";
 import { shorten } from "../text.ts";
 import { rangeOf, showRange } from "./rows.ts";
 
@@ -36,7 +44,10 @@ export function focusOnLines({ facts }: Analysis, point: LineRange): Focus {
     if (isFunction(declaration) || lengthOf(declaration) <= LONGEST_WHOLE_PARENT) return { range, declaration, point };
   }
   const reach = first === last ? WINDOW_REACH : 0;
-  return { range: [rangeAround(first, reach, facts.lineCount)[0], rangeAround(last, reach, facts.lineCount)[1]], point };
+  return {
+    range: [rangeAround(first, reach, facts.lineCount)[0], rangeAround(last, reach, facts.lineCount)[1]],
+    point,
+  };
 }
 
 /** The first line of the comment that ends just above `line`, or `line` if there is none. */
@@ -60,11 +71,16 @@ interface Named {
 
 /** The declaration that `symbol` names; among several, the nearest to `line`. Otherwise an error lists candidates. */
 export function focusOnSymbol({ facts }: Analysis, symbol: string, path: string, line?: number): Focus {
-  const all = qualifiedNames(facts).map((qualifiedName, index) => ({ declaration: facts.declarations[index]!, qualifiedName, index }));
+  const all = qualifiedNames(facts).map((qualifiedName, index) => ({
+    declaration: facts.declarations[index]!,
+    qualifiedName,
+    index,
+  }));
   const matches = matching(all, symbol);
   if (matches.length === 0) throw unknownSymbol(all, symbol, path);
   if (line !== undefined) {
-    const distance = ({ declaration }: Named): number => Math.max(0, declaration.startLine - line, line - declaration.endLine);
+    const distance = ({ declaration }: Named): number =>
+      Math.max(0, declaration.startLine - line, line - declaration.endLine);
     const nearest = matches.reduce((best, next) => (distance(next) <= distance(best) ? next : best));
     const focus = { range: rangeOf(nearest.declaration), declaration: nearest.declaration };
     return distance(nearest) === 0 && line > nearest.declaration.line ? { ...focus, point: [line, line] } : focus;
@@ -72,10 +88,17 @@ export function focusOnSymbol({ facts }: Analysis, symbol: string, path: string,
   const declarations = matches.map(({ declaration }) => declaration);
   const types = declarations.filter(({ kind }) => kind !== "impl");
   if (types.length === 1) {
-    return { range: rangeOf(types[0]!), declaration: types[0]!, namesakes: declarations.filter((other) => other !== types[0]) };
+    return {
+      range: rangeOf(types[0]!),
+      declaration: types[0]!,
+      namesakes: declarations.filter((other) => other !== types[0]),
+    };
   }
-  if (areOverloads(matches)) return { range: [declarations[0]!.startLine, declarations.at(-1)!.endLine], declaration: declarations.at(-1)! };
-  throw new UserError(`${matches.length} declarations in ${path} match "${symbol}". Give a qualified name or a line:\n${listed(matches)}`);
+  if (areOverloads(matches))
+    return { range: [declarations[0]!.startLine, declarations.at(-1)!.endLine], declaration: declarations.at(-1)! };
+  throw new UserError(
+    `${matches.length} declarations in ${path} match "${symbol}". Give a qualified name or a line:\n${listed(matches)}`,
+  );
 }
 
 /** The whole qualified name wins over its last parts, and those over a label such as `class Parser`. */
@@ -102,20 +125,36 @@ function dotted(name: string): string {
 /** Neighbours of one name, like overloads or a getter and its setter, are read together. */
 function areOverloads(matches: readonly Named[]): boolean {
   const first = matches[0]!;
-  return matches.every(({ qualifiedName, index }, offset) => qualifiedName === first.qualifiedName && index === first.index + offset);
+  return matches.every(
+    ({ qualifiedName, index }, offset) => qualifiedName === first.qualifiedName && index === first.index + offset,
+  );
 }
 
 function unknownSymbol(all: readonly Named[], symbol: string, path: string): UserError {
-  const near = nearNames(dotted(symbol).split(".").at(-1)!, all.map(({ declaration }) => declaration.name));
+  const near = nearNames(
+    dotted(symbol).split(".").at(-1)!,
+    all.map(({ declaration }) => declaration.name),
+  );
   const candidates = near.flatMap((name) => all.filter(({ declaration }) => declaration.name === name));
-  const advice = candidates.length > 0 ? `Near names:\n${listed(candidates)}` : "Leave out symbol for its outline, or path to search the workspace.";
+  const advice =
+    candidates.length > 0
+      ? `Near names:\n${listed(candidates)}`
+      : "Leave out symbol for its outline, or path to search the workspace.";
   return new UserError(`No declaration in ${path} is named "${symbol}". ${advice}`);
 }
 
 function listed(candidates: readonly Named[]): string {
   const rows = candidates
     .slice(0, MAX_CANDIDATES)
-    .map(({ declaration, qualifiedName }) => `${showRange(rangeOf(declaration))} ${shorten(qualifiedName, 100)}: ${shorten(declaration.signature, 100)}`);
+    .map(
+      ({ declaration, qualifiedName }) =>
+        `${showRange(rangeOf(declaration))} ${shorten(qualifiedName, 100)}: ${shorten(declaration.signature, 100)}`,
+    );
   if (candidates.length > rows.length) rows.push(`… and ${candidates.length - rows.length} more`);
   return rows.join("\n");
+}
+
+function nearNames(wanted: string, names: readonly string[]): string[] {
+  const lower = wanted.toLowerCase();
+  return [...new Set(names)].filter((name) => name.toLowerCase().includes(lower));
 }

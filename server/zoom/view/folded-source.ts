@@ -21,7 +21,12 @@ const SHORTEST_ROW = "1\t\n".length;
 const LONGEST_LINE = 500;
 
 /** The lines of `range`. If not all fit, blocks fold: the farthest from `point` first, or without one the deepest. */
-export function foldedSource(analysis: Analysis, range: LineRange, point: LineRange | undefined, room: number): string[] {
+export function foldedSource(
+  analysis: Analysis,
+  range: LineRange,
+  point: LineRange | undefined,
+  room: number,
+): string[] {
   const { lines } = analysis;
   const [first, last] = range;
   const maxLength = Math.min(LONGEST_LINE, Math.floor(room / 3));

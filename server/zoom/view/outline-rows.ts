@@ -34,11 +34,15 @@ export function outlineRows(analysis: Analysis, declarations: readonly Declarati
       kept.forEach(visit);
     };
     roots.filter(isShown).forEach(visit);
-    if (rows.length < total) rows.push(`… ${total - rows.length} of ${total} declarations left out: zoom on a symbol or line, or raise the budget`);
+    if (rows.length < total)
+      rows.push(
+        `… ${total - rows.length} of ${total} declarations left out: zoom on a symbol or line, or raise the budget`,
+      );
     return rows;
   };
   const most = Math.min(total, Math.floor(room / SHORTEST_ROW));
-  if (most === total && sizeOf(rowsFor(total, 0)) <= room) return mostThatFit(total, room, (count) => rowsFor(total, count));
+  if (most === total && sizeOf(rowsFor(total, 0)) <= room)
+    return mostThatFit(total, room, (count) => rowsFor(total, count));
   return mostThatFit(most, room, (count) => rowsFor(count, 0));
 }
 

@@ -65,9 +65,24 @@ const NAMES_PER_SECTION = 3;
 const LONGEST_COMMENT = 60;
 const MAX_NAME_LENGTH = 80;
 
-export function surroundings(analysis: Analysis, focus: Focus, calls: readonly LocalCall[], room: number): Surroundings {
+export function surroundings(
+  analysis: Analysis,
+  focus: Focus,
+  calls: readonly LocalCall[],
+  room: number,
+): Surroundings {
   const render = renderer(analysis, focus, calls);
-  let detail: Detail = { parents: 0, namesakes: 0, callees: 0, callers: 0, neighbours: 0, callSignatures: 0, otherSignatures: 0, comment: 0, sections: 0 };
+  let detail: Detail = {
+    parents: 0,
+    namesakes: 0,
+    callees: 0,
+    callers: 0,
+    neighbours: 0,
+    callSignatures: 0,
+    otherSignatures: 0,
+    comment: 0,
+    sections: 0,
+  };
   for (const [part, amount] of STEPS) {
     const richer = { ...detail, [part]: amount };
     const { above, below } = render(richer);
@@ -90,8 +105,14 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
 
   return (detail: Detail): Surroundings => {
     const others = (title: string, declarations: readonly Declaration[], count: number = Infinity): string[] =>
-      mentionRow(title, declarations.map((declaration) => ({ declaration })), count, detail.otherSignatures > 0);
-    const lastOf = (list: readonly Declaration[], count: number): Declaration[] => (count > 0 ? list.slice(-count) : []);
+      mentionRow(
+        title,
+        declarations.map((declaration) => ({ declaration })),
+        count,
+        detail.otherSignatures > 0,
+      );
+    const lastOf = (list: readonly Declaration[], count: number): Declaration[] =>
+      count > 0 ? list.slice(-count) : [];
     return {
       above: [...others("in", lastOf(parents, detail.parents)), ...(detail.comment > 0 ? comment : [])],
       below: [
@@ -121,7 +142,9 @@ function isWithin(line: number, [first, last]: LineRange): boolean {
 }
 
 function calleesOf({ facts }: Analysis, range: LineRange, calls: readonly LocalCall[]): Mention[] {
-  const targets = new Set(calls.filter(({ line, target }) => isWithin(line, range) && !isWithin(target, range)).map(({ target }) => target));
+  const targets = new Set(
+    calls.filter(({ line, target }) => isWithin(line, range) && !isWithin(target, range)).map(({ target }) => target),
+  );
   return [...targets].flatMap((target) => {
     const declaration = enclosing(facts, target).findLast(({ line }) => line === target);
     return declaration ? [{ declaration }] : [];
@@ -130,7 +153,8 @@ function calleesOf({ facts }: Analysis, range: LineRange, calls: readonly LocalC
 
 function callersOf({ facts }: Analysis, { range, declaration: callee }: Focus, calls: readonly LocalCall[]): Mention[] {
   const sites = new Map<Declaration, Set<number>>();
-  const isFocus = (target: number): boolean => isWithin(target, range) && enclosing(facts, target).at(-1)?.name === callee?.name;
+  const isFocus = (target: number): boolean =>
+    isWithin(target, range) && enclosing(facts, target).at(-1)?.name === callee?.name;
   for (const { line, target } of calls) {
     if (!callee || isWithin(line, range) || !isFocus(target)) continue;
     const caller = enclosing(facts, line).at(-1) ?? topLevelAt(line, callee);
@@ -138,7 +162,10 @@ function callersOf({ facts }: Analysis, { range, declaration: callee }: Focus, c
   }
   return [...sites].map(([declaration, at]) => ({
     declaration,
-    suffix: declaration.startLine === declaration.endLine ? "" : ` at ${[...at].slice(0, MAX_SITES).join(",")}${at.size > MAX_SITES ? ",…" : ""}`,
+    suffix:
+      declaration.startLine === declaration.endLine
+        ? ""
+        : ` at ${[...at].slice(0, MAX_SITES).join(",")}${at.size > MAX_SITES ? ",…" : ""}`,
   }));
 }
 
@@ -148,9 +175,15 @@ function topLevelAt(line: number, like: Declaration): Declaration {
 }
 
 /** The parent's members above and below a range. */
-function siblingsOf({ facts }: Analysis, [first, last]: LineRange, parent: Declaration | undefined): [Declaration[], Declaration[]] {
+function siblingsOf(
+  { facts }: Analysis,
+  [first, last]: LineRange,
+  parent: Declaration | undefined,
+): [Declaration[], Declaration[]] {
   const depth = parent ? parent.depth + 1 : 0;
-  const siblings = facts.declarations.filter((other) => other.depth === depth && (!parent || isWithin(other.line, rangeOf(parent))));
+  const siblings = facts.declarations.filter(
+    (other) => other.depth === depth && (!parent || isWithin(other.line, rangeOf(parent))),
+  );
   return [siblings.filter(({ endLine }) => endLine < first), siblings.filter(({ startLine }) => startLine > last)];
 }
 
@@ -158,7 +191,10 @@ function siblingsOf({ facts }: Analysis, [first, last]: LineRange, parent: Decla
 function sectionRows(analysis: Analysis, [first, last]: LineRange, count: number): string[] {
   if (count === 0) return [];
   const lineCount = analysis.lines.length;
-  const sides: LineRange[] = [[0, first - 1], [last + 1, lineCount - 1]];
+  const sides: LineRange[] = [
+    [0, first - 1],
+    [last + 1, lineCount - 1],
+  ];
   const starts = sections(analysis).map(([start]) => start);
   const shortest = (lineCount - (last - first + 1)) / (count - 1);
   const parts = sides.flatMap(([from, to]) => {
