@@ -129,7 +129,7 @@ export class Editor {
   }
 
   /** Helix names a buffer relative to its working directory, which `:cd` may have moved since it started us. */
-  private documentNamed(name: string): OpenDocument | undefined {
+  documentNamed(name: string): OpenDocument | undefined {
     const direct = this.document(pathOfUri(name) ? name : pathToFileURL(resolve(this.cwd, name)).href);
     const ending = `/${name.replaceAll("\\", "/").replace(/^(~\/|(\.\.?\/)+)/, "")}`;
     const alike = this.documents.filter(({ spelledPath }) => spelledPath?.replaceAll("\\", "/").endsWith(ending));
