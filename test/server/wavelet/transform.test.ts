@@ -81,8 +81,8 @@ test("a maximum between two declarations snaps to one of them, and branches hold
 
 describe("Haar", () => {
   test("drops no value at an odd end", () => {
-    const bands = haarDetails([0, 0, 0, 0, 2], 8).map((band) => [...band].map((value) => +value.toFixed(3)));
-    expect(bands).toEqual([[0, 0, +Math.SQRT2.toFixed(3)], [0, 1], [-0.707]]);
+    const bands = haarDetails([0, 0, 0, 0, 2], 8).map((band) => [...band].map((value) => Math.round(1000 * value)));
+    expect(bands).toEqual([[0, 0, 1414], [0, 1000], [-707]]);
     expect(haarDetails([3], 8)).toHaveLength(1);
     expect(haarDetails([], 8)).toEqual([]);
   });
