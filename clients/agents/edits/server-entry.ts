@@ -1,0 +1,88 @@
+// The `wavescope` entry among a program's servers.
+import { isRecord } from "../../../protocol/json-rpc.ts";
+import { startsByName, wavescopeCommand } from "../machine.ts";
+import { ConfigDocument, isEmpty } from "../syntax/document.ts";
+import type { KeyPath, Syntax } from "../syntax/syntax.ts";
+import { type Edit, ENTRY_NAME, type Made } from "./edit.ts";
+
+export interface EntryShape {
+  syntax: Syntax;
+  /** The top-level key that holds the servers. */
+  key: string;
+  /** The value of `type`, where the client needs one. */
+  type?: string;
+  /** The program and its arguments are one list. */
+  commandIsList?: true;
+}
+
+type Entry = Record<string, unknown>;
+
+const ADDRESS_KEYS: string[] = ["url", "serverUrl", "httpUrl"];
+const HTTP_KEYS: string[] = [...ADDRESS_KEYS, "headers", "http_headers", "env_http_headers", "bearer_token_env_var"];
+const LOOPBACK: RegExp = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/;
+const RELAY_FLAG: RegExp = /^--(root|config|toolsets)(=|$)/;
+
+export function serverEntry(shape: EntryShape, relay: "mcp" | "lsp" = "mcp"): Edit {
+  const open = (text: string): ConfigDocument => new ConfigDocument(shape.syntax, text);
+  return {
+    isPresent(text: string): boolean {
+      const document = open(text);
+      return isOurs(document.get(entryPath(document, shape)));
+    },
+
+    apply(text: string, made: readonly Made[]): { text: string; made: Made[] } {
+      const document = open(text);
+      const madeHere = document.table([shape.key]) ? [] : [{ key: [shape.key] }];
+      const path = entryPath(document, shape);
+      const entry = document.table(path);
+      if (!entry) document.set(path, launchFields(shape, [...wavescopeCommand(), relay]));
+      else if (isOurs(entry)) repair(document, path, launchFields(shape, wordsFor(entry, relay)));
+      else throw document.fault(path, `a server on another machine is already named "${ENTRY_NAME}"; rename it`);
+      return { text: document.text, made: [...made, ...madeHere] };
+    },
+
+    revert(text: string, made: readonly Made[]): string {
+      const document = open(text);
+      const path = entryPath(document, shape);
+      if (isOurs(document.get(path))) document.remove(path);
+      const madeParent = made.some(({ key }) => key.join() === shape.key);
+      if (madeParent && isEmpty(document.get([shape.key]))) document.remove([shape.key]);
+      return document.text;
+    },
+  };
+}
+
+/** opencode 2 reads both layouts, and its migration moves entries into `servers`. */
+function entryPath(document: ConfigDocument, { key }: EntryShape): KeyPath {
+  const migrated = [key, "servers", ENTRY_NAME];
+  return isRecord(document.get(migrated)) ? migrated : [key, ENTRY_NAME];
+}
+
+function isOurs(entry: unknown): boolean {
+  return isRecord(entry) && ADDRESS_KEYS.every((key) => entry[key] === undefined || LOOPBACK.test(String(entry[key])));
+}
+
+function launchFields({ type, commandIsList }: EntryShape, words: string[]): Entry {
+  return {
+    ...(type && { type }),
+    ...(commandIsList ? { command: words } : { command: words[0], args: words.slice(1) }),
+  };
+}
+
+/** The command line that an existing entry should have: ours, with the flags that the user added. */
+function wordsFor(entry: Entry, relay: string): string[] {
+  const words = [entry.command ?? [], entry.args ?? []].flat().map(String);
+  const firstFlag = words.findIndex((word) => RELAY_FLAG.test(word));
+  const flags = firstFlag < 0 ? [] : words.slice(firstFlag);
+  const alias = `wavescope-${relay}`;
+  return words[0] === alias && startsByName(alias) ? [alias, ...flags] : [...wavescopeCommand(), relay, ...flags];
+}
+
+/** Sets only what starts the server, so that the user's own keys and comments in the entry stay. */
+function repair(document: ConfigDocument, path: KeyPath, fields: Entry): void {
+  const has = (key: string): boolean => document.get([...path, key]) !== undefined;
+  for (const [key, value] of Object.entries({ ...(has("type") && { type: "stdio" }), ...fields })) {
+    if (has(key) || !isEmpty(value)) document.set([...path, key], value);
+  }
+  for (const key of "args" in fields ? HTTP_KEYS : [...HTTP_KEYS, "args"]) document.remove([...path, key]);
+}
