@@ -1,4 +1,6 @@
 // What the command line asks of the daemon, as JSON-RPC requests on a `control` connection.
+import type { Heat } from "./heatmap.ts";
+import type { SharedSettings } from "./settings.ts";
 
 export interface DaemonStatus {
   pid: number;
@@ -9,10 +11,31 @@ export interface DaemonStatus {
   agents: { name: string; root: string | null }[];
   workspaces: string[];
   logPath: string;
+  /** The addresses that HTTP answers at. */
+  http: string[];
+  /** Why HTTP is off although the settings turn it on. */
+  httpFailure?: string | undefined;
+  settings: SharedSettings;
 }
+
+export interface ToolSummary {
+  name: string;
+  description: string;
+  arguments: string[];
+  /** It starts or needs something that ends with the client's connection. */
+  needsLastingClient: boolean;
+}
+
+/** As in MCP, so that one client reads both. Its params are `{progress, total}`. */
+export const PROGRESS_METHOD = "notifications/progress";
 
 export interface ControlRequests {
   status: { params: Record<string, never>; result: DaemonStatus };
   /** `purge` ends the relays too. */
   stop: { params: { purge?: boolean }; result: { pid: number } };
+  tools: { params: Record<string, never>; result: ToolSummary[] };
+  /** `path` is absolute. `source` asks for all that a page shows of a file. */
+  heatmap: { params: { path: string; source?: boolean }; result: Heat };
+  /** Keeps HTTP on until the connection closes. */
+  serve: { params: { port?: number | undefined }; result: { url: string; root: string | null } };
 }

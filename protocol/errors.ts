@@ -3,6 +3,16 @@ export class UserError extends Error {
   override readonly name: string = "UserError";
 }
 
+/** A fault in a file's content. Whoever knows the file adds its name. */
+export class LineError extends UserError {
+  constructor(
+    readonly line: number,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

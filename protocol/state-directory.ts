@@ -32,6 +32,10 @@ export function crashLogPath(): string {
   return join(stateDirectory(), "crash.log");
 }
 
+export function tokenPath(): string {
+  return join(stateDirectory(), "http-token");
+}
+
 /** Creates the directories, and refuses them unless they are this user's alone. */
 export function prepareStateDirectory(): void {
   for (const directory of [stateDirectory(), runDirectory()]) {

@@ -1,12 +1,12 @@
 // Puts our entry into one target, or takes it out, and keeps the record in step.
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
-import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { codeOf, LineError, messageOf } from "../../protocol/errors.ts";
 import { checkWritable, deleteConfigFile, missingFolders, readConfigFile, writeConfigFile } from "./config-file.ts";
 import { type Edit, ENTRY_NAME } from "./edits/edit.ts";
 import { checkLinkable, linkState, writeLink } from "./plugin-link.ts";
 import type { SetupRecord, Written } from "./record.ts";
-import { LineError, splice } from "./syntax/syntax.ts";
+import { splice } from "./syntax/syntax.ts";
 import type { Target } from "./targets.ts";
 
 interface Change {

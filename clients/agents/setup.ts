@@ -40,7 +40,7 @@ export function setUp(choices: SetupChoices): Promise<Outcome[]> {
   });
 }
 
-export function uninstall({ workspace, global, dryRun }: UninstallChoices): Promise<Outcome[]> {
+export function removeEntries({ workspace, global, dryRun }: UninstallChoices): Promise<Outcome[]> {
   return withInstaller(dryRun, (installer, record) => {
     const known = allTargets(workspace);
     // Latest first, in case two clients share a file through a link.

@@ -1,47 +1,113 @@
 // The command line. Each command is loaded only when it runs, because the relays must start at once.
-import { Command, CommanderError } from "commander";
-import { messageOf } from "../../protocol/errors.ts";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { codeOf, messageOf } from "../../protocol/errors.ts";
 import type { ClientFlags } from "../../protocol/greeting.ts";
 import { installedBuild } from "../../protocol/package.ts";
+import { printable } from "./terminal.ts";
+import { WrongCall } from "./wrong-call.ts";
 
 const WRONG_CALL: number = 2;
+const ROOT_HELP = "the workspace (default: the git work tree around here)";
 
 export async function main(args: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
   try {
     await program().parseAsync(args, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_CALL);
-    console.error(`wavescope: ${messageOf(error)}`);
-    process.exit(1);
+    console.error(`wavescope: ${printable(messageOf(error))}`);
+    process.exit(error instanceof WrongCall ? WRONG_CALL : 1);
   }
 }
 
 function program(): Command {
   const root = new Command("wavescope")
-    .description("A sidecar for editors and coding agents")
-    .version(installedBuild().version, "-V, --version")
+    .description("A sidecar for editors and coding agents. Start with `wavescope setup` in a repository.")
+    .version(installedBuild().version, "-V, --version", "print the version")
+    .helpOption("-h, --help", "print help")
+    .helpCommand(false)
+    .configureOutput({ outputError: (text, write) => write(printable(text).replace(/^error:/, "wavescope:")) })
+    .showHelpAfterError("(--help shows the usage)")
     .exitOverride();
-  const client = (name: string, description: string): Command =>
-    root
-      .command(name)
-      .description(description)
-      .option("--root <directory>", "the workspace (default: the git work tree around here)")
-      .option("--config <file>", "the settings file");
+  addSetupCommands(root.commandsGroup("Set up:"));
+  addQueries(root.commandsGroup("Look at code:"));
+  addServers(root.commandsGroup("Serve editors and agents:"));
+  addDaemonCommands(root.commandsGroup("The daemon:"));
+  return root;
+}
 
-  client("lsp", "speak LSP to an editor on stdio")
+function addSetupCommands(root: Command): void {
+  client(root, "setup", "index this repository and configure agents and editors")
+    .option(
+      "--agents <list>",
+      "all, none, or any of claude, cursor, copilot, windsurf, cline, gemini, codex, kilo and opencode, with commas (default: those installed)",
+    )
+    .option("--editors <list>", "all, none, or any of nvim and helix (default: those installed)")
+    .addOption(new Option("--scope <scope>", "move the agents' entries there").choices(["user", "project"]))
+    .option("--instructions", "keep a short block of advice in AGENTS.md")
+    .option("--dry-run", "show the changes and make none")
+    .action(async (options) => (await import("./commands/setup.ts")).setup(options));
+  root
+    .command("uninstall")
+    .description("remove this repository's entries")
+    .option("--root <directory>", ROOT_HELP)
+    .option("--global", "remove every entry, the editors' too")
+    .option("--purge", "as --global, and also end the daemon and its relays and delete the cache, token and log")
+    .option("--dry-run", "show the changes and make none")
+    .action(async (options) => (await import("./commands/uninstall.ts")).uninstall(options));
+}
+
+function addQueries(root: Command): void {
+  client(root, "zoom", "show a file, folder or symbol within a budget")
+    .argument("[path[:line]]", "a file or folder (default: what the editor shows)")
+    .option("--symbol <name>", "the declaration to focus on")
+    .option("--budget <tokens>", "200 to 10000 (default: 2000)", wholeNumber(200, 10_000))
+    .action(async (place, options) => (await import("./commands/zoom.ts")).zoom(place, options));
+  client(root, "heatmap", "show where the code is tangled")
+    .argument("[path]", "a file or folder", ".")
+    .option("--html <file>", "write one page with source, heat and scalogram")
+    .action(async (path, options) => (await import("./commands/heatmap.ts")).heatmap(path, options));
+  client(root, "call", "call an MCP tool, or list them")
+    .argument("[tool]", "its name; without one, the tools are listed")
+    .argument("[json]", "its arguments as a JSON object, or - to read them from stdin")
+    .action(async (tool, json, flags) => (await import("./commands/call.ts")).call(tool, json, flags));
+}
+
+function addServers(root: Command): void {
+  client(root, "lsp", "speak LSP to an editor on stdio")
     .option("--stdio", "accepted; stdio is the only transport")
     .action(async (flags: ClientFlags) => (await import("./relay/lsp.ts")).relayLsp(flags));
-  client("mcp", "speak MCP to an agent on stdio")
+  client(root, "mcp", "speak MCP to an agent on stdio")
     .option("--toolsets <list>", "any of zoom, editor, graph, session and core, with commas (default: all)")
     .action(async (flags: ClientFlags) => (await import("./relay/mcp.ts")).relayMcp(flags));
-  root
-    .command("status")
-    .description("show the daemon and its clients")
+  client(root, "serve", "speak MCP over HTTP on 127.0.0.1 until interrupted")
+    .option("--port <number>", "0 takes a free one (default: the http.port setting)", wholeNumber(0, 65_535))
+    .action(async (options) => (await import("./commands/serve.ts")).serve(options));
+}
+
+function addDaemonCommands(root: Command): void {
+  client(root, "status", "show the daemon, its clients and what looks wrong")
     .option("--json", "print JSON")
-    .action(async (options: { json?: boolean }) => (await import("./commands/status.ts")).status(options));
+    .action(async (options) => (await import("./commands/status.ts")).status(options));
   root
     .command("stop")
     .description("end the daemon")
     .action(async () => (await import("./commands/stop.ts")).stop());
-  return root;
+}
+
+/** A command with the flags of every client of the daemon. */
+function client(root: Command, name: string, description: string): Command {
+  return root
+    .command(name)
+    .description(description)
+    .option("--root <directory>", ROOT_HELP)
+    .option("--config <file>", "the settings file (default: ~/.config/wavescope/config.toml)");
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
 }

@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { UserError } from "../../protocol/errors.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { isRecord } from "../../protocol/json-rpc.ts";
-import { type Settings, SHARED_SECTIONS, type SharedSettings } from "../../protocol/settings.ts";
+import { type Settings, type SharedSettings } from "../../protocol/settings.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { toolsOf } from "../mcp/tools/all.ts";
 import { canBeWorkspace, realPath, workspaceAround } from "../workspace/paths.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings, warningsFor } from "../../protocol/settings-loader.ts";
 
 /** What a client's flags, directory and environment come to. */
 export interface Admission {
@@ -32,14 +32,9 @@ export function parseGreeting(line: string): Greeting {
 /** Throws a `UserError` for a client whose flags or settings are wrong. */
 export function admit(client: Pick<Greeting, "cwd" | "flags" | "environment">, shared: SharedSettings): Admission {
   const { cwd, flags, environment } = client;
-  const { settings, warnings } = loadSettings(flags.config, environment);
-  const differing = SHARED_SECTIONS.filter((name) => JSON.stringify(settings[name]) !== JSON.stringify(shared[name]));
-  if (differing.length > 0) {
-    const sections = differing.map((name) => `[${name}]`).join(", ");
-    warnings.push(`The running daemon has other ${sections} settings. For yours to apply, run \`wavescope stop\`.`);
-  }
+  const loaded = loadSettings(flags.config, environment);
   const root = flags.root === undefined ? workspaceAround(cwd) : chosenRoot(flags.root);
-  return { root, settings, tools: toolsOf(flags.toolsets), warnings };
+  return { root, settings: loaded.settings, tools: toolsOf(flags.toolsets), warnings: warningsFor(loaded, shared) };
 }
 
 function chosenRoot(given: string): string | undefined {

@@ -1,7 +1,12 @@
 import type { Channel } from "../../protocol/channel.ts";
-import type { ControlRequests, DaemonStatus } from "../../protocol/control.ts";
+import { type ControlRequests, type DaemonStatus, PROGRESS_METHOD, type ToolSummary } from "../../protocol/control.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { failure, isRequest, parseMessage, RpcError } from "../../protocol/json-rpc.ts";
+import { failure, isRequest, notification, parseMessage, RpcError } from "../../protocol/json-rpc.ts";
+import type { Greeting } from "../../protocol/greeting.ts";
+import { inputSchemaOf } from "../mcp/listing.ts";
+import type { Tool } from "../mcp/tool.ts";
+import { allTools } from "../mcp/tools/all.ts";
+import { admit } from "./admission.ts";
 import type { Daemon } from "./daemon.ts";
 
 type Handlers = {
@@ -10,13 +15,30 @@ type Handlers = {
   ) => ControlRequests[Method]["result"] | Promise<ControlRequests[Method]["result"]>;
 };
 
-/** Answers the command line. Such a connection does not keep the daemon alive. */
-export function serveControl(daemon: Daemon, channel: Channel): void {
+/** Answers the command line. `status` and `stop` do not keep the daemon alive. */
+export function serveControl(daemon: Daemon, channel: Channel, greeting: Greeting): void {
   const handlers: Handlers = {
     status: () => statusOf(daemon),
     stop({ purge }) {
       setImmediate(() => void daemon.leave({ reason: purge ? "purge" : "stop" }));
       return { pid: process.pid };
+    },
+    tools: () => allTools.map(summaryOf),
+    async heatmap({ path, source = false }) {
+      const { root, settings } = admit(greeting, daemon.live.settings);
+      const stopped = new AbortController();
+      const closed = channel.closed.then(() => stopped.abort());
+      const { heatOf } = await import("../workspace/heat/heat.ts");
+      const agent = daemon.addAgent({ root, settings, cwd: greeting.cwd, environment: greeting.environment }, closed);
+      const progress = (done: number, total: number): void =>
+        channel.send(notification(PROGRESS_METHOD, { progress: done, total }));
+      return heatOf(agent, path, { source, signal: stopped.signal, progress });
+    },
+    async serve({ port }) {
+      const { root, settings } = admit(greeting, daemon.live.settings);
+      const url = await daemon.http.serve(port ?? settings.http.port, { ...greeting, root }, channel.closed);
+      daemon.tellWhenLeaving(channel);
+      return { url, root: root ?? null };
     },
   };
   channel.listen(async (line) => {
@@ -34,7 +56,20 @@ export function serveControl(daemon: Daemon, channel: Channel): void {
   });
 }
 
-function statusOf({ live, agents, build, log }: Daemon): DaemonStatus {
+function summaryOf(tool: Tool): ToolSummary {
+  const { name, description, effect, toolset } = tool;
+  const { properties, required = [] } = inputSchemaOf(tool);
+  return {
+    name,
+    description,
+    arguments: Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`)),
+    needsLastingClient: effect === "state" || (toolset === "session" && effect !== "read"),
+  };
+}
+
+async function statusOf({ live, agents, build, log, http }: Daemon): Promise<DaemonStatus> {
+  const httpFailure = await http.failure;
+  const { workspace, daemon, http: httpSettings, log: logSettings } = live.settings;
   const editors = live.editors.all.map(({ name, pid, root, documents, barrier }) => ({
     name,
     pid,
@@ -52,5 +87,8 @@ function statusOf({ live, agents, build, log }: Daemon): DaemonStatus {
     agents: agentRows,
     workspaces: [...new Set([...editors, ...agentRows].flatMap(({ root }) => root ?? []))],
     logPath: log.path,
+    http: http.urls,
+    httpFailure,
+    settings: { workspace, daemon, http: httpSettings, log: logSettings },
   };
 }

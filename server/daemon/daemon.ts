@@ -23,7 +23,8 @@ import type { Claim } from "./claim.ts";
 import { serveControl } from "./control.ts";
 import { Lifetime } from "./lifetime.ts";
 import { FileLog } from "./log.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings } from "../../protocol/settings-loader.ts";
+import { HttpSwitch } from "./http/switch.ts";
 
 const SELF_CHECK_MS: number = 2000;
 const LONGEST_FAREWELL_MS: number = 2000;
@@ -34,6 +35,7 @@ export class Daemon {
   readonly log: FileLog;
   readonly lifetime: Lifetime;
   readonly agents: Set<Agent> = new Set();
+  readonly http: HttpSwitch;
   private readonly relays: Set<Channel> = new Set();
   private isLeaving: boolean = false;
 
@@ -46,6 +48,7 @@ export class Daemon {
     this.log = new FileLog(settings.log);
     this.live = new LiveState(settings, this.log, presentEditors());
     this.lifetime = new Lifetime(settings.daemon.idle_exit_sec * 1000, () => void this.leave({ reason: "idle" }));
+    this.http = new HttpSwitch(this, config);
     // A fault that escapes its request must not cost every other client its state.
     process.on("uncaughtException", (error) => this.log.error("Uncaught", error));
     process.on("unhandledRejection", (error) => this.log.error("Unhandled", error));
@@ -83,6 +86,11 @@ export class Daemon {
     return agent;
   }
 
+  tellWhenLeaving(channel: Channel): void {
+    this.relays.add(channel);
+    void channel.closed.then(() => this.relays.delete(channel));
+  }
+
   async leave(notice: Leaving): Promise<void> {
     if (this.isLeaving) return;
     this.isLeaving = true;
@@ -112,11 +120,10 @@ export class Daemon {
       repeatableTools: allTools.filter(({ effect }) => effect === "read").map(({ name }) => name),
     } satisfies GreetingAnswer);
     if (!admission) {
-      serveControl(this, channel);
+      serveControl(this, channel, greeting);
       return;
     }
-    this.relays.add(channel);
-    void channel.closed.then(() => this.relays.delete(channel));
+    this.tellWhenLeaving(channel);
     if (greeting.role === "mcp") {
       this.serveAgent(channel, greeting, admission);
     } else {

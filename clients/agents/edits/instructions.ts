@@ -1,7 +1,7 @@
 // The marked block in AGENTS.md.
+import { LineError } from "../../../protocol/errors.ts";
 import {
   appendParagraph,
-  LineError,
   lineAt,
   lineBreakOf,
   removeParagraph,

@@ -1,6 +1,7 @@
+import { LineError } from "../../../protocol/errors.ts";
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../../protocol/json-rpc.ts";
-import { type KeyPath, LineError, lineAt, nest, type Syntax } from "./syntax.ts";
+import { type KeyPath, lineAt, nest, type Syntax } from "./syntax.ts";
 
 /** A configuration's text and its values. Each edit is parsed again, and refused unless only its own value changed. */
 export class ConfigDocument {

@@ -1,8 +1,9 @@
 // JSON with comments and trailing commas. jsonc-parser's own `modify` reformats neighbouring lines, so it only locates.
+import { LineError } from "../../../protocol/errors.ts";
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
-import { type KeyPath, LineError, lineAt, lineBreakOf, nest, type Span, type Syntax, splice } from "./syntax.ts";
+import { type KeyPath, lineAt, lineBreakOf, nest, type Span, type Syntax, splice } from "./syntax.ts";
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true } as const;
 const TRIVIA: RegExp = /(?:\s|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/)*/y;

@@ -1,4 +1,3 @@
-import { UserError } from "../../../protocol/errors.ts";
 import { LINE_BREAK } from "../../../protocol/lines.ts";
 
 /** Keys of tables and indices of lists, from the top of a document. */
@@ -18,16 +17,6 @@ export interface Syntax {
   remove(text: string, path: KeyPath): string;
   /** Where the value at `path` starts. */
   offsetOf(text: string, path: KeyPath): number;
-}
-
-/** A fault in a file's content. Whoever knows the file adds its name. */
-export class LineError extends UserError {
-  constructor(
-    readonly line: number,
-    reason: string,
-  ) {
-    super(reason);
-  }
 }
 
 export function lineAt(text: string, offset: number): number {

@@ -1,15 +1,14 @@
 // TOML spells one table in many ways: a header, dotted keys, inline, or a mixture. One library locates the parts and
 // another reads the values, so a document's check of each edit does not share the editor's view of the text.
-import { parse, TomlError } from "smol-toml";
 import { type AST, parseTOML } from "toml-eslint-parser";
 import { isRecord } from "../../../protocol/json-rpc.ts";
+import { parseToml } from "../../../protocol/toml.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
 import {
   appendParagraph,
   indentAt,
   insert,
   type KeyPath,
-  LineError,
   lineBreakOf,
   lineEnd,
   nest,
@@ -34,15 +33,7 @@ interface Part extends Span {
 }
 
 export const toml: Syntax = {
-  parse(text: string): Record<string, unknown> {
-    try {
-      return parse(text, { integersAsBigInt: "asNeeded" });
-    } catch (error) {
-      if (!(error instanceof TomlError)) throw error;
-      const reason = error.message.split("\n")[0]!.replace("Invalid TOML document", "not valid TOML");
-      throw new LineError(error.line, reason);
-    }
-  },
+  parse: parseToml,
 
   set(text: string, path: KeyPath, value: unknown): string {
     const parts = partsOf(text);

@@ -1,15 +1,86 @@
+import type { DaemonStatus } from "../../../protocol/control.ts";
+import { messageOf } from "../../../protocol/errors.ts";
+import { type ClientFlags, environmentThatMatters } from "../../../protocol/greeting.ts";
+import { installedBuild } from "../../../protocol/package.ts";
+import { loadSettings, warningsFor } from "../../../protocol/settings-loader.ts";
+import { defaultLogPath, tokenPath } from "../../../protocol/state-directory.ts";
+import type { Outcome } from "../../agents/installer.ts";
+import { inspectEntries } from "../../agents/setup.ts";
 import { askDaemon } from "../control-client.ts";
+import { labelled, problemOf } from "../outcomes.ts";
+import { counted, oneLine, paint, print, printable, printableJson, shortPath } from "../terminal.ts";
+import { ownWorkspace } from "../workspace.ts";
 
-export async function status({ json }: { json?: boolean }): Promise<void> {
+/** Starts nothing and writes nothing. Its exit code is 0 whatever it finds. */
+export async function status(options: ClientFlags & { json?: boolean }): Promise<void> {
   const daemon = await askDaemon("status", {});
-  if (json) {
-    console.log(JSON.stringify({ running: daemon !== undefined, ...daemon }));
-  } else if (!daemon) {
-    console.log("No daemon is running. It starts when an editor or agent needs it.");
-  } else {
-    console.log(`WaveScope ${daemon.version}, pid ${daemon.pid}, ${daemon.memoryMb} MB`);
-    for (const { name, root, openFiles } of daemon.editors) console.log(`Editor ${name} in ${root}, ${openFiles} open`);
-    for (const { name, root } of daemon.agents) console.log(`Agent ${name} in ${root}`);
-    console.log(`Log ${daemon.logPath}`);
+  const problems = daemon ? daemonProblems(daemon) : [];
+  let entries: Outcome[] = [];
+  const checks = [
+    (): string[] => {
+      const loaded = loadSettings(options.config, environmentThatMatters());
+      return warningsFor(loaded, daemon?.settings ?? loaded.settings);
+    },
+    (): string[] => {
+      entries = inspectEntries(ownWorkspace(options));
+      return entries.flatMap(entryProblems);
+    },
+  ];
+  for (const check of checks) problems.push(...findings(check));
+
+  if (options.json) {
+    const configured = entries.map(({ target, action }) => ({ client: target.owner, path: target.path, current: action === "unchanged" }));
+    return print(printableJson(JSON.stringify({ running: daemon !== undefined, ...daemon, configured, problems })));
   }
+  const names = [...new Set(entries.map(({ target }) => target.name))];
+  print(
+    ...(daemon ? daemonRows(daemon) : [labelled("Daemon", "not running; it starts when an editor or agent needs it")]),
+    labelled("Set up", names.join(", ") || "nothing yet; run `wavescope setup`"),
+    labelled("Log", shortPath(daemon?.logPath ?? defaultLogPath())),
+    ...problems.map((problem) => labelled("Problem", paint("yellow", printable(problem)))),
+  );
+}
+
+function findings(check: () => string[]): string[] {
+  try {
+    return check();
+  } catch (error) {
+    return messageOf(error).split("\n");
+  }
+}
+
+function daemonRows({ pid, version, memoryMb, uptimeSec, editors, agents, workspaces, http }: DaemonStatus): string[] {
+  const where = (root: string | null): string => (root === null ? "outside any project" : `in ${shortPath(root)}`);
+  const rows = (label: string, texts: string[]): string[] =>
+    (texts.length > 0 ? texts : [paint("dim", "none")]).map((text, index) => labelled(index === 0 ? label : "", text));
+  return [
+    labelled("Daemon", `pid ${pid}, version ${version}, ${memoryMb} MB, up ${duration(uptimeSec)}`),
+    ...rows("Editors", editors.map(({ name, root, openFiles }) => `${oneLine(name)} ${where(root)}, ${counted(openFiles, "file")} open`)),
+    ...rows("Agents", agents.map(({ name, root }) => `${oneLine(name)} ${where(root)}`)),
+    ...rows("Workspaces", workspaces.map(shortPath)),
+    ...http.map((url) => labelled("HTTP", `${url} (token in ${shortPath(tokenPath())})`)),
+  ];
+}
+
+function daemonProblems({ version, editors, httpFailure }: DaemonStatus): string[] {
+  const installed = installedBuild().version;
+  return [
+    ...(version === installed ? [] : [`The daemon is version ${version} and this command ${installed}. Two installations are in use; keep one, and run \`wavescope setup\`.`]),
+    ...editors.flatMap(({ name, synced }) => (synced ? [] : [`${name} does not answer, so agents may see older text. Resume it, or dismiss its prompt.`])),
+    ...(httpFailure ? [`HTTP is off. ${httpFailure} Then run \`wavescope stop\`.`] : []),
+  ];
+}
+
+function entryProblems(outcome: Outcome): string[] {
+  const { target, action } = outcome;
+  if (action === "unchanged") return [];
+  if (action === "failed") return [`${problemOf(outcome)} Mend it, then run \`wavescope setup\`.`];
+  const state = action === "removed" ? "is for a client that has shut down" : "is outdated";
+  return [`${target.name}'s entry in ${shortPath(target.path)} ${state}. Run \`wavescope setup\`.`];
+}
+
+function duration(seconds: number): string {
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }

@@ -1,7 +1,8 @@
 import { fileTasks } from "./file-tasks.ts";
+import { heatTasks } from "../heat/summary.ts";
 
 /** Everything that a worker can be asked to do. Inputs and results must survive structured cloning. */
-export const tasks = { ...fileTasks };
+export const tasks = { ...fileTasks, ...heatTasks };
 
 export type TaskName = keyof typeof tasks;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { setUp, uninstall } from "../../../clients/agents/setup.ts";
+import { removeEntries, setUp } from "../../../clients/agents/setup.ts";
 import { packagePath } from "../../../protocol/package.ts";
 import { scratchFolder } from "../../support/repository.ts";
 
@@ -26,7 +26,7 @@ export function scratchMachine(files = {}, { onPath = true } = {}) {
     link,
     read: (name) => readFileSync(folder.path(name), "utf8"),
     setUp: (choices) => setUp({ workspace, agents: [], editors: [], ...choices }),
-    uninstall: (choices) => uninstall({ workspace, global: true, ...choices }),
+    uninstall: (choices) => removeEntries({ workspace, global: true, ...choices }),
     snapshot: () => snapshotOf(folder.root, /^state\b/),
   };
 }

@@ -1,0 +1,78 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { codeOf, messageOf, UserError } from "../../../protocol/errors.ts";
+import { failure, RpcError } from "../../../protocol/json-rpc.ts";
+import type { Daemon } from "../daemon.ts";
+import { checkSource, checkToken, ownToken, Refusal } from "./guard.ts";
+import { HttpSessions } from "./sessions.ts";
+import type { Sponsor } from "./switch.ts";
+
+const HOST = "127.0.0.1";
+
+/** Streamable HTTP on one loopback port. */
+export class HttpListener {
+  private readonly server: Server = createServer((request, response) => void this.answer(request, response));
+  private readonly token: string = ownToken();
+  private readonly sessions: HttpSessions;
+
+  constructor(
+    private readonly daemon: Daemon,
+    public sponsor: Sponsor,
+  ) {
+    this.sessions = new HttpSessions(daemon);
+  }
+
+  get port(): number {
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  get url(): string {
+    return `http://${HOST}:${this.port}/mcp`;
+  }
+
+  async listen(port: number): Promise<void> {
+    try {
+      await once(this.server.listen(port, HOST), "listening");
+    } catch (error) {
+      const cause = codeOf(error) === "EADDRINUSE" ? "is in use by another program" : `is not free (${messageOf(error)})`;
+      throw new UserError(`Port ${port} ${cause}. Choose another with --port or the http.port setting.`);
+    }
+    this.daemon.log.info(`Serving ${this.url}`);
+  }
+
+  close(): void {
+    this.sessions.close();
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      await this.route(request, response);
+    } catch (error) {
+      if (!(error instanceof UserError)) this.daemon.log.error("An HTTP request failed", error);
+      const status = error instanceof Refusal ? error.status : error instanceof UserError ? 400 : 500;
+      const body = failure(null, status === 500 ? RpcError.internal : RpcError.invalidRequest, messageOf(error));
+      if (response.headersSent) response.destroy();
+      else sendJson(response, status, body, error instanceof Refusal ? error.headers : {});
+    }
+  }
+
+  private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    checkSource(request.headers);
+    const [, path, query] = /^(.*?)\/?(?:\?(.*))?$/.exec(request.url ?? "")!;
+    if (path === "/mcp/ping") {
+      if (request.method !== "GET" && request.method !== "HEAD") throw new Refusal(405, "Use GET.", { Allow: "GET, HEAD" });
+      return sendJson(response, 200, { status: "ok", graphSha: null, generatedAt: null });
+    }
+    if (path !== "/mcp") throw new Refusal(404, "WaveScope answers at /mcp and /mcp/ping.");
+    checkToken(request.headers, this.token);
+    await this.sessions.handle(request, response, new URLSearchParams(query), this.sponsor);
+  }
+}
+
+function sendJson(response: ServerResponse, status: number, body: object, headers: Record<string, string> = {}): void {
+  response.writeHead(status, { "Content-Type": "application/json", "Cache-Control": "no-store", ...headers });
+  response.end(`${JSON.stringify(body)}\n`);
+}

@@ -1,0 +1,87 @@
+// One MCP server and one agent for each HTTP client. A client that vanishes says nothing, so silence ends its session.
+import { randomUUID } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isAbsolute } from "node:path";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { UserError } from "../../../protocol/errors.ts";
+import { createMcpServer } from "../../mcp/server.ts";
+import { admit } from "../admission.ts";
+import type { Daemon } from "../daemon.ts";
+import { Refusal } from "./guard.ts";
+import type { Sponsor } from "./switch.ts";
+
+const MAX_BODY_BYTES: number = 4 * 2 ** 20;
+const MOST_SESSIONS: number = 100;
+const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
+
+interface Session {
+  transport: StreamableHTTPServerTransport;
+  /** Requests under way, a client's open event stream among them. */
+  openRequests: number;
+  expiry?: NodeJS.Timeout;
+}
+
+export class HttpSessions {
+  /** The least recently used first. */
+  private readonly sessions: Map<string, Session> = new Map();
+
+  constructor(private readonly daemon: Daemon) {}
+
+  async handle(request: IncomingMessage, response: ServerResponse, query: URLSearchParams, sponsor: Sponsor): Promise<void> {
+    const id = request.headers["mcp-session-id"];
+    const session = id === undefined ? this.prepare(query, sponsor) : this.find(String(id));
+    session.openRequests++;
+    clearTimeout(session.expiry);
+    response.once("close", () => this.release(session));
+    await session.transport.handleRequest(request, response);
+  }
+
+  close(): void {
+    for (const { transport } of [...this.sessions.values()]) void transport.close();
+  }
+
+  private find(id: string): Session {
+    const session = this.sessions.get(id);
+    if (!session) throw new Refusal(404, "The session has ended. Send initialize again, without Mcp-Session-Id.");
+    this.sessions.delete(id);
+    this.sessions.set(id, session);
+    return session;
+  }
+
+  /** Nothing is kept for a request that turns out not to be `initialize`. */
+  private prepare(query: URLSearchParams, { cwd, flags, environment }: Sponsor): Session {
+    const asked = query.get("root") ?? undefined;
+    if (asked !== undefined && !isAbsolute(asked)) throw new UserError(`The root ${asked} must be an absolute path.`);
+    const own = { config: flags.config, root: asked ?? flags.root, toolsets: query.get("toolsets") ?? undefined };
+    const { root, settings, tools } = admit({ cwd, flags: own, environment }, this.daemon.live.settings);
+    this.makeRoom();
+    const onsessioninitialized = (id: string): Promise<void> => {
+      const closed = new Promise<void>((resolve) => {
+        session.transport.onclose = (): void => {
+          clearTimeout(session.expiry);
+          this.sessions.delete(id);
+          resolve();
+        };
+      });
+      this.sessions.set(id, session);
+      const agent = this.daemon.addAgent({ root, cwd, settings, environment }, closed);
+      return createMcpServer(agent, tools, this.daemon.build.version).connect(session.transport);
+    };
+    const options = { sessionIdGenerator: randomUUID, maxRequestBodySize: MAX_BODY_BYTES, onsessioninitialized };
+    const session: Session = { transport: new StreamableHTTPServerTransport(options), openRequests: 0 };
+    return session;
+  }
+
+  private release(session: Session): void {
+    if (--session.openRequests > 0 || !this.sessions.has(session.transport.sessionId ?? "")) return;
+    const idleMs = Math.min(LONGEST_TIMER_MS, this.daemon.live.settings.http.session_idle_sec * 1000);
+    session.expiry = setTimeout(() => void session.transport.close(), idleMs);
+  }
+
+  private makeRoom(): void {
+    if (this.sessions.size < MOST_SESSIONS) return;
+    const idle = [...this.sessions.values()].find(({ openRequests }) => openRequests === 0);
+    if (!idle) throw new Refusal(503, `${MOST_SESSIONS} clients are connected, which is the limit. Close one.`);
+    void idle.transport.close();
+  }
+}
