@@ -30,7 +30,16 @@ interface Statement {
 type Sections = Record<string, Record<string, unknown>>;
 
 const DEFAULTS: Sections = settingsSchema.parse({});
-const TRUTH: Record<string, boolean> = { true: true, yes: true, on: true, 1: true, false: false, no: false, off: false, 0: false };
+const TRUTH: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  1: true,
+  false: false,
+  no: false,
+  off: false,
+  0: false,
+};
 
 /** Not under XDG_CONFIG_HOME: agent clients strip it, and would then read another file than the editor does. */
 export const defaultSettingsPath = (): string => join(homedir(), ".config", "wavescope", "config.toml");
@@ -56,7 +65,10 @@ export function warningsFor({ settings, warnings, stated }: LoadedSettings, runn
     !isDeepStrictEqual((settings as Sections)[section]![key], (running as Sections)[section]![key]);
   const names = new Set(stated.filter(isShared).filter(differs).map(nameOf));
   if (names.size === 0) return warnings;
-  return [...warnings, `The running daemon has another ${[...names].join(", ")}. For yours to apply, run \`wavescope stop\`.`];
+  return [
+    ...warnings,
+    `The running daemon has another ${[...names].join(", ")}. For yours to apply, run \`wavescope stop\`.`,
+  ];
 }
 
 function fromFile(path: string, isOptional: boolean, warnings: string[]): Statement[] {
@@ -65,13 +77,16 @@ function fromFile(path: string, isOptional: boolean, warnings: string[]): Statem
   const statements: Statement[] = [];
   for (const [section, table] of Object.entries(parseFile(path, lines))) {
     if (!Object.hasOwn(DEFAULTS, section)) {
-      warnings.push(`${at(section)}: unknown ${isRecord(table) ? "section" : "key"} "${section}" is ignored${hint(section)}.`);
+      warnings.push(
+        `${at(section)}: unknown ${isRecord(table) ? "section" : "key"} "${section}" is ignored${hint(section)}.`,
+      );
       continue;
     }
     if (!isRecord(table)) throw new UserError(`${at(section)}: "${section}" must be a section, written [${section}].`);
     for (const [key, value] of Object.entries(table)) {
       const origin = (): string => at(section, key);
-      if (Object.hasOwn(DEFAULTS[section]!, key)) statements.push(tidied({ section, key, value, origin }, dirname(path)));
+      if (Object.hasOwn(DEFAULTS[section]!, key))
+        statements.push(tidied({ section, key, value, origin }, dirname(path)));
       else warnings.push(`${origin()}: unknown key "${key}" in [${section}] is ignored${hint(key, section)}.`);
     }
   }
@@ -87,7 +102,9 @@ function readLines(path: string, isOptional: boolean): string[] {
   } catch (error) {
     const isMissing = codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
     if (isOptional && isMissing) return [];
-    throw new UserError(`Cannot read the settings file ${path}: ${isMissing ? "it does not exist" : messageOf(error)}.`);
+    throw new UserError(
+      `Cannot read the settings file ${path}: ${isMissing ? "it does not exist" : messageOf(error)}.`,
+    );
   }
 }
 
@@ -120,7 +137,9 @@ function fromEnvironment(environment: Environment, warnings: string[]): Statemen
 /** The last wins. wavekit-mcp's variables keep working for those who switch. */
 function variablesOf(section: string, key: string): string[] {
   const inWavekit = { limits: [key], file_access: [key, `file_${key}`], log: [`log_${key}`] }[section] ?? [];
-  return [...inWavekit.map((name) => `WAVEKIT_MCP_${name}`), `WAVESCOPE_${section}_${key}`].map((name) => name.toUpperCase());
+  return [...inWavekit.map((name) => `WAVEKIT_MCP_${name}`), `WAVESCOPE_${section}_${key}`].map((name) =>
+    name.toUpperCase(),
+  );
 }
 
 /** A text that does not fit stays a text, for the schema to refuse. */
@@ -150,7 +169,9 @@ function faultOf(statement: Statement): string[] {
   const issue = settingsSchema.safeParse({ [section]: { [key]: value } }).error?.issues[0];
   if (!issue) return [];
   const shown = typeof value === "object" || typeof value === "string" ? JSON.stringify(value, bigIntsAsText) : value;
-  return [`${statement.origin()}: ${nameOf(statement)} must be ${wanted(issue, DEFAULTS[section]![key])}, but is ${shown}.`];
+  return [
+    `${statement.origin()}: ${nameOf(statement)} must be ${wanted(issue, DEFAULTS[section]![key])}, but is ${shown}.`,
+  ];
 }
 
 function wanted(issue: z.core.$ZodIssue, fallback: unknown): string {
@@ -169,7 +190,9 @@ function hint(name: string, section?: string): string {
     ...(bare(known) === bare(name) ? [`[${known}]`] : []),
     ...Object.keys(keys).flatMap((key) => (bare(key) === bare(name) ? [`${key} in [${known}]`] : [])),
   ]);
-  return meant.length > 0 ? ` (did you mean ${meant[0]}?)` : ` (known: ${Object.keys(section ? DEFAULTS[section]! : DEFAULTS).join(", ")})`;
+  return meant.length > 0
+    ? ` (did you mean ${meant[0]}?)`
+    : ` (known: ${Object.keys(section ? DEFAULTS[section]! : DEFAULTS).join(", ")})`;
 }
 
 function isShared({ section }: Statement): boolean {

@@ -34,7 +34,13 @@ export const settingsSchema = z.object({
     .object({ deny: globs(SECRET_FILES), scan_max_files: count(5000), graph_max_files: count(100_000) })
     .prefault({}),
   daemon: z.object({ idle_exit_sec: z.number().min(0).default(600), cache_max_mb: count(512, 0) }).prefault({}),
-  http: z.object({ enabled: z.boolean().default(false), port: z.int().min(0).max(65535).default(7683), session_idle_sec: z.number().positive().default(1800) }).prefault({}),
+  http: z
+    .object({
+      enabled: z.boolean().default(false),
+      port: z.int().min(0).max(65535).default(7683),
+      session_idle_sec: z.number().positive().default(1800),
+    })
+    .prefault({}),
   log: z
     .object({ file: z.string().default(""), level: z.enum(["DEBUG", "INFO", "WARNING", "ERROR"]).default("INFO") })
     .prefault({}),

@@ -32,6 +32,10 @@ export function crashLogPath(): string {
   return join(stateDirectory(), "crash.log");
 }
 
+export function defaultLogPath(): string {
+  return join(stateDirectory(), "daemon.log");
+}
+
 export function tokenPath(): string {
   return join(stateDirectory(), "http-token");
 }

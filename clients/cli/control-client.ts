@@ -35,7 +35,10 @@ export class DaemonClient {
   async callTool(name: string, args: object, onProgress?: OnProgress): Promise<string> {
     if (this.lastId === 0) await this.initialize();
     const params = { name, arguments: args, ...(onProgress && { _meta: { progressToken: name } }) };
-    const reply = (await this.request("tools/call", params, onProgress)) as { content: [{ text: string }]; isError?: true };
+    const reply = (await this.request("tools/call", params, onProgress)) as {
+      content: [{ text: string }];
+      isError?: true;
+    };
     if (reply.isError) throw new UserError(reply.content[0].text);
     return reply.content[0].text;
   }
@@ -90,7 +93,10 @@ export async function withDaemon<T>(
 }
 
 /** Asks the running daemon one thing. Nothing if none is running. */
-export async function askDaemon<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name> | undefined> {
+export async function askDaemon<Name extends Method>(
+  method: Name,
+  params: Params<Name>,
+): Promise<Result<Name> | undefined> {
   const connection = await joinDaemon({ role: "control", flags: {} });
   const daemon = connection && new DaemonClient(connection);
   try {

@@ -1,12 +1,11 @@
-import { statSync } from "node:fs";
 import { UserError } from "../../protocol/errors.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { isRecord } from "../../protocol/json-rpc.ts";
-import { type Settings, type SharedSettings } from "../../protocol/settings.ts";
+import type { Settings, SharedSettings } from "../../protocol/settings.ts";
+import { loadSettings, warningsFor } from "../../protocol/settings-loader.ts";
+import { workspaceOf } from "../../protocol/workspace.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { toolsOf } from "../mcp/tools/all.ts";
-import { canBeWorkspace, realPath, workspaceAround } from "../workspace/paths.ts";
-import { loadSettings, warningsFor } from "../../protocol/settings-loader.ts";
 
 /** What a client's flags, directory and environment come to. */
 export interface Admission {
@@ -33,13 +32,6 @@ export function parseGreeting(line: string): Greeting {
 export function admit(client: Pick<Greeting, "cwd" | "flags" | "environment">, shared: SharedSettings): Admission {
   const { cwd, flags, environment } = client;
   const loaded = loadSettings(flags.config, environment);
-  const root = flags.root === undefined ? workspaceAround(cwd) : chosenRoot(flags.root);
+  const root = workspaceOf(cwd, flags.root);
   return { root, settings: loaded.settings, tools: toolsOf(flags.toolsets), warnings: warningsFor(loaded, shared) };
-}
-
-function chosenRoot(given: string): string | undefined {
-  const root = realPath(given);
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
-    throw new UserError(`The root ${given} is not a directory.`);
-  return canBeWorkspace(root) ? root : undefined;
 }

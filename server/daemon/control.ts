@@ -1,8 +1,8 @@
 import type { Channel } from "../../protocol/channel.ts";
 import { type ControlRequests, type DaemonStatus, PROGRESS_METHOD, type ToolSummary } from "../../protocol/control.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { failure, isRequest, notification, parseMessage, RpcError } from "../../protocol/json-rpc.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
+import { failure, isRequest, notification, parseMessage, RpcError } from "../../protocol/json-rpc.ts";
 import { inputSchemaOf } from "../mcp/listing.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { allTools } from "../mcp/tools/all.ts";

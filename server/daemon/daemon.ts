@@ -12,6 +12,7 @@ import {
 import { notification } from "../../protocol/json-rpc.ts";
 import { type Build, installedBuild, isNewerBuild } from "../../protocol/package.ts";
 import { presentEditors } from "../../protocol/presence.ts";
+import { loadSettings } from "../../protocol/settings-loader.ts";
 import { serveEditor } from "../lsp/serve.ts";
 import { ChannelTransport } from "../mcp/channel-transport.ts";
 import { createMcpServer } from "../mcp/server.ts";
@@ -21,10 +22,9 @@ import { LiveState } from "../workspace/live-state.ts";
 import { type Admission, admit, parseGreeting } from "./admission.ts";
 import type { Claim } from "./claim.ts";
 import { serveControl } from "./control.ts";
+import { HttpSwitch } from "./http/switch.ts";
 import { Lifetime } from "./lifetime.ts";
 import { FileLog } from "./log.ts";
-import { loadSettings } from "../../protocol/settings-loader.ts";
-import { HttpSwitch } from "./http/switch.ts";
 
 const SELF_CHECK_MS: number = 2000;
 const LONGEST_FAREWELL_MS: number = 2000;

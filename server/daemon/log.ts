@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Log } from "../../protocol/log.ts";
 import type { Settings } from "../../protocol/settings.ts";
-import { stateDirectory } from "../../protocol/state-directory.ts";
+import { defaultLogPath, stateDirectory } from "../../protocol/state-directory.ts";
 
 type Level = Settings["log"]["level"];
 
@@ -15,7 +15,7 @@ export class FileLog implements Log {
   readonly path: string;
 
   constructor(private readonly settings: Settings["log"]) {
-    this.path = settings.file === "" ? join(stateDirectory(), "daemon.log") : resolve(stateDirectory(), settings.file);
+    this.path = settings.file === "" ? defaultLogPath() : resolve(stateDirectory(), settings.file);
   }
 
   debug(message: string): void {

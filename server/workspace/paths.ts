@@ -1,17 +1,9 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { realPath, workTreeOf } from "../../protocol/workspace.ts";
 
-/** The path with every symlink resolved. Of one that does not exist yet, the part that does is resolved. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const parent = dirname(path);
-    return parent === path ? path : join(realPath(parent), basename(path));
-  }
-}
+export { canBeWorkspace, realPath, workspaceAround, workTreeOf } from "../../protocol/workspace.ts";
 
 /** The path of a local `file:` URI, however much of it was escaped. */
 export function pathOfUri(uri: string): string | undefined {
@@ -33,25 +25,6 @@ export function isInside(directory: string, path: string): boolean {
 /** `path` relative to `directory`, with forward slashes on every system. */
 export function relativePath(directory: string, path: string): string {
   return relative(directory, path).split(sep).join("/");
-}
-
-/** The home directory and the file system's root hold everything, so they are never workspaces. */
-export function canBeWorkspace(directory: string): boolean {
-  return dirname(directory) !== directory && directory !== realPath(homedir());
-}
-
-/** The innermost git work tree at or around a real path. */
-export function workTreeOf(path: string): string | undefined {
-  for (let directory = path; dirname(directory) !== directory; directory = dirname(directory)) {
-    if (existsSync(join(directory, ".git"))) return canBeWorkspace(directory) ? directory : undefined;
-  }
-  return undefined;
-}
-
-/** The workspace of a client that works in `directory`. */
-export function workspaceAround(directory: string): string | undefined {
-  const real = realPath(directory);
-  return workTreeOf(real) ?? (canBeWorkspace(real) ? real : undefined);
 }
 
 /** Whether a file is a workspace's own. A work tree nested in another is a workspace apart. */

@@ -1,5 +1,5 @@
-import { LineError } from "../../../protocol/errors.ts";
 import { isDeepStrictEqual } from "node:util";
+import { LineError } from "../../../protocol/errors.ts";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import { type KeyPath, lineAt, nest, type Syntax } from "./syntax.ts";
 

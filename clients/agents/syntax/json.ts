@@ -1,6 +1,7 @@
 // JSON with comments and trailing commas. jsonc-parser's own `modify` reformats neighbouring lines, so it only locates.
-import { LineError } from "../../../protocol/errors.ts";
+
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
+import { LineError } from "../../../protocol/errors.ts";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
 import { type KeyPath, lineAt, lineBreakOf, nest, type Span, type Syntax, splice } from "./syntax.ts";

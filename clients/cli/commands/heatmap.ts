@@ -44,6 +44,8 @@ function writePage(path: string, page: string): void {
   try {
     writeFileSync(path, page);
   } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${codeOf(error) === "ENOENT" ? "its folder does not exist" : messageOf(error)}.`);
+    throw new UserError(
+      `Cannot write ${path}: ${codeOf(error) === "ENOENT" ? "its folder does not exist" : messageOf(error)}.`,
+    );
   }
 }

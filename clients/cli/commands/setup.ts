@@ -32,7 +32,9 @@ export async function setup(options: SetupOptions): Promise<void> {
   const editors = chosen("--editors", options.editors, editorIds());
   const workspace = ownWorkspace(options);
   if (!workspace && (instructions || scope === "project")) {
-    throw new WrongCall(`${instructions ? "--instructions" : "--scope project"} needs a project. Run it in one, or give --root.`);
+    throw new WrongCall(
+      `${instructions ? "--instructions" : "--scope project"} needs a project. Run it in one, or give --root.`,
+    );
   }
   const outcomes = await setUp({ workspace, agents, editors, scope, instructions, dryRun });
   reportOutcomes(outcomes, dryRun);
@@ -41,7 +43,10 @@ export async function setup(options: SetupOptions): Promise<void> {
 }
 
 function chosen(flag: string, list: string | undefined, known: string[]): string[] | undefined {
-  const names = list?.toLowerCase().split(/[\s,]+/).filter(Boolean);
+  const names = list
+    ?.toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
   const unknown = names?.find((name) => !["all", "none", ...known].includes(name));
   if (unknown === undefined) return names?.includes("all") ? known : names;
   const reason = unknown === "roo" ? "Roo Code has shut down" : `"${unknown}" is unknown`;

@@ -29,7 +29,11 @@ export async function status(options: ClientFlags & { json?: boolean }): Promise
   for (const check of checks) problems.push(...findings(check));
 
   if (options.json) {
-    const configured = entries.map(({ target, action }) => ({ client: target.owner, path: target.path, current: action === "unchanged" }));
+    const configured = entries.map(({ target, action }) => ({
+      client: target.owner,
+      path: target.path,
+      current: action === "unchanged",
+    }));
     return print(printableJson(JSON.stringify({ running: daemon !== undefined, ...daemon, configured, problems })));
   }
   const names = [...new Set(entries.map(({ target }) => target.name))];
@@ -55,8 +59,14 @@ function daemonRows({ pid, version, memoryMb, uptimeSec, editors, agents, worksp
     (texts.length > 0 ? texts : [paint("dim", "none")]).map((text, index) => labelled(index === 0 ? label : "", text));
   return [
     labelled("Daemon", `pid ${pid}, version ${version}, ${memoryMb} MB, up ${duration(uptimeSec)}`),
-    ...rows("Editors", editors.map(({ name, root, openFiles }) => `${oneLine(name)} ${where(root)}, ${counted(openFiles, "file")} open`)),
-    ...rows("Agents", agents.map(({ name, root }) => `${oneLine(name)} ${where(root)}`)),
+    ...rows(
+      "Editors",
+      editors.map(({ name, root, openFiles }) => `${oneLine(name)} ${where(root)}, ${counted(openFiles, "file")} open`),
+    ),
+    ...rows(
+      "Agents",
+      agents.map(({ name, root }) => `${oneLine(name)} ${where(root)}`),
+    ),
     ...rows("Workspaces", workspaces.map(shortPath)),
     ...http.map((url) => labelled("HTTP", `${url} (token in ${shortPath(tokenPath())})`)),
   ];
@@ -65,8 +75,14 @@ function daemonRows({ pid, version, memoryMb, uptimeSec, editors, agents, worksp
 function daemonProblems({ version, editors, httpFailure }: DaemonStatus): string[] {
   const installed = installedBuild().version;
   return [
-    ...(version === installed ? [] : [`The daemon is version ${version} and this command ${installed}. Two installations are in use; keep one, and run \`wavescope setup\`.`]),
-    ...editors.flatMap(({ name, synced }) => (synced ? [] : [`${name} does not answer, so agents may see older text. Resume it, or dismiss its prompt.`])),
+    ...(version === installed
+      ? []
+      : [
+          `The daemon is version ${version} and this command ${installed}. Two installations are in use; keep one, and run \`wavescope setup\`.`,
+        ]),
+    ...editors.flatMap(({ name, synced }) =>
+      synced ? [] : [`${name} does not answer, so agents may see older text. Resume it, or dismiss its prompt.`],
+    ),
     ...(httpFailure ? [`HTTP is off. ${httpFailure} Then run \`wavescope stop\`.`] : []),
   ];
 }

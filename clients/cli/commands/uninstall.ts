@@ -1,7 +1,13 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
-import { crashLogPath, runDirectory, stateDirectory, tokenPath } from "../../../protocol/state-directory.ts";
+import {
+  crashLogPath,
+  defaultLogPath,
+  runDirectory,
+  stateDirectory,
+  tokenPath,
+} from "../../../protocol/state-directory.ts";
 import { removeIfEmpty } from "../../agents/record.ts";
 import { removeEntries } from "../../agents/setup.ts";
 import { labelled, reportOutcomes } from "../outcomes.ts";
@@ -21,7 +27,9 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
   const outcomes = await removeEntries({ workspace: ownWorkspace(options), global, dryRun });
   reportOutcomes(outcomes, dryRun);
   if (outcomes.length === 0) {
-    print(global ? "There is no entry to remove." : "There is no entry in this project. --global removes those elsewhere.");
+    print(
+      global ? "There is no entry to remove." : "There is no entry in this project. --global removes those elsewhere.",
+    );
   }
   if (purge && dryRun) print(labelled("Daemon", `would end, and its files in ${shortPath(stateDirectory())} would go`));
   else if (purge) await purgeDaemon();
@@ -32,8 +40,9 @@ async function purgeDaemon(): Promise<void> {
   if (pid !== undefined) print(labelled("Daemon", `stopped (pid ${pid}), with its relays`));
   // By name, because WAVESCOPE_HOME may be a folder that holds other things. The record stays while an entry does.
   const state = stateDirectory();
-  const own = ["cache", "daemon.log", "daemon.log.1"].map((name) => join(state, name));
-  for (const path of [...own, crashLogPath(), tokenPath(), runDirectory()]) rmSync(path, { recursive: true, force: true });
+  const own = [join(state, "cache"), defaultLogPath(), `${defaultLogPath()}.1`];
+  for (const path of [...own, crashLogPath(), tokenPath(), runDirectory()])
+    rmSync(path, { recursive: true, force: true });
   const isGone = removeIfEmpty(state);
   // The usual place is ~/.local/state/wavescope, whose parents may have been made for it alone.
   if (!process.env.WAVESCOPE_HOME && removeIfEmpty(dirname(state))) removeIfEmpty(dirname(dirname(state)));

@@ -35,7 +35,8 @@ export class HttpListener {
     try {
       await once(this.server.listen(port, HOST), "listening");
     } catch (error) {
-      const cause = codeOf(error) === "EADDRINUSE" ? "is in use by another program" : `is not free (${messageOf(error)})`;
+      const cause =
+        codeOf(error) === "EADDRINUSE" ? "is in use by another program" : `is not free (${messageOf(error)})`;
       throw new UserError(`Port ${port} ${cause}. Choose another with --port or the http.port setting.`);
     }
     this.daemon.log.info(`Serving ${this.url}`);
@@ -63,7 +64,8 @@ export class HttpListener {
     checkSource(request.headers);
     const [, path, query] = /^(.*?)\/?(?:\?(.*))?$/.exec(request.url ?? "")!;
     if (path === "/mcp/ping") {
-      if (request.method !== "GET" && request.method !== "HEAD") throw new Refusal(405, "Use GET.", { Allow: "GET, HEAD" });
+      if (request.method !== "GET" && request.method !== "HEAD")
+        throw new Refusal(405, "Use GET.", { Allow: "GET, HEAD" });
       return sendJson(response, 200, { status: "ok", graphSha: null, generatedAt: null });
     }
     if (path !== "/mcp") throw new Refusal(404, "WaveScope answers at /mcp and /mcp/ping.");

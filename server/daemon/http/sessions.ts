@@ -27,7 +27,12 @@ export class HttpSessions {
 
   constructor(private readonly daemon: Daemon) {}
 
-  async handle(request: IncomingMessage, response: ServerResponse, query: URLSearchParams, sponsor: Sponsor): Promise<void> {
+  async handle(
+    request: IncomingMessage,
+    response: ServerResponse,
+    query: URLSearchParams,
+    sponsor: Sponsor,
+  ): Promise<void> {
     const id = request.headers["mcp-session-id"];
     const session = id === undefined ? this.prepare(query, sponsor) : this.find(String(id));
     session.openRequests++;

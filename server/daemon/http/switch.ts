@@ -36,7 +36,9 @@ export class HttpSwitch {
     if (!running) return this.open(port, sponsor, until);
     if (running.sponsor !== this.bySettings) {
       const { root, cwd } = running.sponsor;
-      throw new UserError(`Port ${port} is in use by \`wavescope serve\` in ${root ?? cwd}. Choose another with --port.`);
+      throw new UserError(
+        `Port ${port} is in use by \`wavescope serve\` in ${root ?? cwd}. Choose another with --port.`,
+      );
     }
     running.sponsor = sponsor;
     void until.then(() => {

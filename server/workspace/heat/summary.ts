@@ -43,7 +43,10 @@ async function summariseFiles(files: { path: string; lines: Lines | undefined }[
   const summaries: FileSummary[] = [];
   for (const { path, lines = linesOnDisk(path) } of files) {
     if (!lines) continue;
-    const summary = summaryOf(path, analyse(lines, await parseText(detectLanguage(path, { firstLine: lines[0] }), lines)));
+    const summary = summaryOf(
+      path,
+      analyse(lines, await parseText(detectLanguage(path, { firstLine: lines[0] }), lines)),
+    );
     summaries.push({ ...summary, scores: resample(summary.scores, Math.min(CELLS_PER_STRIP, lines.length)) });
   }
   return summaries;

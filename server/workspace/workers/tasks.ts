@@ -1,5 +1,5 @@
-import { fileTasks } from "./file-tasks.ts";
 import { heatTasks } from "../heat/summary.ts";
+import { fileTasks } from "./file-tasks.ts";
 
 /** Everything that a worker can be asked to do. Inputs and results must survive structured cloning. */
 export const tasks = { ...fileTasks, ...heatTasks };
