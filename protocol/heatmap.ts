@@ -1,6 +1,7 @@
 // What `wavescope heatmap` draws. Lines are 1-based.
 
 export interface FunctionHeat {
+  /** Its qualified name. */
   label: string;
   line: number;
   endLine: number;
@@ -30,8 +31,8 @@ export interface FileHeat extends FileSummary {
 export interface HeatSource {
   lines: readonly string[];
   functions: FunctionHeat[];
-  /** The lines that hold a comment and no code. */
-  commentLines: number[];
+  /** The lines without code: comments, and the inside of long strings. */
+  proseLines: number[];
   /** The Ricker coefficients from the first line to the last, in a bounded number of columns. */
   scalogram: { scale: number; coefficients: number[] }[];
 }

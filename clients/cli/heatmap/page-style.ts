@@ -2,7 +2,7 @@ export const STYLE: string = `
 :root {
   color-scheme: light dark;
   --paper: #fff; --panel: #f6f7f9; --rule: #dfe3e8; --ink: #1d232b; --faint: #636d79; --link: #1c62c9;
-  --peak: #5b3cc4; --trough: #7fc8c2; --tint: 20%; --row: 20px;
+  --peak: #5b3cc4; --trough: #7fc8c2; --tint: 24%; --row: 20px;
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 @media (prefers-color-scheme: dark) {
@@ -13,12 +13,12 @@ export const STYLE: string = `
 }
 .h0 { --heat: transparent; --depth: 0 }
 .h1 { --heat: #8fb4d0; --depth: 0 }
-.h2 { --heat: #a9bf9a; --depth: .2 }
-.h3 { --heat: #e3c14f; --depth: .45 }
-.h4 { --heat: #f2a93b; --depth: .6 }
-.h5 { --heat: #f2862e; --depth: .75 }
-.h6 { --heat: #ec6230; --depth: .85 }
-.h7 { --heat: #e03e3a; --depth: .92 }
+.h2 { --heat: #a9bf9a; --depth: .08 }
+.h3 { --heat: #e3c14f; --depth: .2 }
+.h4 { --heat: #f2a93b; --depth: .35 }
+.h5 { --heat: #f2862e; --depth: .5 }
+.h6 { --heat: #ec6230; --depth: .67 }
+.h7 { --heat: #e03e3a; --depth: .84 }
 .h8 { --heat: #d01f4f; --depth: 1 }
 .simple { --level: #4c7fa8 }
 .branchy { --level: #b87405 }
@@ -47,9 +47,8 @@ main { grid-area: main; outline: none }
 
 nav { grid-area: nav; display: flex; gap: 8px; padding: 0 28px 4px 14px; color: var(--faint); font-size: 11px; user-select: none }
 .labels { padding-top: 22px; text-align: right }
-.labels span:first-child { display: block; height: 60px; line-height: 60px }
+.labels span { display: block; height: 60px; line-height: 60px }
 .labels i { display: block; font: 9px/11px var(--mono) }
-.labels span { line-height: 20px }
 .charts { flex: 1; min-width: 0 }
 .pins, .axis, .track { position: relative }
 .pins, .axis { height: 22px; line-height: 20px }
@@ -72,10 +71,10 @@ nav { grid-area: nav; display: flex; gap: 8px; padding: 0 28px 4px 14px; color: 
 
 .source { font: 13px/var(--row) var(--mono); tab-size: 4 }
 .block { width: max-content; min-width: 100%; height: calc(var(--rows) * var(--row)); content-visibility: auto }
-.block div { height: var(--row); padding: 0 16px 0 86px; position: relative; white-space: pre; scroll-margin-top: calc(2 * var(--row)); background: color-mix(in srgb, var(--heat) calc(var(--depth) * var(--tint)), transparent) }
+.block div { height: var(--row); padding: 0 16px 0 86px; position: relative; white-space: pre; scroll-margin-top: calc(2 * var(--row)); background: color-mix(in srgb, #f2602e calc(var(--depth) * var(--tint)), transparent) }
 .block div::before { content: attr(data-line); position: absolute; left: 0; width: 62px; padding-right: 8px; border-right: 6px solid var(--heat); color: var(--faint); font-size: 11px; text-align: right }
 .block div:target { box-shadow: inset 0 0 0 1.5px var(--link) }
-.comment { color: var(--faint) }
+.prose { color: var(--faint) }
 .block small { margin-left: 14px; padding: 1px 8px; border-radius: 9px; background: var(--level); color: #fff; font: 600 11px system-ui, sans-serif; user-select: none }
 .block small.simple { background: var(--rule); color: var(--faint) }
 

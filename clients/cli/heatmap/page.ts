@@ -68,7 +68,7 @@ function overview({ lineCount, scores, hotspots, source }: FileHeat, id: string)
     })
     .reverse();
   return html`<nav>
-<div class="labels"><span>heat</span>${source!.scalogram.map(({ scale }) => html`<i>${scale}</i>`)}<span>scale</span></div>
+<div class="labels"><span>heat</span>${source!.scalogram.map(({ scale }) => html`<i>${scale === 1 ? "scale " : ""}${scale}</i>`)}</div>
 <div class="charts">
 <div class="pins">${pins}</div>
 <div class="track">${heatChart(scores, 600)}${scalogramChart(source!.scalogram)}<div class="window"></div></div>
@@ -77,12 +77,12 @@ function overview({ lineCount, scores, hotspots, source }: FileHeat, id: string)
 </nav>`;
 }
 
-function sourceBlocks({ scores }: FileHeat, { lines, functions, commentLines }: HeatSource, id: string): Markup[] {
+function sourceBlocks({ scores }: FileHeat, { lines, functions, proseLines }: HeatSource, id: string): Markup[] {
   const declared = new Map(functions.toReversed().map((entry) => [entry.line, entry]));
-  const comments = new Set(commentLines);
+  const prose = new Set(proseLines);
   const row = (text: string, line: number): Markup => {
     const entry = declared.get(line);
-    const kind = `h${heatStep(scores[line - 1]!, HEAT_STEPS)}${comments.has(line) ? " comment" : ""}`;
+    const kind = `h${heatStep(scores[line - 1]!, HEAT_STEPS)}${prose.has(line) ? " prose" : ""}`;
     if (!entry) return html`<div class="${kind}" data-line="${line}">${text}\n</div>`;
     const badge =
       entry.bits > 0 ? html`<small class="${entry.level}">${grouped(entry.bits)} bits · ${entry.level}</small>` : "";

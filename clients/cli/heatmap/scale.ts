@@ -3,7 +3,7 @@ import { type DirectoryHeat, type FileHeat, type FunctionHeat, HOTSPOT_COUNT } f
 import { counted } from "../terminal.ts";
 
 /** The score drawn at full heat. It is the same for every file, so that pictures compare. */
-const HOTTEST_SCORE: number = 1.6;
+const HOTTEST_SCORE: number = 1.4;
 
 export interface LocatedHotspot extends FunctionHeat {
   path: string;

@@ -35,12 +35,11 @@ async function fileHeat(agent: Agent, path: string, { source }: HeatOptions): Pr
 
 function sourceOf(analysis: Analysis): HeatSource {
   const { lines, facts, transform } = analysis;
-  const isComment = (flags: number): boolean => (flags & (LineFlag.code | LineFlag.comment)) === LineFlag.comment;
   const columns = Math.min(SCALOGRAM_COLUMNS, lines.length);
   return {
     lines: lines.map((line) => showLine(line)),
     functions: functionsOf(analysis),
-    commentLines: lines.flatMap((_, index) => (isComment(facts.lineFlags[index]!) ? [index + 1] : [])),
+    proseLines: lines.flatMap((_, index) => (facts.lineFlags[index]! & LineFlag.code ? [] : [index + 1])),
     scalogram: SCALES.map((scale) => ({
       scale,
       coefficients: resample(transform.coefficients(scale, 0, lines.length - 1), columns),

@@ -5,7 +5,7 @@ import { parseText } from "../../syntax/parse.ts";
 import { type Analysis, analyse } from "../../zoom/analysis.ts";
 import { entropies } from "../../zoom/entropy.ts";
 import { lineScores } from "../../zoom/heatmap.ts";
-import { isFunction } from "../../zoom/outline.ts";
+import { isFunction, qualifiedNames } from "../../zoom/outline.ts";
 import { readSourceBytes } from "../discovery/source-file.ts";
 import { decodeLines } from "../text/decode.ts";
 
@@ -13,10 +13,13 @@ const CELLS_PER_STRIP: number = 96;
 
 /** In line order. */
 export function functionsOf(analysis: Analysis): FunctionHeat[] {
+  const names = qualifiedNames(analysis.facts);
+  const nameOf = new Map(analysis.facts.declarations.map((declaration, index) => [declaration, names[index]!]));
   return entropies(analysis)
     .filter(({ declaration }) => isFunction(declaration))
-    .map(({ declaration: { label, line, endLine }, bits, level, sparkline }) => {
-      return { label, line: line + 1, endLine: endLine + 1, bits, level, sparkline };
+    .map(({ declaration, bits, level, sparkline }) => {
+      const { line, endLine } = declaration;
+      return { label: nameOf.get(declaration)!, line: line + 1, endLine: endLine + 1, bits, level, sparkline };
     });
 }
 
@@ -33,9 +36,16 @@ export function summaryOf(path: string, analysis: Analysis): FileSummary {
     lineCount: analysis.lines.length,
     functionCount: functions.length,
     bits,
-    scores: lineScores(analysis),
+    scores: smoothed(lineScores(analysis)),
     hotspots: hottestFirst.slice(0, HOTSPOT_COUNT),
   };
+}
+
+/** Unsmoothed, a lone branch would look as hot as one among many. */
+function smoothed(scores: number[]): number[] {
+  const at = (line: number): number => scores[line] ?? 0;
+  const around = (line: number): number => at(line - 2) + 2 * at(line - 1) + 3 * at(line) + 2 * at(line + 1) + at(line + 2);
+  return scores.map((_, line) => Math.round((100 * around(line)) / 9) / 100);
 }
 
 /** `lines` stand in for the disk. A file that cannot be read any more is left out. */
