@@ -1,18 +1,16 @@
-import { basename, sep } from "node:path";
+import { sep } from "node:path";
 import picomatch from "picomatch";
 
-/** A pattern without a slash matches a file's name in any folder; one with a slash, the end of its path. */
+/**
+ * A pattern that is not absolute matches the end of a path. A plain name, without wildcards, also denies all that a
+ * folder of that name holds; `.env*` does not, since a project may well lie in a folder `.environments`.
+ */
 export function denyMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const options = { dot: true, nocase: true };
-  const byName = picomatch(
-    patterns.filter((pattern) => !pattern.includes("/")),
-    options,
-  );
-  const byPath = picomatch(patterns.filter((pattern) => pattern.includes("/")).map(anchorAnywhere), options);
-  return (path: string): boolean => byName(basename(path)) || byPath(path.replaceAll(sep, "/"));
-}
-
-function anchorAnywhere(pattern: string): string {
-  const whole = pattern.endsWith("/") ? `${pattern}**` : pattern;
-  return /^(\/|\*\*\/|[a-z]:)/i.test(whole) ? whole : `**/${whole.replace(/^(~|\.)\//, "")}`;
+  const globs = patterns.flatMap((pattern) => {
+    const bare = pattern.replace(/^[~.]\//, "").replace(/\/$/, "");
+    const anchored = /^(\/|\*\*\/|[a-z]:)/i.test(bare) ? bare : `**/${bare}`;
+    return pattern.endsWith("/") || !bare.includes("*") ? [anchored, `${anchored}/**`] : [anchored];
+  });
+  const matches = picomatch(globs, { dot: true, nocase: true });
+  return (path: string): boolean => matches(path.replaceAll(sep, "/"));
 }
