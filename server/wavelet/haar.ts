@@ -20,19 +20,31 @@ export function haarDetails(values: ArrayLike<number>, maxLevels: number): Float
   return bands;
 }
 
-/**
- * The undecimated Haar details of indices `first` to `last`: at each, the `half` values before it less the `half`
- * from it on. No grid is involved, so moving the values moves the details with them. Beyond the ends is 0.
- */
-export function undecimatedDetails(values: Uint8Array, half: number, first: number, last: number): Float64Array {
+/** One level of the undecimated Haar transform. No grid is involved, so moving the values moves the result with them. */
+export interface UndecimatedLevel {
+  /** At each index, the `half` values before it less the `half` from it on. */
+  readonly details: Float64Array;
+  /** Their sum instead: what is left once this level's details and all finer ones are taken out. */
+  readonly smooth: Float64Array;
+}
+
+/** The level for indices `first` to `last`. Beyond the ends of `values` is 0. */
+export function undecimatedLevel(values: Uint8Array, half: number, first: number, last: number): UndecimatedLevel {
   const at = (index: number): number => values[index] ?? 0;
-  let difference = 0;
-  for (let offset = 0; offset < half; offset++) difference += at(first - 1 - offset) - at(first + offset);
+  let before = 0;
+  let after = 0;
+  for (let offset = 0; offset < half; offset++) {
+    before += at(first - 1 - offset);
+    after += at(first + offset);
+  }
   const details = new Float64Array(Math.max(0, last - first + 1));
+  const smooth = new Float64Array(details.length);
   const norm = Math.sqrt(2 * half);
   for (let index = first; index <= last; index++) {
-    details[index - first] = difference / norm;
-    difference += 2 * at(index) - at(index - half) - at(index + half);
+    details[index - first] = (before - after) / norm;
+    smooth[index - first] = (before + after) / norm;
+    before += at(index) - at(index - half);
+    after += at(index + half) - at(index);
   }
-  return details;
+  return { details, smooth };
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { haarDetails, undecimatedDetails } from "../../../server/wavelet/haar.ts";
+import { haarDetails, undecimatedLevel } from "../../../server/wavelet/haar.ts";
 import { findPeaks } from "../../../server/wavelet/peaks.ts";
 import { nearestScale, rickerKernel, SCALES } from "../../../server/wavelet/ricker.ts";
 import { Transform } from "../../../server/wavelet/transform.ts";
@@ -88,6 +88,8 @@ describe("Haar", () => {
   });
 
   test("undecimated details compare the values before a line with those from it on", () => {
-    expect([...undecimatedDetails(Uint8Array.of(0, 0, 2, 0, 0, 0), 2, 0, 5)]).toEqual([0, -1, -1, 1, 1, 0]);
+    const { details, smooth } = undecimatedLevel(Uint8Array.of(0, 0, 2, 0, 0, 0), 2, 0, 5);
+    expect([...details]).toEqual([0, -1, -1, 1, 1, 0]);
+    expect([...smooth]).toEqual([0, 1, 1, 1, 1, 0]);
   });
 });
