@@ -35,8 +35,8 @@ export interface Grammar {
   readonly wrappers?: readonly string[];
   /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */
   readonly blocks?: readonly string[];
-  /** Rewrites a line for the parser alone, keeping its length: blanks what the grammar is known to reject. */
-  readonly mask?: (line: string) => string;
+  /** Rewrites the text for the parser alone, keeping its offsets: blanks what the grammar is known to reject. */
+  readonly mask?: (text: string) => string;
   /** Another grammar, for the files that have this pragma near their top. */
   readonly dialect?: { readonly pragma: RegExp; readonly grammar: Grammar };
 }

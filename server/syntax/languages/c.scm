@@ -1,5 +1,4 @@
 ; C, and the part of C++ that it shares. A declarator's wrappers extend it to its whole statement.
-(function_definition declarator: (function_declarator declarator: (identifier) @name) @function)
 ((function_declarator declarator: (identifier) @name) @function (#set! scope "top"))
 (function_declarator declarator: (parenthesized_declarator (pointer_declarator (field_identifier) @name))) @method
 (struct_specifier name: (type_identifier) @name body: (_)) @struct

@@ -1,3 +1,16 @@
+; A macro in the place of a function: TEST(Suite, Name) { … } declares its last argument, MOCK_METHOD(…); nothing.
+((function_definition
+  !type
+  declarator: (function_declarator
+    declarator: (identifier) @keyword parameters: (parameter_list (parameter_declaration . (type_identifier) @name .) .))) @function
+  (#match? @keyword "^(?:[A-Z]+_[A-Z_]+|TEST)$") (#set! scope "top"))
+((function_definition
+  !type
+  declarator: (function_declarator
+    declarator: (identifier) @ignore parameters: (parameter_list (parameter_declaration . (type_identifier) .) .)))
+  (#match? @ignore "^(?:[A-Z]+_[A-Z_]+|TEST)$"))
+((declaration !type declarator: (function_declarator declarator: (identifier) @ignore)) (#match? @ignore "^[A-Z]+_[A-Z_]+$"))
+
 (namespace_definition name: (_) @name) @namespace
 (class_specifier name: (template_type name: (_) @name) body: (_)) @class
 (class_specifier name: (qualified_identifier scope: (_) @owner name: (type_identifier) @name) body: (_)) @class

@@ -6,7 +6,7 @@
 (typealias_declaration "typealias" @keyword . (type_identifier) @name) @type
 (associatedtype_declaration "associatedtype" @keyword . (type_identifier) @name) @type
 (function_declaration "func" . (simple_identifier) @name) @function
-(function_declaration "func" . name: _ @name . "(") @function
+((function_declaration "func" . name: _ @name) @function (#match? @name "^[-+*/%<>=!&|^~?.]+$"))
 (protocol_function_declaration "func" . (simple_identifier) @name) @function
 (init_declaration "init" @name @keyword) @constructor
 (deinit_declaration "deinit" @name @keyword) @method

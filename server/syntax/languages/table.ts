@@ -11,6 +11,7 @@ import java from "./java.scm";
 import javascript from "./javascript.scm";
 import kotlin from "./kotlin.scm";
 import lua from "./lua.scm";
+import { maskBash, maskC, maskCSharp, maskKotlin, maskSwift } from "./masks.ts";
 import php from "./php.scm";
 import python from "./python.scm";
 import ruby from "./ruby.scm";
@@ -34,7 +35,8 @@ const ECMASCRIPT_NODES: Pick<Grammar, "wrappers" | "blocks"> = {
 
 const TRIPLE_QUOTES: readonly Delimiters[] = [['"""', '"""']];
 
-const C_NODES = {
+const C_FAMILY = {
+  mask: maskC,
   wrappers: [
     "pointer_declarator",
     "reference_declarator",
@@ -176,7 +178,12 @@ export const LANGUAGES: readonly Language[] = [
     id: "swift",
     extensions: [".swift"],
     interpreters: ["swift"],
-    grammar: { wasm: "swift", query: swift, blocks: ["source_file", "class_body", "protocol_body", "statements"] },
+    grammar: {
+      wasm: "swift",
+      query: swift,
+      mask: maskSwift,
+      blocks: ["source_file", "class_body", "protocol_body", "statements"],
+    },
     lexicon: {
       ...C_LEXICON,
       nestedComments: true,
@@ -190,7 +197,7 @@ export const LANGUAGES: readonly Language[] = [
     id: "kotlin",
     extensions: [".kt", ".kts"],
     interpreters: ["kotlin"],
-    grammar: { wasm: "kotlin", query: kotlin, blocks: ["source_file", "class_body", "block"] },
+    grammar: { wasm: "kotlin", query: kotlin, mask: maskKotlin, blocks: ["source_file", "class_body", "block"] },
     lexicon: { ...C_LEXICON, nestedComments: true, rawStrings: TRIPLE_QUOTES },
     keywords: { function: "fun", method: "fun" },
   },
@@ -204,13 +211,14 @@ export const LANGUAGES: readonly Language[] = [
     keywords: { function: "def", method: "def", constructor: "def" },
     constructors: ["this"],
   },
-  { id: "c", extensions: [".c"], grammar: { wasm: "c", query: c, ...C_NODES }, lexicon: C_LEXICON },
+  { id: "c", extensions: [".c"], grammar: { wasm: "c", query: c, ...C_FAMILY }, lexicon: C_LEXICON },
   {
     id: "cpp",
     // A header may be either language, and this grammar reads both.
     extensions: [".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tcc"],
     aliases: ["c++"],
-    grammar: { wasm: "cpp", query: cpp + c, ...C_NODES },
+    namedConstructors: true,
+    grammar: { wasm: "cpp", query: cpp + c, ...C_FAMILY },
     lexicon: { ...C_LEXICON, rawStrings: [['R"(', ')"']] },
   },
   {
@@ -220,6 +228,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "c-sharp",
       query: csharp,
+      mask: maskCSharp,
       wrappers: ["variable_declaration", "field_declaration", "local_declaration_statement"],
       blocks: ["compilation_unit", "declaration_list", "block"],
     },
@@ -253,7 +262,7 @@ export const LANGUAGES: readonly Language[] = [
     filenames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD"],
     aliases: ["sh", "shell", "shellscript"],
     interpreters: ["bash", "sh", "dash", "ksh"],
-    grammar: { wasm: "bash", query: bash, blocks: ["program", "compound_statement"] },
+    grammar: { wasm: "bash", query: bash, mask: maskBash, blocks: ["program", "compound_statement"] },
     lexicon: { lineComments: ["#"], quotes: ['"', "'"], heredocs: true },
   },
   {

@@ -56,8 +56,7 @@ export function readDeclarations(
   const enclosing: Declaration[] = [];
   for (const candidate of candidates.sort((a, b) => byStart(a, b) || a.name.startIndex - b.name.startIndex)) {
     while (enclosing.length > 0 && !encloses(enclosing.at(-1)!, candidate)) enclosing.pop();
-    const isLocal = (): boolean => enclosing.findLast(({ kind }) => isCallable(kind)) !== undefined;
-    if (candidate.match.setProperties?.scope === "top" && isLocal()) continue;
+    if (candidate.match.setProperties?.scope === "top" && isLocal(candidate, enclosing, lines)) continue;
     const end = candidate.body?.startPosition ?? headerEnd(lines, candidate, candidate.name.startPosition.row);
     const endsAbove = end.column <= skipSpaces(lines[end.row] ?? "", 0);
     continued.fill(1, candidate.startLine + 1, endsAbove ? end.row : end.row + 1);
@@ -66,6 +65,12 @@ export function readDeclarations(
     enclosing.push(declaration);
   }
   return { declarations, continued };
+}
+
+/** What starts at the margin is not local, even where a parse error has let a function run on over it. */
+function isLocal({ startLine }: Span, enclosing: readonly Declaration[], lines: Lines): boolean {
+  const holder = enclosing.findLast(({ kind }) => isCallable(kind));
+  return holder !== undefined && (holder.startLine === startLine || skipSpaces(lines[startLine]!, 0) > 0);
 }
 
 function firstPerName({ named, exportedNames }: Captured): QueryMatch[] {

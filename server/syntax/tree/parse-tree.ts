@@ -44,7 +44,8 @@ export function parseTree(
   if (characters > MAX_PARSED_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_PARSED_CHARACTERS} characters`);
   const loaded = loadGrammar(grammar);
   const allowance = allowanceFor(characters);
-  const text = `${(grammar.mask ? lines.map(grammar.mask) : lines).join("\n")}\n`;
+  const written = `${lines.join("\n")}\n`;
+  const text = grammar.mask?.(written) ?? written;
   let tree: Tree | null = null;
   try {
     tree = loaded.parser.parse(text, null, { progressCallback: allowance.isSpent });
