@@ -1,14 +1,6 @@
-; A macro in the place of a function: TEST(Suite, Name) { … } declares its last argument, MOCK_METHOD(…); nothing.
-((function_definition
-  !type
-  declarator: (function_declarator
-    declarator: (identifier) @keyword parameters: (parameter_list (parameter_declaration . (type_identifier) @name .) .))) @function
-  (#match? @keyword "^(?:[A-Z]+_[A-Z_]+|TEST)$") (#set! scope "top"))
-((function_definition
-  !type
-  declarator: (function_declarator
-    declarator: (identifier) @ignore parameters: (parameter_list (parameter_declaration . (type_identifier) .) .)))
-  (#match? @ignore "^(?:[A-Z]+_[A-Z_]+|TEST)$"))
+; A macro in the place of a function. TEST(Suite, Name) { … } is known by its arguments; MOCK_METHOD(…); declares nothing.
+((function_definition !type declarator: (function_declarator) @name) @function
+  (#match? @name "^(?:[A-Z]+_[A-Z_]+|TEST)[(].+[)]$") (#set! scope "top"))
 ((declaration !type declarator: (function_declarator declarator: (identifier) @ignore)) (#match? @ignore "^[A-Z]+_[A-Z_]+$"))
 
 (namespace_definition name: (_) @name) @namespace

@@ -26,7 +26,7 @@ const clojureSources = () => [
 const C_FAMILY = {
   declares: "class struct union enum function prototype namespace typedef macro",
   allows: "variable externvar",
-  links: /^\s*(#\s*(include|import)|using |\[\[)/,
+  links: /^\s*(#\s*(include|import)|using |concept |\[\[)|= \[|\(\*\w+\) *\(/,
 };
 const lisp = (parser) =>
   byCtags(parser, {
@@ -70,7 +70,10 @@ export const CORPORA = {
   java: {
     files: /\.java$/,
     from: [reactNative("ReactAndroid"), expo("android")],
-    judge: byCtags("Java", { declares: "class interface enum annotation method", links: /^\s*(import |@)/ }),
+    judge: byCtags("Java", {
+      declares: "class interface enum annotation method",
+      links: /^\s*(import |@|public .*\) \{$)/,
+    }),
   },
   kotlin: {
     files: /\.kt$/,

@@ -36,7 +36,9 @@ export async function scorePositions(ask, file, { onTarget, longest }) {
   const right = new Set([...allowed, ...declarations.map(({ line }) => line)]);
   for (const { position } of positions) onTarget.count(right.has(position), file, position);
   if (declarations.length < 40) return;
-  for (const { line } of declarations.toSorted((a, b) => length(b) - length(a)).slice(0, 5)) {
+  // One that ties with the sixth is no more among the five longest than the sixth is.
+  const sixth = declarations.map(length).sort((a, b) => b - a)[5];
+  for (const { line } of declarations.filter((declaration) => length(declaration) > sixth)) {
     longest.count(
       positions.some(({ position }) => position === line),
       file,
