@@ -12,6 +12,9 @@ export const LANDMARK_FLOOR = 0.1;
 /** The share of the strongest line in reach that a nearer line needs to take a peak from it. */
 export const FAIR_SHARE = 0.85;
 
+/** A line that scores this much, as a declaration of about ten lines does, is a peak whatever its neighbours. */
+export const PROMINENT = 0.7;
+
 /** How far a maximum may move to reach a line of the signal. */
 export function snapReach(scale: number): number {
   return scale + 1;
@@ -39,7 +42,21 @@ export function findPeaks(transform: Transform, first: number, last: number, sca
       }
     }
   }
+  if (scales.includes(1)) restoreOvershadowed(signal, first, last, strongest);
   return [...strongest.values()].sort((a, b) => b.coefficient - a.coefficient || a.position - b.position);
+}
+
+/**
+ * A class on the line after its module is no maximum, and a method two lines below its class sits in the kernel's
+ * trough. Where that costs a prominent line its due, it gets the coefficient that it would have alone at scale 1.
+ */
+function restoreOvershadowed(signal: Float32Array, first: number, last: number, peaks: Map<number, Peak>): void {
+  for (let position = first; position <= last; position++) {
+    const score = signal[position]!;
+    if (score >= PROMINENT && (peaks.get(position)?.coefficient ?? 0) < FAIR_SHARE * score) {
+      peaks.set(position, { position, coefficient: score, scale: 1 });
+    }
+  }
 }
 
 /** A plateau counts once, at its first value. */

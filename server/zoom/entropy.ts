@@ -31,11 +31,13 @@ export interface Hotspot {
   readonly bits: number;
 }
 
-/** What one branch is worth once quantised. */
-const UNITS_PER_BRANCH = 4;
 const LEVELS = 4;
-const BRANCHY_BITS = 100;
-const TANGLED_BITS = 250;
+/** Longer runs of lines without a branch count as this long, so that length alone costs nothing. */
+const LONGEST_GAP = 2;
+const MAX_NESTING = 7;
+const MAX_BRANCHES = 31;
+const BRANCHY_BITS = 40;
+const TANGLED_BITS = 70;
 const SPARKS = "▁▂▃▄▅▆▇█";
 const MAX_SPARKLINE_LENGTH = 8;
 
@@ -91,15 +93,24 @@ function worstMemberBits(entries: readonly DeclarationEntropy[], parent: number)
 
 let scratch = Buffer.alloc(1024);
 
-/** One character for the branch count of each line of code. Comments and blank lines are left out, so they are free. */
-function branchProfile({ branches, lineFlags }: Facts, { line: first, endLine }: Declaration): string {
+/**
+ * One character for each line of code, which packs its branches and their nesting within the declaration.
+ * Comments and blank lines are left out, so they are free.
+ */
+function branchProfile({ branches, lineFlags, indents }: Facts, { line: first, endLine }: Declaration): string {
   if (scratch.length <= endLine - first) scratch = Buffer.alloc(2 * (endLine - first + 1));
   let count = 0;
   for (let line = first; line <= endLine; line++) {
-    if (lineFlags[line]! & LineFlag.code) scratch[count++] = branches[line]!;
+    if ((lineFlags[line]! & LineFlag.code) === 0) continue;
+    const nesting = Math.max(1, Math.min(MAX_NESTING, indents[line]! - indents[first]!));
+    scratch[count++] = branches[line] === 0 ? 0 : pack(Math.min(MAX_BRANCHES, branches[line]!), nesting);
   }
   return scratch.toString("latin1", 0, count);
 }
+
+const pack = (branches: number, nesting: number): number => (branches << 3) | nesting;
+const branchesOf = (packed: number): number => packed >> 3;
+const nestingOf = (packed: number): number => packed & MAX_NESTING;
 
 // Entropy depends on the profile alone, so after an edit only the declarations that it touched are costed again.
 const MAX_REMEMBERED_SIZE = 1_000_000;
@@ -121,13 +132,20 @@ function recall(profile: string): Entropy {
   return entropy;
 }
 
-function measure(branches: Uint8Array): Entropy {
-  const bands = branches.some((count) => count > 0) ? haarDetails(branches, LEVELS) : [];
-  const byScale = bands.map((details, level) => ({
-    span: 2 << level,
-    bits: bitCost(quantise(details, UNITS_PER_BRANCH), 0).bitCost,
-  }));
-  return { bits: byScale.reduce((sum, { bits }) => sum + bits, 0), sparkline: sparklineOf(branches), byScale };
+function measure(profile: Uint8Array): Entropy {
+  const scores: number[] = [];
+  let gap = 0;
+  for (const packed of profile) {
+    gap = packed === 0 ? gap + 1 : 0;
+    if (gap <= LONGEST_GAP) scores.push(branchesOf(packed) * nestingOf(packed));
+  }
+  const bands = scores.some((score) => score > 0) ? haarDetails(scores, LEVELS) : [];
+  const byScale = bands.map((details, level) => ({ span: 2 << level, bits: bitCost(quantise(details, 1), 0).bitCost }));
+  return {
+    bits: byScale.reduce((sum, { bits }) => sum + bits, 0),
+    sparkline: sparklineOf(profile.map(branchesOf)),
+    byScale,
+  };
 }
 
 /** Heights are absolute, so that two sparklines compare: the tallest is a branch on every line. */

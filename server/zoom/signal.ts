@@ -4,7 +4,7 @@ const MAX_SIGNAL = 2;
 
 const TYPE = 1;
 const FUNCTION = 0.95;
-const VALUE = 0.8;
+const VALUE = 0.9;
 const KIND_WEIGHTS: Readonly<Record<DeclarationKind, number>> = {
   class: TYPE,
   struct: TYPE,
@@ -25,8 +25,8 @@ const KIND_WEIGHTS: Readonly<Record<DeclarationKind, number>> = {
 };
 
 /** A one-line declaration scores this, and each doubling of its length adds the step. */
-const SHORTEST = 0.33;
-const STEP_PER_DOUBLING = 0.16;
+const SHORTEST = 0.38;
+const STEP_PER_DOUBLING = 0.15;
 
 const PREAMBLE_FLAGS = LineFlag.import | LineFlag.export | LineFlag.decorator;
 const PREAMBLE_WEIGHT = 0.12;

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { createScratch } from "../support/scratch.ts";
 import { SHOP } from "../support/shop.ts";
 
@@ -9,8 +9,6 @@ const LONG = Array.from(
   (_, at) => `def step_${at}(x):\n    if x:\n        x += 1\n    return x\n`,
 ).join("\n");
 
-let scratch;
-let agent;
 const git = (...args) =>
   execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.invalid", ...args], {
     cwd: scratch.root,
@@ -19,16 +17,14 @@ const git = (...args) =>
 const labels = (positions) => positions.map(({ label }) => label);
 const DISK = { source: "disk", dirty: false };
 
-beforeAll(async () => {
-  scratch = createScratch({
-    "shop.py": SHOP,
-    "long.py": LONG,
-    "pkg/a.py": "class Alpha:\n    pass\n",
-    "blob.bin": "\0\0",
-  });
-  git("init", "--quiet");
-  agent = await scratch.agent();
+const scratch = createScratch({
+  "shop.py": SHOP,
+  "long.py": LONG,
+  "pkg/a.py": "class Alpha:\n    pass\n",
+  "blob.bin": "\0\0",
 });
+git("init", "--quiet");
+const agent = await scratch.agent();
 afterAll(() => scratch.close());
 
 describe("query_wavelet_context", () => {

@@ -1,6 +1,6 @@
 // The transform and its peaks, written as the formulas read: every tap on every line, nothing kept between calls.
 // Tests take it as the oracle for server/wavelet, and the benchmarks as their baseline.
-import { FAIR_SHARE, LANDMARK_FLOOR, snapReach } from "../../server/wavelet/peaks.ts";
+import { FAIR_SHARE, LANDMARK_FLOOR, PROMINENT, snapReach } from "../../server/wavelet/peaks.ts";
 
 export const PLAIN_SCALES = [1, 2, 4, 8, 16, 32, 64, 128];
 
@@ -55,6 +55,11 @@ export function plainPeaks(signal, transform = plainTransform(signal)) {
         byLine.set(position, { position, coefficient, scale });
       }
     });
+  });
+  signal.forEach((score, position) => {
+    if (score >= PROMINENT && (byLine.get(position)?.coefficient ?? 0) < FAIR_SHARE * score) {
+      byLine.set(position, { position, coefficient: score, scale: 1 });
+    }
   });
   return [...byLine.values()].sort((a, b) => b.coefficient - a.coefficient || a.position - b.position);
 }
