@@ -37,3 +37,26 @@ export async function killDaemon(scratch) {
   while (isRunning(pid)) await new Promise((resolve) => setTimeout(resolve, 5));
   return pid;
 }
+
+/** What a process uses, from Linux's /proc. */
+export function usageOf(pid) {
+  const read = (file) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+  const status = (name) => Number(read("status").match(new RegExp(`${name}:\\s*(\\d+)`))[1]);
+  const [user, system] = read("stat").split(") ")[1].split(" ").slice(11, 13).map(Number);
+  const descriptors = readdirSync(`/proc/${pid}/fd`);
+  const watchesOf = (descriptor) => {
+    try {
+      return read(`fdinfo/${descriptor}`).match(/^inotify/gm)?.length ?? 0;
+    } catch {
+      return 0;
+    }
+  };
+  return {
+    cpuMs: (user + system) * 10,
+    memoryMb: Math.round(status("VmRSS") / 1024),
+    peakMb: Math.round(status("VmHWM") / 1024),
+    threads: status("Threads"),
+    descriptors: descriptors.length,
+    watches: descriptors.reduce((sum, descriptor) => sum + watchesOf(descriptor), 0),
+  };
+}

@@ -44,7 +44,8 @@ export function summaryOf(path: string, analysis: Analysis): FileSummary {
 /** Unsmoothed, a lone branch would look as hot as one among many. */
 function smoothed(scores: number[]): number[] {
   const at = (line: number): number => scores[line] ?? 0;
-  const around = (line: number): number => at(line - 2) + 2 * at(line - 1) + 3 * at(line) + 2 * at(line + 1) + at(line + 2);
+  const around = (line: number): number =>
+    at(line - 2) + 2 * at(line - 1) + 3 * at(line) + 2 * at(line + 1) + at(line + 2);
   return scores.map((_, line) => Math.round((100 * around(line)) / 9) / 100);
 }
 
