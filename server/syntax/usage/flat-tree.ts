@@ -1,0 +1,161 @@
+// A copy of a syntax tree's named nodes in one array, since every question to tree-sitter itself is a call into WASM.
+import type { Language, Tree } from "web-tree-sitter";
+
+/** A node of a `FlatTree`. Zero is no node, and has no type, text or children. */
+export type Node = number;
+export const NONE: Node = 0;
+
+const TYPE = 0;
+const FIELD = 1;
+const START = 2;
+const END = 3;
+/** The node after this one's last descendant. */
+const AFTER = 4;
+const WIDTH = 5;
+
+interface Vocabulary {
+  /** By id; empty for a node that is not named. */
+  readonly types: readonly string[];
+  readonly comments: readonly boolean[];
+  readonly fields: readonly string[];
+}
+
+const vocabularies = new WeakMap<Language, Vocabulary>();
+
+function vocabularyOf(language: Language): Vocabulary {
+  let vocabulary = vocabularies.get(language);
+  if (!vocabulary) {
+    const types = Array.from(language.types, (type, id) => (id > 0 && language.nodeTypeIsNamed(id) ? (type ?? "") : ""));
+    const fields = Array.from(language.fields, (field) => field ?? "");
+    vocabulary = { types, fields, comments: types.map((type) => type.endsWith("comment")) };
+    vocabularies.set(language, vocabulary);
+  }
+  return vocabulary;
+}
+
+export class FlatTree {
+  readonly root: Node = WIDTH;
+  readonly source: string;
+  /** The start and end of each comment. Comments are not nodes. */
+  private readonly comments: number[] = [];
+  private readonly vocabulary: Vocabulary;
+  private cells: Int32Array;
+
+  constructor(tree: Tree, source: string) {
+    this.source = source;
+    this.vocabulary = vocabularyOf(tree.language);
+    this.cells = new Int32Array((tree.rootNode.descendantCount + 2) * WIDTH);
+    this.copy(tree);
+  }
+
+  private copy(tree: Tree): void {
+    const { cells, vocabulary } = this;
+    const cursor = tree.walk();
+    const open: Node[] = [];
+    let next = this.root;
+    do {
+      const type = cursor.nodeTypeId;
+      if (vocabulary.comments[type]) {
+        this.comments.push(cursor.startIndex, cursor.endIndex);
+      } else if (vocabulary.types[type] !== "") {
+        const node = next;
+        next += WIDTH;
+        cells[node + TYPE] = type;
+        cells[node + FIELD] = cursor.currentFieldId;
+        cells[node + START] = cursor.startIndex;
+        cells[node + END] = cursor.endIndex;
+        cells[node + AFTER] = next;
+        if (cursor.gotoFirstChild()) {
+          open.push(node);
+          continue;
+        }
+      }
+      while (open.length > 0 && !cursor.gotoNextSibling()) {
+        cursor.gotoParent();
+        cells[open.pop()! + AFTER] = next;
+      }
+    } while (open.length > 0);
+    cursor.delete();
+  }
+
+  type(node: Node): string {
+    return this.vocabulary.types[this.cells[node + TYPE]!] ?? "ERROR";
+  }
+
+  /** The field of its parent that the node is in. */
+  role(node: Node): string {
+    return this.vocabulary.fields[this.cells[node + FIELD]!]!;
+  }
+
+  start(node: Node): number {
+    return this.cells[node + START]!;
+  }
+
+  end(node: Node): number {
+    return this.cells[node + END]!;
+  }
+
+  text(node: Node): string {
+    return this.source.slice(this.start(node), this.end(node));
+  }
+
+  /** The keywords and punctuation from the start of a node to one of its children. */
+  textBefore(parent: Node, child: Node): string {
+    return this.source.slice(this.start(parent), this.start(child));
+  }
+
+  textBetween(left: Node, right: Node): string {
+    return this.source.slice(this.end(left), this.start(right)).trim();
+  }
+
+  startsWith(node: Node, prefix: string): boolean {
+    return this.source.startsWith(prefix, this.start(node));
+  }
+
+  first(parent: Node): Node {
+    return parent + WIDTH < this.cells[parent + AFTER]! ? parent + WIDTH : NONE;
+  }
+
+  next(parent: Node, child: Node): Node {
+    const after = this.cells[child + AFTER]!;
+    return after < this.cells[parent + AFTER]! ? after : NONE;
+  }
+
+  last(parent: Node): Node {
+    let last = NONE;
+    for (let child = this.first(parent); child; child = this.next(parent, child)) last = child;
+    return last;
+  }
+
+  children(parent: Node): Node[] {
+    const children: Node[] = [];
+    for (let child = this.first(parent); child; child = this.next(parent, child)) children.push(child);
+    return children;
+  }
+
+  /** The first child in the field of this name or, for a grammar without such a field, of this type. */
+  child(parent: Node, fieldOrType: string): Node {
+    let ofType = NONE;
+    for (let child = this.first(parent); child; child = this.next(parent, child)) {
+      if (this.role(child) === fieldOrType) return child;
+      if (!ofType && this.type(child) === fieldOrType) ofType = child;
+    }
+    return ofType;
+  }
+
+  all(parent: Node, fieldOrType: string): Node[] {
+    return this.children(parent).filter((child) => this.role(child) === fieldOrType || this.type(child) === fieldOrType);
+  }
+
+  /** The start and end of the last comment that starts at or before an offset. */
+  commentUpTo(offset: number): readonly [number, number] {
+    let low = 0;
+    let high = this.comments.length / 2;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.comments[2 * middle]! <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return [this.comments[2 * low - 2] ?? 0, this.comments[2 * low - 1] ?? 0];
+  }
+}

@@ -1,0 +1,327 @@
+// JavaScript and TypeScript, with JSX.
+import { addBase, describeFunction, type FunctionShape, foldOverloads, readClass, readFunction, typeAlias } from "../definitions.ts";
+import { arrayOf, awaited, both, constructed, type Expression, either, element, instance, item, member, NIL, PRIMITIVE, tableValue, UNKNOWN } from "../expression.ts";
+import { NONE, type Node } from "../flat-tree.ts";
+import * as r from "../rules.ts";
+import { addBinding, type Binding, Table } from "../scope.ts";
+import { Op } from "../terms.ts";
+import type { Binder, PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
+import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
+import { documentedFunction, documentedType } from "./jsdoc.ts";
+
+const FUNCTION: FunctionShape = { parameters: r.anyOf("parameters", "parameter"), result: "return_type", yieldsBody: true };
+const TEST_CALL = /^(?:[fx]?it|test|specify|Deno\.test|QUnit\.test|t\.test)(?:\.(?:only|skip|concurrent|serial|failing|fails|(?:each|skipIf|runIf|for)\b[\s\S]*))*$/;
+/** Larger objects are data, and keep only the members that are not plain values. */
+const MAX_PLAIN_MEMBERS = 16;
+
+function readCallable(w: Walker, node: Node, self?: Expression): Expression {
+  const documented = /\.[cm]?jsx?$/.test(w.source.path) ? documentedFunction(w, w.tree.start(node)) : undefined;
+  return readFunction(w, node, FUNCTION, { ...documented, self });
+}
+
+/** A function with a capital is taken for a constructor, whose `this` gathers members. */
+const functionDeclaration: Rule = (w, node) => {
+  const name = w.tree.child(node, "name");
+  const table = /^[A-Z]/.test(w.tree.text(name)) ? new Table() : undefined;
+  const value = readCallable(w, node, table ? instance(tableValue(table)) : UNKNOWN);
+  if (table) table.symbol = w.symbolAt(name);
+  declareFunction(w, node, name, table ? both([value, tableValue(table)]) : value);
+};
+
+function declareFunction(w: Walker, node: Node, name: Node, value: Expression): void {
+  describeFunction(w, node, FUNCTION, w.symbolAt(name));
+  foldOverloads(w, w.symbolAt(name));
+  w.declare(name, { value, typed: true });
+}
+
+function functionExpression(w: Walker, node: Node, self: Expression = UNKNOWN): Expression {
+  const name = w.tree.child(node, "name");
+  if (!name) return readCallable(w, node, self);
+  return w.within("block", undefined, () => {
+    const value = readCallable(w, node, self);
+    w.declare(name, { value });
+    return w.symbolAt(name) ? r.keyword(w.tree.text(name))(w, name)! : value;
+  });
+}
+
+/** Reads a value which, if it is a `function`, has the given `this`. */
+function readWithSelf(w: Walker, node: Node, self: Expression): Expression {
+  return w.tree.type(node) === "function_expression" ? w.denote(node, () => functionExpression(w, node, self)) : w.read(node);
+}
+
+const method: Rule = (w, node) => {
+  const name = w.tree.child(node, "name");
+  const accessor = /\b([gs])et\s+$/.exec(w.tree.textBefore(node, name))?.[1];
+  const value = readCallable(w, node);
+  if (accessor === "s") w.claim(w.symbolAt(name), { value });
+  else declareFunction(w, node, name, accessor ? (value.a as Expression) : value);
+};
+
+const field: Rule = (w, node) => {
+  const { tree } = w;
+  const type = tree.child(node, "type");
+  const initial = tree.child(node, "value");
+  for (const decorator of tree.all(node, "decorator")) w.read(decorator);
+  const value = r.variableValue(w, type, initial);
+  const stated = type ? value : documentedType(w, tree.start(node));
+  w.declare(tree.child(node, "name") || tree.child(node, "property"), { value: stated ?? (initial ? value : NIL), typed: stated !== undefined });
+};
+
+function heritage(w: Walker, table: Table, node: Node): void {
+  const { tree } = w;
+  for (const clause of tree.children(node)) {
+    const type = tree.type(clause);
+    if (type === "implements_clause") for (const base of tree.children(clause)) addBase(w, table, base, "implements");
+    else {
+      const base = w.denote(type === "extends_clause" ? tree.first(clause) : clause);
+      const typeArguments = type === "extends_clause" ? r.typesOf(w, tree.child(clause, "type_arguments")) : [];
+      w.inherit(table, "extends", base, constructed(base, typeArguments));
+    }
+  }
+}
+
+const classLike: Rule = (w, node) => {
+  const name = w.tree.child(node, "name");
+  const read = (): Expression => {
+    const value = readClass(w, node, { scope: "members", bases: { extends_type_clause: "extends" } });
+    w.declare(name, { value, role: "type", typed: true });
+    return w.symbolAt(name) ? r.keyword(w.tree.text(name))(w, name)! : value;
+  };
+  return w.tree.type(node) === "class" ? w.within("block", undefined, read) : read();
+};
+
+const objectType: Rule = (w, node) => {
+  const table = new Table();
+  w.within("members", table, () => w.readChildren(node));
+  return instance(tableValue(table));
+};
+
+const object: Rule = (w, node) => {
+  const { tree } = w;
+  const table = new Table();
+  const self = instance(tableValue(table));
+  for (const child of tree.children(node)) {
+    const type = tree.type(child);
+    if (type === "spread_element") table.bases.unshift(w.read(tree.first(child)));
+    else if (type === "method_definition") {
+      w.within("block", undefined, () => {
+        w.scope.add("this", { value: self });
+        w.within("members", table, () => w.read(child));
+      });
+    } else {
+      const key = type === "pair" ? tree.child(child, "key") : child;
+      if (tree.type(key) === "computed_property_name") w.read(key);
+      const value = readWithSelf(w, type === "pair" ? tree.child(child, "value") : child, self);
+      if (value === PRIMITIVE && table.members.size > MAX_PLAIN_MEMBERS) continue;
+      addBinding(table.members, r.unquote(tree.text(key)), w.claim(type === "pair" ? w.symbolAt(key) : undefined, { value }));
+    }
+  }
+  return tableValue(table);
+};
+
+const namespace: Rule = (w, node) => {
+  const table = new Table();
+  const name = w.tree.child(node, "name");
+  w.within("open", table, () => w.readChildren(w.tree.child(node, "body")));
+  w.declare(name, { value: tableValue(table), role: "type", typed: true });
+};
+
+function isImported(value: Expression): boolean {
+  const inner = value.op === Op.member || value.op === Op.awaited ? (value.a as Expression) : undefined;
+  return inner ? inner.op === Op.module || (inner.op === Op.awaited && isImported(inner)) : value.op === Op.module;
+}
+
+const variables: Rule = (w, node) => {
+  const { tree } = w;
+  const scope = tree.type(node) === "variable_declaration" ? w.scope.home : w.scope;
+  for (const declarator of tree.all(node, "variable_declarator")) {
+    const [type, initial] = [tree.child(declarator, "type"), tree.child(declarator, "value")];
+    const read = r.variableValue(w, type, initial);
+    const stated = type ? read : documentedType(w, tree.start(node));
+    w.bind(tree.child(declarator, "name"), stated ?? (initial ? read : NIL), (name, value) => {
+      if (!isImported(value)) return w.declare(name, { value, typed: stated !== undefined }, scope);
+      // A name for what `require` gives is an import, though it is spelled as a variable.
+      w.drop(w.symbolAt(name));
+      if (value.op === Op.member) w.site("imports", tree.start(name), value);
+      scope.add(tree.text(name), { value, role: "import" });
+    });
+  }
+};
+
+const assignment: Rule = (w, node) => {
+  const { tree } = w;
+  const [left, right] = [tree.child(node, "left"), tree.child(node, "right")];
+  if (tree.type(left) !== "member_expression") {
+    const value = w.read(right);
+    w.bind(left, value, assigning(w));
+    return value;
+  }
+  const [holder, key] = [tree.child(left, "object"), tree.child(left, "property")];
+  const onPrototype = tree.type(holder) === "member_expression" && tree.text(tree.last(holder)) === "prototype";
+  const owner = w.read(onPrototype ? tree.first(holder) : holder);
+  const value = readWithSelf(w, right, onPrototype ? constructed(owner, []) : owner);
+  const stated = documentedType(w, tree.start(node));
+  const binding: Binding = w.claim(w.symbolAt(key), { value: stated ?? value, typed: stated !== undefined });
+  if (exportAssignment(w, left, binding)) return value;
+  if (!binding.symbol) w.use("references", w.memberAt(owner, key));
+  w.attach(owner, tree.text(key), binding);
+  return value;
+};
+
+function assigning(w: Walker): Binder {
+  return (name, value) => w.assign(w.read(name), value);
+}
+
+const callExpression: Rule = (w, node) => {
+  const { tree } = w;
+  const callee = tree.child(node, "function");
+  const list = tree.child(node, "arguments");
+  const values = tree.type(list) === "arguments" ? tree.children(list) : [list];
+  const [head = NONE] = values;
+  const type = tree.type(callee);
+  if (tree.type(head) === "string" && (type === "import" || tree.text(callee) === "require")) return importModule(w, head);
+  if (values.length > 1 && /string$/.test(tree.type(head)) && TEST_CALL.test(tree.text(callee)) && /function/.test(tree.type(values[1]!) + tree.type(values.at(-1)!))) {
+    w.testCase(r.unquote(tree.text(head)), `${tree.text(callee)}(${tree.text(head)})`, tree.start(node), tree.end(node));
+  }
+  r.typesOf(w, tree.child(node, "type_arguments"));
+  if (type === "super") w.site("calls", tree.start(callee), w.denote(callee));
+  return r.invoke(w, w.denote(callee), values);
+};
+
+const newExpression: Rule = (w, node) => {
+  const { tree } = w;
+  const type = w.denote(tree.child(node, "constructor"));
+  const result = r.invoke(w, type, tree.children(tree.child(node, "arguments")));
+  const typeArguments = r.typesOf(w, tree.child(node, "type_arguments"));
+  return result === UNKNOWN ? result : constructed(type, typeArguments);
+};
+
+/** A component is called by the tag that names it. */
+const jsxElement: Rule = (w, node) => {
+  const name = w.tree.child(node, "name");
+  if (name && !/^[a-z][\w:-]*$/.test(w.tree.text(name))) w.call(w.denote(name));
+  w.readChildren(node, name);
+};
+
+const forIn: Rule = (w, node) => {
+  const { tree } = w;
+  const [left, right] = [tree.child(node, "left"), tree.child(node, "right")];
+  const collection = w.read(right);
+  const value = tree.textBetween(left, right) === "of" ? element(collection) : PRIMITIVE;
+  w.within("block", undefined, () => {
+    w.bind(left, value, /\b(?:const|let|var)\s*$/.test(tree.textBefore(node, left)) ? w.declaring() : assigning(w));
+    w.read(tree.child(node, "body"));
+  });
+};
+
+const binary: Rule = (w, node) => {
+  const [left, right] = [w.tree.child(node, "left"), w.tree.child(node, "right")];
+  const operator = w.tree.textBetween(left, right);
+  const sides = [w.read(left), w.read(right)];
+  return operator === "||" || operator === "??" ? either(sides) : operator === "&&" ? sides[1] : PRIMITIVE;
+};
+
+const parameter: PatternRule = (w, node, value, bind) => {
+  const { tree } = w;
+  const pattern = tree.child(node, "pattern");
+  for (const decorator of tree.all(node, "decorator")) w.read(decorator);
+  const isField = /\b(?:private|protected|public|readonly)\s/.test(tree.textBefore(node, pattern));
+  return typedParameter(w, node, value, (name, type, typed) => {
+    bind(name, type, typed);
+    if (isField) w.scope.parent?.add(tree.text(name), { value: type, typed: true });
+  });
+};
+const typedParameter = r.bindTyped({ pattern: "pattern", type: "type", value: "value" });
+
+const objectPattern: PatternRule = (w, node, value, bind) => {
+  const { tree } = w;
+  for (const child of tree.children(node)) {
+    const type = tree.type(child);
+    const key = type === "pair_pattern" || type === "object_assignment_pattern" ? tree.first(child) : child;
+    const part = type === "rest_pattern" ? value : member(value, tree.text(key));
+    w.bind(type === "pair_pattern" ? tree.child(child, "value") : child, part, bind);
+  }
+};
+
+export const javascript: UsageRules = {
+  infersResults: true,
+  wrappers: r.words("Readonly Partial Required NonNullable Omit Pick Awaited"),
+  builtins: r.words(`console Math Object JSON Array Number String Boolean Symbol Reflect Date RegExp Error TypeError Promise
+    Map Set WeakMap WeakSet Record ReadonlyArray parseInt parseFloat setTimeout clearTimeout fetch process document
+    require module exports describe it test expect beforeEach afterEach arguments`),
+  values: {
+    ...r.each("identifier type_identifier shorthand_property_identifier", r.identifier),
+    ...r.each("string number regex true false predefined_type template_literal_type", r.primitive),
+    ...r.each("null undefined", r.nothing),
+    ...r.each("template_string unary_expression update_expression", r.literal()),
+    ...r.each("this this_type", r.keyword("this")),
+    super: r.keyword("super"),
+    ...r.each("parenthesized_expression non_null_expression satisfies_expression instantiation_expression", r.through(r.first)),
+    sequence_expression: r.through(r.last),
+    ...r.each("statement_block for_statement switch_body", r.block),
+    for_in_statement: forIn,
+    catch_clause: r.binding("parameter"),
+    return_statement: r.returns,
+    yield_expression: (w, node) => void w.results.push(arrayOf(w.read(w.tree.first(node)))),
+    member_expression: r.access("object", "property"),
+    subscript_expression: r.derive("object", element),
+    await_expression: r.derive(r.first, awaited),
+    ternary_expression: r.oneOf("consequence", "alternative"),
+    binary_expression: binary,
+    as_expression: (w, node) => (w.tree.first(node) === w.tree.last(node) ? r.through(r.first) : r.cast(r.last))(w, node),
+    type_assertion: r.cast(r.inside(r.first, r.first)),
+    call_expression: callExpression,
+    new_expression: newExpression,
+    decorator: (w, node) => w.call(w.denote(w.tree.first(node))),
+    ...r.each("jsx_opening_element jsx_self_closing_element", jsxElement),
+    jsx_closing_element: r.skip,
+    array: r.arrayValue,
+    object,
+    assignment_expression: assignment,
+    ...r.each("lexical_declaration variable_declaration", variables),
+    ...r.each("function_declaration generator_function_declaration function_signature", functionDeclaration),
+    ...r.each("function_expression generator_function", (w: Walker, node: Node) => functionExpression(w, node)),
+    arrow_function: (w, node) => readCallable(w, node),
+    ...r.each("method_definition method_signature abstract_method_signature", method),
+    ...r.each("field_definition public_field_definition property_signature", field),
+    ...r.each("class class_declaration abstract_class_declaration interface_declaration enum_declaration", classLike),
+    class_heritage: (w, node) => heritage(w, w.scope.table!, node),
+    ...r.each("internal_module module", namespace),
+    type_alias_declaration: typeAlias("name", "value"),
+    import_statement: importStatement,
+    export_statement: exportStatement,
+    nested_type_identifier: r.qualified("module", "name"),
+    generic_type: r.genericType("name", "type_arguments"),
+    ...r.each("type_annotation parenthesized_type readonly_type constraint", r.throughType(r.first)),
+    type_query: (w, node) => both([w.read(w.tree.first(node))]),
+    array_type: r.arrayType(r.first),
+    tuple_type: r.tupleType,
+    union_type: r.unionType,
+    intersection_type: (w, node) => both(r.typesOf(w, node)),
+    literal_type: r.through(r.first),
+    object_type: objectType,
+    ...r.each("function_type call_signature construct_signature constructor_type", (w: Walker, node: Node) => readFunction(w, node, FUNCTION)),
+    ...r.each("index_signature type_predicate", r.only("type")),
+  },
+  types: {
+    predefined_type: (w, node) => (/^(?:any|unknown|object)$/.test(w.tree.text(node)) ? UNKNOWN : PRIMITIVE),
+  },
+  patterns: {
+    ...r.each("identifier shorthand_property_identifier_pattern this", r.bindName),
+    ...r.each("required_parameter optional_parameter", parameter),
+    ...r.each("assignment_pattern object_assignment_pattern", r.bindTyped({ pattern: "left", value: "right" })),
+    ...r.each("member_expression subscript_expression", r.bindNothing),
+    rest_pattern: r.bindThrough(r.first),
+    object_pattern: objectPattern,
+    array_pattern: (w, node, value, bind) => {
+      // A hole has no node, so positions are counted by commas.
+      let position = 0;
+      let end = w.tree.start(node);
+      for (const child of w.tree.children(node)) {
+        position += w.tree.source.slice(end, w.tree.start(child)).split(",").length - 1;
+        end = w.tree.end(child);
+        w.bind(child, w.tree.type(child) === "rest_pattern" ? value : item(value, position), bind);
+      }
+    },
+  },
+};

@@ -1,0 +1,214 @@
+// Turns what was recorded into a summary. Only what a site, a symbol or another file can reach is kept.
+import { type Expression, either, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
+import type { Recorder, Site } from "./recorder.ts";
+import { type Binding, lookUp, type Scope, type Table } from "./scope.ts";
+import { EntryFlag, entryHash, type FileSummary, packSections, type Row, SECTIONS, type Section, SITE_KINDS, SYMBOL_KINDS, SymbolFlag } from "./summary.ts";
+import { arrange, type FoundSymbol, isTypeKind } from "./symbols.ts";
+import { ADDED_BASES, NIL_TERM, OPERANDS, Op, type Operand, UNKNOWN_TERM } from "./terms.ts";
+import type { FoundTodo } from "./todos.ts";
+
+/** A longer chain of members, calls and variables counts as unknown. */
+const MAX_DEPTH = 200;
+
+export function pack(language: string, recorder: Recorder, todos: readonly FoundTodo[]): FileSummary {
+  recorder.finish();
+  const symbols = arrange(recorder.symbols);
+  recorder.bindLeftovers(symbols);
+  const packer = new Packer(recorder);
+  for (const table of [recorder.top, recorder.exports, ...recorder.shared]) packer.table(table);
+  for (const symbol of symbols) packer.addSymbol(symbol);
+  packer.addSites(symbols);
+  for (const todo of todos) packer.addTodo(todo);
+  packer.addTables();
+  return { language, text: [...packer.strings.keys()].join(""), data: packSections(packer.sections) };
+}
+
+class Packer {
+  readonly sections: Record<Section, number[]> = { strings: [0], symbols: [], terms: [Op.unknown, 0, 0, Op.nil, 0, 0], tables: [], entries: [], sites: [], todos: [] };
+  readonly strings = new Map<string, number>([["", 0]]);
+  private readonly recorder: Recorder;
+  /** Per operator, its terms by their operands. */
+  private readonly terms: Map<number, number>[] = [];
+  private readonly tables: Table[] = [];
+  private depth = 0;
+
+  constructor(recorder: Recorder) {
+    this.recorder = recorder;
+  }
+
+  private add<S extends Section>(section: S, row: Row<S>): void {
+    const cells = this.sections[section];
+    for (const column of SECTIONS[section]) cells.push(row[column as keyof Row<S>]);
+  }
+
+  private string(text: string): number {
+    let index = this.strings.get(text);
+    if (index === undefined) {
+      index = this.strings.size;
+      this.strings.set(text, index);
+      this.sections.strings.push(this.sections.strings[index - 1]! + text.length);
+    }
+    return index;
+  }
+
+  private line(offset: number): number {
+    return this.recorder.source.lineOf(offset) + 1;
+  }
+
+  table(table: Table): number {
+    if (table.index < 0) table.index = this.tables.push(table) - 1;
+    return table.index;
+  }
+
+  private intern(op: Op, a: number, b: number): number {
+    this.terms[op] ??= new Map();
+    const known = this.terms[op];
+    // Small operands make a small integer, which a map handles much faster.
+    const key = a < 0x8000 && b < 0x8000 ? a * 0x8000 + b : -(a * 2 ** 26 + b);
+    let term = known.get(key);
+    if (term === undefined) {
+      term = this.sections.terms.push(op, a, b) / SECTIONS.terms.length - 1;
+      known.set(key, term);
+    }
+    return term;
+  }
+
+  private term(expression: Expression): number {
+    const { op, a, b } = expression;
+    if (op === Op.unknown || op === Op.nil) return op === Op.nil ? NIL_TERM : UNKNOWN_TERM;
+    // A library's name may be shared between files, so it must not remember its number in one of them.
+    if (op === Op.library) return this.intern(op, this.string(a as string), 0);
+    if (expression.term >= 0) return expression.term;
+    if (this.depth > MAX_DEPTH) return UNKNOWN_TERM;
+    expression.term = UNKNOWN_TERM;
+    this.depth++;
+    if (op === Op.name) expression.term = this.name(expression);
+    else expression.term = this.compound(op, this.operand(OPERANDS[op][0], a), this.operand(OPERANDS[op][1], b));
+    this.depth--;
+    return expression.term;
+  }
+
+  private compound(op: Op, a: number, b: number): number {
+    if (op === Op.either && (a === b || b === NIL_TERM)) return a;
+    if (op === Op.either && b === UNKNOWN_TERM) return b;
+    const keepsUnknown = op === Op.member || op === Op.pair || op === Op.function || op === Op.both;
+    return a === UNKNOWN_TERM && OPERANDS[op][0] === "term" && !keepsUnknown ? a : this.intern(op, a, b);
+  }
+
+  private operand(kind: Operand, part: Expression["a"]): number {
+    if (kind === "term") return this.term(part as Expression);
+    if (kind === "string") return this.string(part as string);
+    if (kind === "table") return this.table(part as Table);
+    return kind === "symbol" ? implementation(part as FoundSymbol).index : (part as number);
+  }
+
+  private name({ a, b, at, use }: Expression): number {
+    const { conventions } = this.recorder;
+    const { bindings, table } = lookUp(a as Scope, b as string, at, use, conventions);
+    if (bindings.length === 0 && conventions.builtins?.has(b as string)) return this.term(library(b as string));
+    if (table) return this.intern(Op.name, this.table(table), this.string(b as string));
+    const symbols = bindings.flatMap(({ symbol }) => symbol ?? []);
+    const symbol = symbols.find(({ kind }) => isTypeKind(kind) === (use === "type")) ?? symbols[0];
+    return this.term(symbol ? symbolValue(symbol) : valueOf(bindings));
+  }
+
+  addSymbol(symbol: FoundSymbol): void {
+    const { testCode, testCase, bodiless } = symbol;
+    this.add("symbols", {
+      name: this.string(symbol.name),
+      id: this.string(symbol.id),
+      kind: SYMBOL_KINDS.indexOf(symbol.kind),
+      flags: (testCode ? SymbolFlag.testCode : 0) | (testCase ? SymbolFlag.testCase : 0) | (bodiless ? SymbolFlag.bodiless : 0),
+      parent: (symbol.parent?.index ?? -1) + 1,
+      line: this.line(symbol.nameEnd),
+      startLine: this.line(symbol.start),
+      endLine: this.line(symbol.end),
+      signature: this.string(symbol.signature),
+      value: this.term(symbol.value),
+      fewest: symbol.arity[0],
+      most: symbol.arity[1],
+    });
+  }
+
+  addSites(symbols: readonly FoundSymbol[]): void {
+    let next = 0;
+    let from: FoundSymbol | undefined;
+    for (const site of this.recorder.sites.sort((a, b) => a.offset - b.offset)) {
+      while (next < symbols.length && symbols[next]!.start <= site.offset) from = symbols[next++];
+      while (from && from.end <= site.offset) from = from.parent;
+      if (!this.mayLeadToSymbol(site)) continue;
+      const term = this.term(site.target);
+      if (term === UNKNOWN_TERM) continue;
+      const holder = site.kind === "imports" && (from?.kind === "variable" || from?.kind === "constant") ? from.parent : from;
+      this.add("sites", { kind: SITE_KINDS.indexOf(site.kind), from: (holder?.index ?? -1) + 1, line: this.line(site.offset), term });
+    }
+  }
+
+  /** Most sites are uses of local variables, which are no edges. Calling one is, if it stands for a function. */
+  private mayLeadToSymbol({ kind, target }: Site): boolean {
+    let written = target.op === Op.call || target.op === Op.type ? (target.a as Expression) : target;
+    const isMember = written.op === Op.member;
+    while (written.op === Op.member) written = written.a as Expression;
+    if (written.op !== Op.name) return written.op !== Op.library;
+    const { conventions } = this.recorder;
+    const { bindings, table } = lookUp(written.a as Scope, written.b as string, written.at, written.use, conventions);
+    if (table) return bindings.length > 0 || !conventions.builtins?.has(written.b as string);
+    const [{ symbol, role, value }] = bindings as [Binding];
+    if (isMember || symbol || role === "import") return true;
+    return kind !== "references" && (value.op === Op.name || value.op === Op.member || value.op === Op.table || role === "type");
+  }
+
+  addTodo({ offset, marker, text, author }: FoundTodo): void {
+    this.add("todos", { line: this.line(offset), marker: this.string(marker), text: this.string(text), author: this.string(author) });
+  }
+
+  /** Packing a table may reach further ones, which join the end of the list. */
+  addTables(): void {
+    let unnamed = 0;
+    for (const table of this.tables) {
+      const { symbol, extension, space, outer } = table;
+      this.add("tables", {
+        key: this.string(symbol ? implementation(symbol).id : `#${unnamed++}`),
+        name: this.string(extension?.name ?? symbol?.name ?? ""),
+        outer: outer ? this.table(outer) + 1 : 0,
+        bases: this.bases(table.bases),
+        target: this.term(extension?.target ?? NIL),
+        space: space === undefined ? 0 : this.string(space) + 1,
+      });
+      const entries = [...table.members].flatMap(([name, bindings]) => this.entries(table, name, bindings));
+      if (extension && table.bases.length > 0) entries.push(...this.entries(table, ADDED_BASES, [{ value: UNKNOWN }]));
+      for (const entry of entries.sort((a, b) => a.hash - b.hash)) this.add("entries", entry);
+    }
+  }
+
+  /** Unlike other lists this one is never cut: an index file may re-export hundreds of modules. */
+  private bases(bases: readonly Expression[]): number {
+    return bases.reduceRight((rest, base) => this.intern(Op.pair, this.term(base), rest), this.term(list([])));
+  }
+
+  /** One entry for each symbol and import of a name, and one for all its plain values. */
+  private entries(table: Table, name: string, bindings: readonly Binding[]): Row<"entries">[] {
+    const entry = (value: Expression, { role, private: hidden }: Binding): Row<"entries"> => ({
+      table: table.index,
+      hash: entryHash(name),
+      name: this.string(name),
+      term: this.term(value),
+      flags: (hidden ? EntryFlag.private : 0) | (role === "import" ? EntryFlag.alias : 0),
+    });
+    const plain = bindings.filter(({ symbol, role }) => !symbol && role !== "import");
+    const rows = bindings
+      .filter(({ symbol, role }) => (symbol ? !symbol.foldedInto : role === "import"))
+      .map((binding) => entry(binding.symbol ? symbolValue(binding.symbol) : binding.value, binding));
+    return plain.length > 0 ? [...rows, entry(valueOf(plain), plain[0]!)] : rows;
+  }
+}
+
+function valueOf(bindings: readonly Binding[]): Expression {
+  return bindings.find(({ typed }) => typed)?.value ?? either(bindings.map(({ value }) => value));
+}
+
+function implementation(symbol: FoundSymbol): FoundSymbol {
+  let last = symbol;
+  while (last.foldedInto) last = last.foldedInto;
+  return last;
+}

@@ -1,0 +1,195 @@
+// What reading a file notes down, whatever its language: scopes and their names, tables, and sites.
+import { asType, call, Expression, member, NIL, name, symbolValue, tableValue, UNKNOWN, writtenAt } from "./expression.ts";
+import { addBinding, type Binding, lookUp, Scope, type ScopeKind, type Scoping, Table } from "./scope.ts";
+import type { Source } from "./source.ts";
+import type { SiteKind } from "./summary.ts";
+import { FoundSymbol } from "./symbols.ts";
+import { Op } from "./terms.ts";
+
+export interface Site {
+  readonly kind: SiteKind;
+  readonly offset: number;
+  readonly target: Expression;
+}
+
+export interface Conventions extends Scoping {
+  /** Names that mean the language's own, unless the file binds them. */
+  readonly builtins?: ReadonlySet<string>;
+}
+
+const MAX_TITLE_LENGTH = 120;
+/** How many aliases are followed to the table that an assignment adds to. */
+const MAX_ALIASES = 8;
+
+export class Recorder {
+  readonly source: Source;
+  readonly conventions: Conventions;
+  readonly symbols: FoundSymbol[];
+  readonly sites: Site[] = [];
+  readonly top: Table = new Table();
+  readonly exports: Table = new Table();
+  /** Tables that other files find by name rather than through a term of this one. */
+  readonly shared: Table[] = [];
+  scope: Scope = new Scope(undefined, "open", this.top);
+  private readonly byNameEnd: Map<number, FoundSymbol>;
+  /** Work that needs every name to be declared first. */
+  private readonly postponed: (() => void)[] = [];
+
+  constructor(source: Source, symbols: FoundSymbol[], conventions: Conventions) {
+    this.source = source;
+    this.symbols = symbols;
+    this.conventions = conventions;
+    this.byNameEnd = new Map(symbols.map((symbol) => [symbol.nameEnd, symbol]));
+  }
+
+  symbolEndingAt(offset: number): FoundSymbol | undefined {
+    return this.byNameEnd.get(offset);
+  }
+
+  /** The symbol of a function or class that has no name of its own, such as a default export. */
+  unboundSymbolOver(start: number, end: number): FoundSymbol | undefined {
+    return this.symbols.find((symbol) => !symbol.bound && symbol.start >= start && symbol.start < end && symbol.end >= end);
+  }
+
+  within<T>(kind: ScopeKind, table: Table | undefined, read: () => T): T {
+    const outer = this.scope;
+    if (table) table.outer = outer.openTable();
+    this.scope = new Scope(outer, kind, table);
+    const result = read();
+    this.scope = outer;
+    return result;
+  }
+
+  /** A name that is written at an offset. */
+  nameAt(text: string, offset: number): Expression {
+    return writtenAt(name(this.scope, text, offset), offset);
+  }
+
+  /** Makes a binding that of a symbol, if there is one, and gives the symbol its value. */
+  claim(symbol: FoundSymbol | undefined, binding: Binding): Binding {
+    if (!symbol) return binding;
+    symbol.bound = true;
+    symbol.value = binding.value;
+    binding.symbol = symbol;
+    if (binding.value.op === Op.table) (binding.value.a as Table).symbol ??= symbol;
+    return binding;
+  }
+
+  /** Leaves a declaration out of the graph. */
+  drop(symbol: FoundSymbol | undefined): void {
+    if (symbol) symbol.dropped = true;
+  }
+
+  site(kind: SiteKind, offset: number, target: Expression): void {
+    if (target !== UNKNOWN) this.sites.push({ kind, offset, target });
+  }
+
+  /** Records a name or member as a site, once. */
+  use(kind: SiteKind, written: Expression, target: Expression = written): void {
+    if (written.written < 0) return;
+    this.site(kind, written.written, target);
+    written.written = -1;
+  }
+
+  /** Records a call, and returns its result. */
+  call(callee: Expression, values?: readonly Expression[]): Expression {
+    const result = call(callee, values);
+    this.use("calls", callee, result);
+    return result;
+  }
+
+  inherit(table: Table, kind: SiteKind, written: Expression, base: Expression): void {
+    this.use(kind, written, asType(written));
+    table.bases.push(base);
+  }
+
+  /** Records an import, and binds it to a name if it has one. */
+  import(offset: number, target: Expression, alias?: string): void {
+    this.site("imports", offset, target);
+    if (alias) this.scope.add(alias, { value: target, role: "import", private: true });
+  }
+
+  importAll(offset: number, target: Expression): void {
+    this.site("imports", offset, target);
+    this.scope.openTable().bases.push(target);
+  }
+
+  /** A table that adds members to a type declared elsewhere. */
+  extension(target: Expression, typeName: string): Table {
+    const table = new Table();
+    table.extension = { target, name: typeName };
+    this.shared.push(table);
+    return table;
+  }
+
+  /** A table that is one part of a package, namespace or open class. */
+  share(table: Table, spaceName: string): Table {
+    table.space = spaceName;
+    this.shared.push(table);
+    return table;
+  }
+
+  testCase(title: string, signature: string, start: number, end: number): void {
+    const oneLine = (text: string): string => text.slice(0, MAX_TITLE_LENGTH).replace(/\s+/g, " ").trim();
+    const symbol = new FoundSymbol({ kind: "test", name: oneLine(title) || "test", signature: oneLine(signature) }, start, start, end);
+    symbol.testCase = symbol.bound = true;
+    this.symbols.push(symbol);
+  }
+
+  /** `variable = value`, where that declares nothing. */
+  assign(variable: Expression, value: Expression): void {
+    this.postponed.push(() => {
+      const [binding] = this.bindingsOf(variable);
+      if (!binding || binding.typed || binding.role || binding.value === UNKNOWN) return;
+      binding.value = binding.value === NIL ? value : new Expression(Op.either, binding.value, value);
+      if (binding.symbol) binding.symbol.value = binding.value;
+    });
+  }
+
+  /** `object.key = value`: a member of the object's table, if that is in this file. */
+  attach(object: Expression, key: string, binding: Binding): void {
+    this.postponed.push(() => {
+      const named = object.op === Op.name || object.op === Op.member;
+      const table = this.tableOf(object) ?? (binding.symbol && named ? this.extension(object, object.b as string) : undefined);
+      if (table) addBinding(table.members, key, binding);
+    });
+  }
+
+  bindingsOf({ a, b, at, use }: Expression): readonly Binding[] {
+    return lookUp(a as Scope, b as string, at, use, this.conventions).bindings;
+  }
+
+  private tableOf(object: Expression): Table | undefined {
+    let value: Expression | undefined = object;
+    for (let steps = 0; value && steps < MAX_ALIASES; steps++) {
+      const inner = value.a as Expression;
+      if (value.op === Op.table) return value.a as Table;
+      if (value.op === Op.name) value = this.bindingsOf(value)[0]?.value;
+      else if (value.op === Op.member) value = this.tableOf(inner)?.members.get(value.b as string)?.[0]?.value;
+      else if (value.op === Op.both) value = value.b as Expression;
+      else if (value.op === Op.instance && inner.op === Op.table) value = inner;
+      else return undefined;
+    }
+    return undefined;
+  }
+
+  finish(): void {
+    for (const work of this.postponed) work();
+  }
+
+  /** Gives a name to symbols that no rule met, as where a region did not parse. Needs their parents. */
+  bindLeftovers(symbols: readonly FoundSymbol[]): void {
+    for (const symbol of symbols) {
+      const { parent, owner, kind } = symbol;
+      if (symbol.bound || owner || kind === "constructor" || (kind === "method" && !parent)) continue;
+      if (parent?.value === UNKNOWN) parent.value = tableValue(new Table());
+      const table = parent ? (parent.value.op === Op.table ? (parent.value.a as Table) : undefined) : this.top;
+      if (table) addBinding(table.members, symbol.name, { value: symbolValue(symbol), symbol });
+    }
+  }
+}
+
+/** `a.b.c` as members of a root. */
+export function path(root: Expression, names: readonly string[]): Expression {
+  return names.reduce(member, root);
+}

@@ -1,0 +1,254 @@
+// The parts that languages build their rules from. A `Part` is a child's field or type, or a way to find it.
+import { arrayOf, asType, type Expression, either, element, instance, item, library, NIL, PRIMITIVE, parameter, tuple, UNKNOWN } from "./expression.ts";
+import { NONE, type Node } from "./flat-tree.ts";
+import { Op } from "./terms.ts";
+import type { PatternRule, Rule, Walker } from "./walker.ts";
+
+export type Part = string | ((w: Walker, node: Node) => Node);
+
+export function find(w: Walker, node: Node, part: Part | undefined): Node {
+  if (part === undefined) return NONE;
+  return typeof part === "string" ? w.tree.child(node, part) : part(w, node);
+}
+
+export const first: Part = (w, node) => w.tree.first(node);
+export const last: Part = (w, node) => w.tree.last(node);
+export const itself: Part = (_, node) => node;
+
+export function anyOf(...parts: Part[]): Part {
+  return (w, node) => parts.reduce((found, part) => found || find(w, node, part), NONE);
+}
+
+/** The part of a part. */
+export function inside(...parts: Part[]): Part {
+  return (w, node) => parts.reduce((parent: Node, part) => find(w, parent, part), node);
+}
+
+export function words(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** The same rule for several node types. */
+export function each<R>(types: string, rule: R): Record<string, R> {
+  return Object.fromEntries([...words(types)].map((type) => [type, rule]));
+}
+
+export function unquote(text: string): string {
+  return text.replace(/^["'`<]+|["'`>]+$/g, "");
+}
+
+export const skip: Rule = () => UNKNOWN;
+export const nothing: Rule = () => NIL;
+export const primitive: Rule = () => PRIMITIVE;
+
+export const identifier: Rule = (w, node) => (w.symbolAt(node) ? UNKNOWN : w.nameAt(w.tree.text(node), w.tree.start(node)));
+
+/** `this`, `self` or `super`: a name that a class binds, and no site. */
+export function keyword(text: string): Rule {
+  return (w, node) => {
+    const value = w.nameAt(text, w.tree.start(node));
+    value.written = -1;
+    return value;
+  };
+}
+
+/** A value of one of the language's own types, whose parts may hold sites. */
+export function literal(type = ""): Rule {
+  const value = library(type);
+  return (w, node) => {
+    w.readChildren(node);
+    return value;
+  };
+}
+
+/** A node that denotes what a part of it does. */
+export function through(part: Part): Rule {
+  return (w, node) => {
+    const inner = find(w, node, part);
+    w.readChildren(node, inner);
+    return w.denote(inner);
+  };
+}
+
+export function throughType(part: Part): Rule {
+  return (w, node) => w.denoteType(find(w, node, part));
+}
+
+/** Only this part holds sites; the rest are labels. */
+export function only(part: Part): Rule {
+  return (w, node) => w.read(find(w, node, part));
+}
+
+export function derive(part: Part, make: (value: Expression) => Expression): Rule {
+  const inner = through(part);
+  return (w, node) => {
+    const value = inner(w, node) ?? UNKNOWN;
+    w.use("references", value);
+    return make(value);
+  };
+}
+
+export function oneOf(...parts: Part[]): Rule {
+  return (w, node) => {
+    const options = parts.map((part) => find(w, node, part));
+    w.readChildren(node, options[0], options[1]);
+    return either(options.map((option) => w.read(option)));
+  };
+}
+
+export const block: Rule = (w, node) => w.within("block", undefined, () => w.readChildren(node));
+
+/** A run of statements that is no scope, in a language where assignment declares. */
+export const statements: Rule = (w, node) => {
+  const outer = w.blockEnd;
+  w.blockEnd = w.tree.end(node);
+  w.readChildren(node);
+  w.blockEnd = outer;
+};
+
+export const returns: Rule = (w, node) => {
+  const value = w.tree.first(node);
+  w.results.push(value ? w.read(value) : NIL);
+};
+
+export function access(object: Part, key: Part): Rule {
+  return (w, node) => w.memberAt(w.read(find(w, node, object)), find(w, node, key));
+}
+
+/** `a::b`, where `a` is a type or module whatever variables there are. */
+export function qualified(scope: Part, key: Part): Rule {
+  return (w, node) => {
+    const outer = w.denoteType(find(w, node, scope));
+    const type = asType(outer);
+    w.use("references", outer, type);
+    return w.memberAt(type, find(w, node, key));
+  };
+}
+
+/** Records a call and reads its arguments, giving callbacks the types that the callee declares. */
+export function invoke(w: Walker, callee: Expression, values: readonly Node[]): Expression {
+  const read = values.map((value, index) => w.readAs(value, w.tree.first(value) ? parameter(callee, index) : UNKNOWN));
+  return w.call(callee, w.rules.overloads ? read : undefined);
+}
+
+export function calling(callee: Part, values: Part): Rule {
+  return (w, node) => invoke(w, w.denote(find(w, node, callee)), w.tree.children(find(w, node, values)));
+}
+
+/** `new Type(…)`, which is a call of the type. */
+export function construct(w: Walker, type: Expression): Expression {
+  const written = type.op === Op.instance ? (type.a as Expression) : type;
+  w.use("calls", written, asType(written));
+  return instance(type);
+}
+
+export function creation(type: Part): Rule {
+  return (w, node) => {
+    const written = find(w, node, type);
+    w.readChildren(node, written);
+    return construct(w, w.denoteType(written));
+  };
+}
+
+export function cast(type: Part): Rule {
+  return (w, node) => {
+    const written = find(w, node, type);
+    w.readChildren(node, written);
+    return w.readType(written);
+  };
+}
+
+/** `Type<Arguments>`. */
+export function applyType(w: Walker, type: Expression, typeArguments: readonly Node[]): Expression {
+  const values = typeArguments.map((argument) => w.readType(argument));
+  const wraps = (type.op === Op.name || type.op === Op.member) && w.rules.wrappers?.has(type.b as string);
+  return wraps ? (values[0] ?? UNKNOWN) : instance(type, values);
+}
+
+export function genericType(type: Part, typeArguments: Part): Rule {
+  return (w, node) => applyType(w, w.denoteType(find(w, node, type)), w.tree.children(find(w, node, typeArguments)));
+}
+
+export function arrayType(held: Part): Rule {
+  return (w, node) => arrayOf(w.readType(find(w, node, held)));
+}
+
+export function typesOf(w: Walker, node: Node): Expression[] {
+  return w.tree.children(node).map((child) => w.readType(child));
+}
+
+export const unionType: Rule = (w, node) => either(typesOf(w, node));
+export const tupleType: Rule = (w, node) => tuple(typesOf(w, node));
+export const tupleValue: Rule = (w, node) => tuple(w.tree.children(node).map((child) => w.read(child)));
+
+export const arrayValue: Rule = (w, node) => {
+  const held = w.tree.children(node).map((child) => w.read(child));
+  return arrayOf(held.length === 0 ? UNKNOWN : either(held));
+};
+
+export interface VariableShape {
+  readonly pattern: Part;
+  readonly type?: Part;
+  readonly value?: Part;
+}
+
+/** The written type of a variable if it has one, else its initial value. */
+export function variableValue(w: Walker, type: Node, initial: Node): Expression {
+  const stated = w.readType(type);
+  const value = w.readAs(initial, stated);
+  return stated === UNKNOWN && !(type && w.rules.infersResults) ? value : stated;
+}
+
+/** A variable that is in scope from the end of its declaration. */
+export function variable(shape: VariableShape): Rule {
+  return (w, node) => {
+    const [pattern, type, initial] = [shape.pattern, shape.type, shape.value].map((part) => find(w, node, part));
+    w.bind(pattern!, variableValue(w, type!, initial!), w.declaring(w.tree.end(node), true));
+  };
+}
+
+/** `for pattern in collection`. */
+export function loop(pattern: Part, collection: Part, type?: Part): Rule {
+  return (w, node) => {
+    const [names, source] = [find(w, node, pattern), find(w, node, collection)];
+    const held = element(w.read(source));
+    const stated = w.readType(find(w, node, type));
+    w.within("block", undefined, () => {
+      w.bind(names, stated === UNKNOWN ? held : stated, w.declaring());
+      w.readChildren(node, names, source);
+    });
+  };
+}
+
+/** A block that binds a pattern to something unknown, as `catch` does. */
+export function binding(pattern: Part): Rule {
+  return (w, node) => {
+    const names = find(w, node, pattern);
+    w.within("block", undefined, () => {
+      w.bind(names, UNKNOWN, w.declaring());
+      w.readChildren(node, names);
+    });
+  };
+}
+
+export const bindName: PatternRule = (_, node, value, bind) => bind(node, value);
+export const bindNothing: PatternRule = (w, node) => void w.read(node);
+
+export function bindThrough(part: Part): PatternRule {
+  return (w, node, value, bind) => w.bind(find(w, node, part), value, bind);
+}
+
+export const bindItems: PatternRule = (w, node, value, bind) => {
+  for (const [index, child] of w.tree.children(node).entries()) w.bind(child, item(value, index), bind);
+};
+
+/** A parameter, with perhaps a type and a default. */
+export function bindTyped(shape: VariableShape): PatternRule {
+  return (w, node, value, bind) => {
+    const type = find(w, node, shape.type);
+    const stated = w.readType(type);
+    w.read(find(w, node, shape.value));
+    w.bind(find(w, node, shape.pattern), type ? stated : value, type ? (name, part) => bind(name, part, true) : bind);
+    return stated;
+  };
+}

@@ -1,0 +1,146 @@
+// Reads a syntax tree by a language's rules. A node without a rule is read by reading its children.
+import { asType, type Expression, instance, member, UNKNOWN, writtenAt } from "./expression.ts";
+import { type FlatTree, NONE, type Node } from "./flat-tree.ts";
+import { type Conventions, Recorder } from "./recorder.ts";
+import type { Binding, Scope } from "./scope.ts";
+import type { Source } from "./source.ts";
+import type { FoundSymbol } from "./symbols.ts";
+import { Op } from "./terms.ts";
+
+/** Records what is in a node, and returns what the node denotes if that is anything. */
+export type Rule = (w: Walker, node: Node) => Expression | undefined | void;
+/** Gives one name of a pattern its value. */
+export type Binder = (name: Node, value: Expression, typed?: boolean) => void;
+/** Takes a value apart. Returns the type that the pattern itself states, if any. */
+export type PatternRule = (w: Walker, node: Node, value: Expression, bind: Binder) => Expression | undefined | void;
+
+export interface UsageRules extends Conventions {
+  /** By node type. */
+  readonly values: Readonly<Record<string, Rule>>;
+  /** Replace `values` where a type is expected. */
+  readonly types?: Readonly<Record<string, Rule>>;
+  readonly patterns: Readonly<Record<string, PatternRule>>;
+  /** Generic types that have the members of their first argument, such as `Box` or `Readonly`. */
+  readonly wrappers?: ReadonlySet<string>;
+  /** Functions of one name are told apart by their arguments. */
+  readonly overloads?: boolean;
+  /** A function with no written result type returns what its body does. */
+  readonly infersResults?: boolean;
+  /** Whether a function is a test case, given the source from its decorators to its name. */
+  readonly isTestCase?: (symbol: FoundSymbol, header: string, inTestFile: boolean) => boolean;
+  /** Runs before the walk. */
+  readonly begin?: (w: Walker) => void;
+}
+
+/** What lies deeper is read afterwards, from an empty stack, and only its value is lost. */
+const MAX_DEPTH = 150;
+
+export class Walker extends Recorder {
+  readonly tree: FlatTree;
+  readonly rules: UsageRules;
+  /** What the function being read returns. */
+  results: Expression[] = [];
+  /** The end of the innermost run of statements. */
+  blockEnd: number = Infinity;
+  private expectedNode: Node = NONE;
+  private expectedType: Expression = UNKNOWN;
+  private depth = 0;
+  private readonly tooDeep: [Node, Scope][] = [];
+
+  constructor(source: Source, symbols: FoundSymbol[], tree: FlatTree, rules: UsageRules) {
+    super(source, symbols, rules);
+    this.tree = tree;
+    this.rules = rules;
+  }
+
+  readFile(): void {
+    this.rules.begin?.(this);
+    this.tooDeep.push([this.tree.root, this.scope]);
+    for (const [node, scope] of this.tooDeep) {
+      this.scope = scope;
+      this.read(node);
+    }
+  }
+
+  /** What a node denotes. A name or member is not recorded: the caller knows what kind of site it is. */
+  denote(node: Node, rule: Rule | undefined = this.rules.values[this.tree.type(node)]): Expression {
+    if (!node) return UNKNOWN;
+    if (this.depth > MAX_DEPTH) {
+      this.tooDeep.push([node, this.scope]);
+      return UNKNOWN;
+    }
+    this.depth++;
+    const value = rule ? rule(this, node) : this.readChildren(node);
+    this.depth--;
+    return value ?? UNKNOWN;
+  }
+
+  read(node: Node): Expression {
+    const value = this.denote(node);
+    this.use("references", value);
+    return value;
+  }
+
+  readChildren(node: Node, except: Node = NONE, alsoExcept: Node = NONE): void {
+    for (let child = this.tree.first(node); child; child = this.tree.next(node, child)) {
+      if (child !== except && child !== alsoExcept) this.read(child);
+    }
+  }
+
+  /** Reads a node whose type the context gives, as a callee does for a callback. */
+  readAs(node: Node, type: Expression): Expression {
+    this.expectedNode = node;
+    this.expectedType = type;
+    return this.read(node);
+  }
+
+  expected(node: Node): Expression {
+    return node === this.expectedNode ? this.expectedType : UNKNOWN;
+  }
+
+  denoteType(node: Node): Expression {
+    return this.denote(node, this.rules.types?.[this.tree.type(node)]);
+  }
+
+  /** A value of the type that is written at a node. */
+  readType(node: Node): Expression {
+    const type = this.denoteType(node);
+    const written = typeName(type);
+    if (written.written >= 0) this.use("references", written, asType(written));
+    return instance(type);
+  }
+
+  /** The member of an object whose name is written at a node. */
+  memberAt(object: Expression, key: Node): Expression {
+    return key ? writtenAt(member(object, this.tree.text(key)), this.tree.start(key)) : UNKNOWN;
+  }
+
+  symbolAt(name: Node): FoundSymbol | undefined {
+    return name ? this.symbolEndingAt(this.tree.end(name)) : undefined;
+  }
+
+  declare(name: Node, binding: Binding, scope: Scope = this.scope): void {
+    if (name) scope.add(this.tree.text(name), this.claim(this.symbolAt(name), binding));
+  }
+
+  /** Declares names in the present scope, from an offset on or else throughout. */
+  declaring(from?: number, typed = false): Binder {
+    return (name, value, stated) => this.declare(name, { value, from, typed: typed || stated });
+  }
+
+  /** Binds the names of a pattern. Those in a pattern without a rule have unknown values. */
+  bind(pattern: Node, value: Expression, binder: Binder): Expression {
+    if (!pattern || this.depth > MAX_DEPTH) return UNKNOWN;
+    const rule = this.rules.patterns[this.tree.type(pattern)];
+    this.depth++;
+    const stated = rule?.(this, pattern, value, binder);
+    if (!rule) for (const child of this.tree.children(pattern)) this.bind(child, UNKNOWN, binder);
+    this.depth--;
+    return stated ?? UNKNOWN;
+  }
+}
+
+/** The name in a type such as `Name<Argument>`. */
+export function typeName(type: Expression): Expression {
+  return type.op === Op.instance ? (type.a as Expression) : type;
+}
