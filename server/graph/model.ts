@@ -33,6 +33,8 @@ export interface Edge {
   readonly name?: string;
   readonly kind: EdgeKind;
   readonly resolution: Resolution;
+  /** A call that no override can receive, such as `super.save()`. */
+  readonly direct?: true;
   readonly file: string;
   readonly line: number;
 }

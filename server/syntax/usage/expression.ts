@@ -104,7 +104,7 @@ function derived(op: Op): (of: Expression, index?: number) => Expression {
 }
 
 export const element = derived(Op.element);
-export const keyOf = derived(Op.key);
+export const iterated = derived(Op.iterated);
 export const awaited = derived(Op.awaited);
 export const item = derived(Op.item);
 export const parameter = derived(Op.parameter);

@@ -164,11 +164,10 @@ class Packer {
 
   /** Packing a table may reach further ones, which join the end of the list. */
   addTables(): void {
-    let unnamed = 0;
     for (const table of this.tables) {
       const { symbol, extension, space, outer } = table;
       this.add("tables", {
-        key: this.string(symbol ? implementation(symbol).id : `#${unnamed++}`),
+        symbol: symbol ? implementation(symbol).index + 1 : 0,
         name: this.string(extension?.name ?? symbol?.name ?? ""),
         outer: outer ? this.table(outer) + 1 : 0,
         bases: this.bases(table.bases),
@@ -193,7 +192,7 @@ class Packer {
       hash: entryHash(name),
       name: this.string(name),
       term: this.term(value),
-      flags: (hidden ? EntryFlag.private : 0) | (role === "import" ? EntryFlag.alias : 0),
+      flags: (hidden ? EntryFlag.private : 0) | (role === "import" ? EntryFlag.alias : 0) | (role === "type" ? EntryFlag.type : 0),
     });
     const plain = bindings.filter(({ symbol, role }) => !symbol && role !== "import");
     const rows = bindings

@@ -1,5 +1,5 @@
 // What reading a file notes down, whatever its language: scopes and their names, tables, and sites.
-import { asType, call, Expression, member, NIL, name, symbolValue, tableValue, UNKNOWN, writtenAt } from "./expression.ts";
+import { asType, call, type Expression, either, member, name, symbolValue, tableValue, UNKNOWN, writtenAt } from "./expression.ts";
 import { addBinding, type Binding, lookUp, Scope, type ScopeKind, type Scoping, Table } from "./scope.ts";
 import type { Source } from "./source.ts";
 import type { SiteKind } from "./summary.ts";
@@ -140,9 +140,7 @@ export class Recorder {
   assign(variable: Expression, value: Expression): void {
     this.postponed.push(() => {
       const [binding] = this.bindingsOf(variable);
-      if (!binding || binding.typed || binding.role || binding.value === UNKNOWN) return;
-      binding.value = binding.value === NIL ? value : new Expression(Op.either, binding.value, value);
-      if (binding.symbol) binding.symbol.value = binding.value;
+      if (binding) widen(binding, value);
     });
   }
 
@@ -151,7 +149,9 @@ export class Recorder {
     this.postponed.push(() => {
       const named = object.op === Op.name || object.op === Op.member;
       const table = this.tableOf(object) ?? (binding.symbol && named ? this.extension(object, object.b as string) : undefined);
-      if (table) addBinding(table.members, key, binding);
+      const variable = table?.members.get(key)?.find(({ symbol }) => symbol?.kind === "variable");
+      if (variable && !binding.symbol) widen(variable, binding.value);
+      else if (table) addBinding(table.members, key, binding);
     });
   }
 
@@ -187,6 +187,12 @@ export class Recorder {
       if (table) addBinding(table.members, symbol.name, { value: symbolValue(symbol), symbol });
     }
   }
+}
+
+function widen(binding: Binding, value: Expression): void {
+  if (binding.typed || binding.role) return;
+  binding.value = either([binding.value, value]);
+  if (binding.symbol) binding.symbol.value = binding.value;
 }
 
 /** `a.b.c` as members of a root. */

@@ -1,5 +1,5 @@
 // The parts that languages build their rules from. A `Part` is a child's field or type, or a way to find it.
-import { arrayOf, asType, type Expression, either, element, instance, item, library, NIL, PRIMITIVE, parameter, tuple, UNKNOWN } from "./expression.ts";
+import { arrayOf, asType, type Expression, either, instance, item, iterated, library, NIL, PRIMITIVE, parameter, tuple, UNKNOWN } from "./expression.ts";
 import { NONE, type Node } from "./flat-tree.ts";
 import { Op } from "./terms.ts";
 import type { PatternRule, Rule, Walker } from "./walker.ts";
@@ -211,7 +211,7 @@ export function variable(shape: VariableShape): Rule {
 export function loop(pattern: Part, collection: Part, type?: Part): Rule {
   return (w, node) => {
     const [names, source] = [find(w, node, pattern), find(w, node, collection)];
-    const held = element(w.read(source));
+    const held = iterated(w.read(source));
     const stated = w.readType(find(w, node, type));
     w.within("block", undefined, () => {
       w.bind(names, stated === UNKNOWN ? held : stated, w.declaring());

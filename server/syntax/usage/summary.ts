@@ -1,6 +1,6 @@
 // All that the graph keeps of a file: one string and one array of small integers, read in place.
 import type { DeclarationKind } from "../facts.ts";
-import { hashText } from "./terms.ts";
+import { hashText, NIL_TERM, Op } from "./terms.ts";
 
 export interface FileSummary {
   readonly language: string;
@@ -18,7 +18,7 @@ export const SECTIONS = {
   symbols: ["name", "id", "kind", "flags", "parent", "line", "startLine", "endLine", "signature", "value", "fewest", "most"],
   terms: ["op", "a", "b"],
   /** A set of named members: a module, class, namespace or object. `target` is the type that it adds them to. */
-  tables: ["key", "name", "outer", "bases", "target", "space"],
+  tables: ["symbol", "name", "outer", "bases", "target", "space"],
   /** In order of table, then hash. */
   entries: ["table", "hash", "name", "term", "flags"],
   /** In order of position. */
@@ -44,6 +44,8 @@ export const EntryFlag = {
   private: 1,
   /** An import, which may turn out to be a type, a value or a function. */
   alias: 2,
+  /** A type or module that is no symbol. */
+  type: 4,
 } as const;
 
 export function entryHash(name: string): number {
@@ -112,12 +114,52 @@ export class Summary {
     return index === 0 ? "" : this.text.slice(this.get(Strings.end, index - 1), this.get(Strings.end, index));
   }
 
+  stringIs(index: number, text: string): boolean {
+    const start = index === 0 ? 0 : this.get(Strings.end, index - 1);
+    return this.get(Strings.end, index) - start === text.length && this.text.startsWith(text, start);
+  }
+
+  /** False only if no string of the file is this text. */
+  mentions(text: string): boolean {
+    return this.text.includes(text);
+  }
+
   getString(column: Column, row: number): string {
     return this.string(this.get(column, row));
   }
 
   kindOf(symbol: number): SymbolKind {
     return SYMBOL_KINDS[this.get(Symbols.kind, symbol)]!;
+  }
+
+  isBodiless(symbol: number): boolean {
+    return (this.get(Symbols.flags, symbol) & SymbolFlag.bodiless) !== 0;
+  }
+
+  spaceOf(table: number): string | undefined {
+    const space = this.get(Tables.space, table);
+    return space === 0 ? undefined : this.string(space - 1);
+  }
+
+  hasBases(table: number): boolean {
+    return this.get(Tables.bases, table) !== NIL_TERM;
+  }
+
+  /** The tables that are part of a package or namespace, or that add to a type. */
+  sharedTables(): number[] {
+    const tables: number[] = [];
+    for (let table = 0, count = this.count(Tables.space); table < count; table++) {
+      if (this.get(Tables.space, table) !== 0 || this.get(Tables.target, table) !== NIL_TERM) tables.push(table);
+    }
+    return tables;
+  }
+
+  /** The last name in a term, as `c` is in `a.b.c()`; empty if it has none. */
+  writtenName(term: number): string {
+    const op = this.get(Terms.op, term);
+    if (op === Op.call || op === Op.type || op === Op.instance) return this.writtenName(this.get(Terms.a, term));
+    if (op === Op.module) return this.getString(Terms.a, term);
+    return op === Op.name || op === Op.member ? this.getString(Terms.b, term) : "";
   }
 
   /** The first row of the entries that is not before the given table and hash. */
@@ -140,7 +182,7 @@ export class Summary {
     const count = this.count(Entries.table);
     for (let row = this.firstEntry(table, hash); row < count; row++) {
       if (this.get(Entries.hash, row) !== hash || this.get(Entries.table, row) !== table) break;
-      if (this.getString(Entries.name, row) === name) rows.push(row);
+      if (this.stringIs(this.get(Entries.name, row), name)) rows.push(row);
     }
     return rows;
   }

@@ -42,8 +42,8 @@ export const Op = {
   super: 21,
   /** The nth type parameter of a table. */
   generic: 22,
-  /** The first part of what iterating yields where that is a key and a value. */
-  key: 23,
+  /** What a loop over a collection yields, which for a map is not what it holds. */
+  iterated: 23,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -73,7 +73,7 @@ export const OPERANDS: Readonly<Record<Op, readonly [Operand, Operand]>> = {
   [Op.both]: ["term", "term"],
   [Op.super]: ["table", "number"],
   [Op.generic]: ["table", "number"],
-  [Op.key]: ["term", "number"],
+  [Op.iterated]: ["term", "number"],
 };
 
 /** Every file's first two terms. */

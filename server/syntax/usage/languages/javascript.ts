@@ -1,6 +1,6 @@
 // JavaScript and TypeScript, with JSX.
 import { addBase, describeFunction, type FunctionShape, foldOverloads, readClass, readFunction, typeAlias } from "../definitions.ts";
-import { arrayOf, awaited, both, constructed, type Expression, either, element, instance, item, member, NIL, PRIMITIVE, tableValue, UNKNOWN } from "../expression.ts";
+import { arrayOf, awaited, both, constructed, type Expression, either, element, instance, item, iterated, member, NIL, PRIMITIVE, tableValue, UNKNOWN } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, type Binding, Table } from "../scope.ts";
@@ -207,7 +207,7 @@ const forIn: Rule = (w, node) => {
   const { tree } = w;
   const [left, right] = [tree.child(node, "left"), tree.child(node, "right")];
   const collection = w.read(right);
-  const value = tree.textBetween(left, right) === "of" ? element(collection) : PRIMITIVE;
+  const value = tree.textBetween(left, right) === "of" ? iterated(collection) : PRIMITIVE;
   w.within("block", undefined, () => {
     w.bind(left, value, /\b(?:const|let|var)\s*$/.test(tree.textBefore(node, left)) ? w.declaring() : assigning(w));
     w.read(tree.child(node, "body"));

@@ -1,0 +1,54 @@
+// Reads edges out of a file's sites and links.
+import { SITE_KINDS, Sites, Symbols, Terms } from "../syntax/usage/summary.ts";
+import { isTypeKind } from "../syntax/usage/symbols.ts";
+import { Op } from "../syntax/usage/terms.ts";
+import { DIRECT, type GraphFile, type Links, OUTCOME_BITS, OUTCOME_MASK, Outcome, type Place } from "./file.ts";
+import type { Edge, EdgeKind } from "./model.ts";
+import type { Registry } from "./registry.ts";
+
+const RESOLUTIONS = ["static", "typed", "inferred"] as const;
+
+export function targetOf({ files, outcomes, symbols }: Links, site: number): Place | undefined {
+  const outcome = outcomes[site]!;
+  return (outcome & OUTCOME_MASK) <= Outcome.inferred ? { file: files[outcome >>> OUTCOME_BITS]!, symbol: symbols[site]! - 1 } : undefined;
+}
+
+/** The edge of a site, unless it leads to a library or to something that is no symbol. */
+export function edgeAt(names: Registry, file: GraphFile, links: Links, site: number): Edge | undefined {
+  const { summary, path } = file;
+  const outcome = links.outcomes[site]! & OUTCOME_MASK;
+  if (outcome === Outcome.none) return undefined;
+  const source = summary.get(Sites.from, site) - 1;
+  const from = file.idOf(source);
+  const line = summary.get(Sites.line, site);
+  const kind = SITE_KINDS[summary.get(Sites.kind, site)]!;
+  const target = targetOf(links, site);
+  if (target) {
+    const edge = { from, to: target.file.idOf(target.symbol), kind: refine(kind, { file, symbol: source }, target), resolution: RESOLUTIONS[outcome]!, file: path, line };
+    return links.outcomes[site]! & DIRECT ? { ...edge, direct: true } : edge;
+  }
+  const term = summary.get(Sites.term, site);
+  const name = summary.writtenName(term);
+  const isOurs = outcome === Outcome.missing || mayBeOurs(names, file, name, outcome === Outcome.unknownName);
+  const isField = kind === "references" && outcome === Outcome.unknownMember && summary.get(Terms.op, term) === Op.name;
+  return isOurs && name && !isField ? { from, to: null, name, kind, resolution: "unresolved", file: path, line } : undefined;
+}
+
+/** Languages in which a bare name cannot be a method. */
+const NEEDS_RECEIVER = /^(?:javascript|python|go|rust|php|lua)$/;
+
+function mayBeOurs(names: Registry, { family }: GraphFile, name: string, isBare: boolean): boolean {
+  return names.providers(name).some((file) => {
+    if (file.family !== family) return false;
+    return !isBare || !NEEDS_RECEIVER.test(family) || file.symbolsWith(Symbols.name, name).some((symbol) => file.summary.kindOf(symbol) !== "method");
+  });
+}
+
+/** What only the target can tell: a Go conversion is no call, and a class implements an interface in its bases. */
+function refine(kind: EdgeKind, source: Place, target: Place): EdgeKind {
+  if (target.symbol < 0 || source.symbol < 0) return kind;
+  const targetKind = target.file.summary.kindOf(target.symbol);
+  if (kind === "calls" && source.file.family === "go" && isTypeKind(targetKind)) return "references";
+  const isImplemented = targetKind === "interface" && source.file.summary.kindOf(source.symbol) !== "interface";
+  return kind === "extends" && isImplemented && source.file.family !== "javascript" ? "implements" : kind;
+}

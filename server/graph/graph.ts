@@ -1,0 +1,269 @@
+// The symbols of a workspace and the edges between them. Files are resolved when a question needs them, or ahead
+// of that through `settle`; either way the answers are those of a graph built from scratch.
+import { type FileSummary, Sites, SymbolFlag, Symbols, Todos } from "../syntax/usage/summary.ts";
+import { edgeAt, targetOf } from "./edges.ts";
+import type { GraphFile, Place } from "./file.ts";
+import { parseManifest } from "./manifests.ts";
+import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
+import { membersOf, overridden } from "./resolve/dispatch.ts";
+import { Evaluator } from "./resolve/evaluator.ts";
+import { View } from "./resolve/view.ts";
+import { Store } from "./store.ts";
+
+const CONSTRUCTOR = /^__(?:init|new)__$/;
+
+export class Graph {
+  private readonly store = new Store();
+  /** For the files last asked about: per symbol plus one, the sites that lead to it. */
+  private readonly incoming = new Map<GraphFile, Map<number, [GraphFile, number][]>>();
+  private sortedPaths: string[] | undefined;
+
+  setFile(path: string, summary: FileSummary): void {
+    if (!this.hasFile(path)) this.sortedPaths = undefined;
+    this.store.set(path, summary);
+    this.incoming.clear();
+  }
+
+  removeFile(path: string): void {
+    this.sortedPaths = undefined;
+    this.store.remove(path);
+    this.incoming.clear();
+  }
+
+  setManifest(path: string, text: string): void {
+    this.store.setManifest(path, parseManifest(path, text));
+    this.incoming.clear();
+  }
+
+  removeManifest(path: string): void {
+    this.store.setManifest(path, undefined);
+    this.incoming.clear();
+  }
+
+  hasFile(path: string): boolean {
+    return this.store.files.has(path);
+  }
+
+  files(): readonly string[] {
+    this.sortedPaths ??= [...this.store.files.keys()].sort();
+    return this.sortedPaths;
+  }
+
+  languageOf(path: string): string | undefined {
+    return this.store.files.get(path)?.summary.language;
+  }
+
+  /** How many files wait to be resolved. */
+  get pending(): number {
+    return this.store.pending.size;
+  }
+
+  /** How many times a file has been resolved so far. */
+  get resolvedFiles(): number {
+    return this.store.resolved;
+  }
+
+  /** Resolves waiting files for about so long, and says whether none is left. */
+  settle(budgetMs: number = Infinity): boolean {
+    const deadline = performance.now() + budgetMs;
+    for (const file of this.store.pending) {
+      this.store.linksOf(file);
+      if (performance.now() > deadline) break;
+    }
+    return this.pending === 0;
+  }
+
+  symbol(id: string): GraphSymbol | undefined {
+    const place = this.locate(id);
+    return place && place.symbol >= 0 ? describe(place) : undefined;
+  }
+
+  /** A test's title counts as a name only where no declaration has it. */
+  symbolsNamed(name: string): GraphSymbol[] {
+    const named = this.store.names.providers(name).flatMap((file) => file.symbolsWith(Symbols.name, name).map((symbol) => describe({ file, symbol })));
+    const declared = named.filter(({ kind }) => kind !== "test");
+    return declared.length > 0 ? declared : named;
+  }
+
+  symbolsIn(path: string): GraphSymbol[] {
+    const file = this.store.files.get(path);
+    return file ? Array.from({ length: file.summary.count(Symbols.id) }, (_, symbol) => describe({ file, symbol })) : [];
+  }
+
+  names(): Iterable<string> {
+    return this.store.names.offeredKeys();
+  }
+
+  /** What is declared directly inside a symbol, and the methods that are declared for it elsewhere. */
+  members(id: string): GraphSymbol[] {
+    const place = this.locate(id);
+    if (!place || place.symbol < 0) return [];
+    return this.ask((evaluator) => membersOf(evaluator, place)).map(describe);
+  }
+
+  /** The innermost symbol around a line. */
+  symbolAt(path: string, line: number): GraphSymbol | undefined {
+    const file = this.store.files.get(path);
+    for (let symbol = (file?.summary.count(Symbols.id) ?? 0) - 1; file && symbol >= 0; symbol--) {
+      if (file.summary.get(Symbols.startLine, symbol) <= line && line <= file.summary.get(Symbols.endLine, symbol)) return describe({ file, symbol });
+    }
+    return undefined;
+  }
+
+  /** The edges of all a file's sites, in order. */
+  edgesIn(path: string): Edge[] {
+    const file = this.store.files.get(path);
+    return file ? this.edgesWhere(file, () => true) : [];
+  }
+
+  /** From a symbol's own text, not that of its members; for a path, from outside all symbols. */
+  edgesFrom(id: string): Edge[] {
+    const place = this.locate(id);
+    return place ? this.edgesWhere(place.file, (site) => place.file.summary.get(Sites.from, site) === place.symbol + 1) : [];
+  }
+
+  edgesTo(id: string): Edge[] {
+    const place = this.locate(id);
+    if (!place) return [];
+    this.settle();
+    const sites = this.incomingOf(place.file).get(place.symbol) ?? [];
+    return sites.map(([file, site]) => edgeAt(this.store.names, file, file.links!, site)!);
+  }
+
+  unresolvedNamed(name: string): Edge[] {
+    return this.files().flatMap((path) => {
+      const file = this.store.files.get(path)!;
+      const { summary } = file;
+      if (!summary.mentions(name)) return [];
+      return this.edgesWhere(file, (site) => !targetOf(file.links!, site) && summary.writtenName(summary.get(Sites.term, site)) === name);
+    });
+  }
+
+  /** What a call may name and still arrive here: the methods that this overrides or implements, or a constructor's class. */
+  reachedThrough(id: string): GraphSymbol[] {
+    const place = this.locate(id);
+    if (!place || place.symbol < 0) return [];
+    const parent = place.file.summary.get(Symbols.parent, place.symbol) - 1;
+    if (parent >= 0 && isConstructor(describe(place))) return [describe({ file: place.file, symbol: parent })];
+    return this.ask((evaluator) => overridden(evaluator, place)).map(describe);
+  }
+
+  constructorsOf(id: string): GraphSymbol[] {
+    return this.members(id).filter(isConstructor);
+  }
+
+  packagesOf(path: string): PackageImport[] {
+    const file = this.store.files.get(path);
+    if (!file) return [];
+    const imports = new Map<string, PackageImport>();
+    for (const [site, name] of this.store.linksOf(file).packages) {
+      if (!imports.has(name)) imports.set(name, { name, line: file.summary.get(Sites.line, site) });
+    }
+    return [...imports.values()];
+  }
+
+  todosIn(path: string): Todo[] {
+    const summary = this.store.files.get(path)?.summary;
+    if (!summary) return [];
+    return Array.from({ length: summary.count(Todos.line) }, (_, row) => {
+      const todo = { file: path, line: summary.get(Todos.line, row), marker: summary.getString(Todos.marker, row), text: summary.getString(Todos.text, row) };
+      const author = summary.getString(Todos.author, row);
+      return author ? { ...todo, author } : todo;
+    });
+  }
+
+  /** By language. Only edges with a target are counted. */
+  counts(): Map<string, Counts> {
+    const counts = new Map<string, Counts>();
+    for (const path of this.files()) {
+      const file = this.store.files.get(path)!;
+      const total = counts.get(file.summary.language) ?? { files: 0, symbols: 0, edges: 0 };
+      total.files++;
+      total.symbols += file.summary.count(Symbols.id);
+      total.edges += this.store.linksOf(file).edgeCount;
+      counts.set(file.summary.language, total);
+    }
+    return counts;
+  }
+
+  /** How many other files have an edge into this one. */
+  dependentCount(path: string): number {
+    const file = this.store.files.get(path);
+    this.settle();
+    return file ? dependents(file).filter((reader) => reader !== file).length : 0;
+  }
+
+  /** A path may hold `#` too, so each is tried as the end of the path. */
+  private locate(id: string): Place | undefined {
+    const whole = this.store.files.get(id);
+    if (whole) return { file: whole, symbol: -1 };
+    for (let mark = id.indexOf("#"); mark >= 0; mark = id.indexOf("#", mark + 1)) {
+      const file = this.store.files.get(id.slice(0, mark));
+      const symbol = file?.symbolsWith(Symbols.id, id.slice(mark + 1))[0];
+      if (file && symbol !== undefined) return { file, symbol };
+    }
+    return undefined;
+  }
+
+  private ask<T>(question: (evaluator: Evaluator) => T): T {
+    const view = new View(this.store);
+    const answer = question(new Evaluator(view));
+    view.discard();
+    return answer;
+  }
+
+  private edgesWhere(file: GraphFile, wanted: (site: number) => boolean): Edge[] {
+    const links = this.store.linksOf(file);
+    const edges: Edge[] = [];
+    for (let site = 0; site < links.outcomes.length; site++) {
+      const edge = wanted(site) && edgeAt(this.store.names, file, links, site);
+      if (edge) edges.push(edge);
+    }
+    return edges;
+  }
+
+  private incomingOf(target: GraphFile): Map<number, [GraphFile, number][]> {
+    let bySymbol = this.incoming.get(target);
+    if (bySymbol) return bySymbol;
+    bySymbol = new Map();
+    for (const file of dependents(target).sort((a, b) => (a.path < b.path ? -1 : 1))) {
+      for (let site = 0; site < file.links!.outcomes.length; site++) {
+        const place = targetOf(file.links!, site);
+        if (place?.file !== target) continue;
+        if (!bySymbol.has(place.symbol)) bySymbol.set(place.symbol, []);
+        bySymbol.get(place.symbol)!.push([file, site]);
+      }
+    }
+    if (this.incoming.size >= MAX_INDEXED_FILES) this.incoming.clear();
+    this.incoming.set(target, bySymbol);
+    return bySymbol;
+  }
+}
+
+const MAX_INDEXED_FILES = 256;
+
+function dependents(file: GraphFile): GraphFile[] {
+  return [...(file.topic.readers ?? [])].filter((reader) => reader.links!.files.includes(file));
+}
+
+function isConstructor({ kind, name }: GraphSymbol): boolean {
+  return kind === "constructor" || (kind === "method" && CONSTRUCTOR.test(name));
+}
+
+function describe({ file, symbol }: Place): GraphSymbol {
+  const { summary } = file;
+  const flags = summary.get(Symbols.flags, symbol);
+  return {
+    id: file.idOf(symbol),
+    name: summary.getString(Symbols.name, symbol),
+    kind: summary.kindOf(symbol),
+    language: summary.language,
+    file: file.path,
+    line: summary.get(Symbols.line, symbol),
+    startLine: summary.get(Symbols.startLine, symbol),
+    endLine: summary.get(Symbols.endLine, symbol),
+    signature: summary.getString(Symbols.signature, symbol),
+    nodeKind: flags & SymbolFlag.testCode ? "test" : "source",
+    isTestCase: (flags & SymbolFlag.testCase) !== 0,
+  };
+}

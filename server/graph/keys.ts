@@ -1,0 +1,59 @@
+// The keys under which files are found, and which of them a file offers.
+import { Entries, EntryFlag, Symbols, Tables } from "../syntax/usage/summary.ts";
+import { NIL_TERM } from "../syntax/usage/terms.ts";
+import type { GraphFile } from "./file.ts";
+import { baseOf, folderOf, foldersAround, stemOf } from "./paths.ts";
+
+/** Families that import or include a file by the end of its path. */
+const FOUND_BY_BASE: ReadonlySet<string> = new Set(["python", "c", "ruby", "lua", "bash", "php", "scheme", "elisp", "commonlisp"]);
+
+export const Key = {
+  manifests: "manifests",
+  stem: (stem: string): string => `/${stem}`,
+  /** A module by the last part of its name. */
+  base: (family: string, name: string): string => `${family}/${name}`,
+  spaceMember: (family: string, space: string, name: string): string => `${family}:${space} ${name}`,
+  addedMember: (family: string, type: string, name: string): string => `${family}+${type} ${name}`,
+  extension: (family: string, type: string): string => `${family}+${type}`,
+  goPackage: (folder: string): string => `go=${folder}`,
+  // Of the rest, only whether any file offers them is asked.
+  folder: (folder: string): string => `?/${folder}`,
+  space: (family: string, space: string): string => `?${family}=${space}`,
+  spaceOrParent: (family: string, space: string): string => `?${family}:${space}`,
+} as const;
+
+export function asksOnlyPresence(key: string): boolean {
+  return key.startsWith("?");
+}
+
+export function keysOf(file: GraphFile): Set<string> {
+  const { summary, family, path } = file;
+  const keys = new Set([Key.stem(stemOf(path))]);
+  if (FOUND_BY_BASE.has(family)) keys.add(Key.base(family, baseOf(stemOf(path).replace(/\/(?:__init__|init)$/, ""))));
+  if (family === "python") for (const folder of foldersAround(path)) keys.add(Key.folder(folder));
+  if (family === "go" && !path.endsWith("_test.go")) keys.add(Key.goPackage(folderOf(path)));
+  for (let table = 0; table < summary.count(Tables.space); table++) {
+    const space = summary.spaceOf(table);
+    const extended = summary.get(Tables.target, table) === NIL_TERM ? undefined : summary.getString(Tables.name, table);
+    if (space === undefined && extended === undefined) continue;
+    if (space !== undefined) addSpace(keys, family, space);
+    if (extended !== undefined) keys.add(Key.extension(family, extended));
+    for (let row = summary.firstEntry(table, 0), end = summary.firstEntry(table + 1, 0); row < end; row++) {
+      if (summary.get(Entries.flags, row) & EntryFlag.private) continue;
+      const name = summary.getString(Entries.name, row);
+      keys.add(extended === undefined ? Key.spaceMember(family, space!, name) : Key.addedMember(family, extended, name));
+    }
+  }
+  return keys;
+}
+
+function addSpace(keys: Set<string>, family: string, space: string): void {
+  keys.add(Key.space(family, space));
+  for (let end = space.length; end > 0; end = space.lastIndexOf(".", end - 1)) keys.add(Key.spaceOrParent(family, space.slice(0, end)));
+}
+
+export function symbolNamesOf({ summary }: GraphFile): Set<string> {
+  const names = new Set<string>();
+  for (let symbol = 0; symbol < summary.count(Symbols.name); symbol++) names.add(summary.getString(Symbols.name, symbol));
+  return names;
+}

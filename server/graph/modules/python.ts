@@ -1,0 +1,44 @@
+import type { GraphFile } from "../file.ts";
+import { Key } from "../keys.ts";
+import { baseOf, folderOf, foldersAround, join, nearestTo } from "../paths.ts";
+import { external, MISSING, type Module, moduleOf, type Value } from "../resolve/values.ts";
+import type { View } from "../resolve/view.ts";
+
+const EXTENSIONS = [".py", ".pyi", ".pyx"];
+
+export function pythonModule(view: View, from: GraphFile, specifier: string): Value {
+  const dots = /^\.*/.exec(specifier)![0].length;
+  const parts = specifier.slice(dots).split(".");
+  if (dots > 0) return pythonModuleAt(view, join(folderOf(from.path), "../".repeat(dots - 1), ...parts)) ?? MISSING;
+  const [top = ""] = parts;
+  let found = false;
+  for (const root of rootsFor(view, from, top)) {
+    const module = pythonModuleAt(view, join(root, ...parts));
+    if (module) return module;
+    found ||= pythonModuleAt(view, join(root, top))?.file !== undefined;
+  }
+  return found ? MISSING : external(top);
+}
+
+export function pythonModuleAt(view: View, path: string): Module | undefined {
+  const module = moduleOf(initOf(view, path), path) ?? moduleOf(view.fileAt(path, EXTENSIONS));
+  return module ?? (view.exists(Key.folder(path)) ? { is: "module", file: undefined, folder: path } : undefined);
+}
+
+function initOf(view: View, folder: string): GraphFile | undefined {
+  return view.fileAt(folder ? `${folder}/__init__` : "__init__", EXTENSIONS);
+}
+
+/** The folders that may be on the import path: those around the file that are not inside a package, then others. */
+function* rootsFor(view: View, from: GraphFile, top: string): Iterable<string> {
+  const around = foldersAround(from.path);
+  const outermost = around.findLastIndex((folder) => folder !== "" && initOf(view, folder) !== undefined);
+  // Test runners put a folder of packages on the path even where it has an `__init__.py` itself.
+  yield* around.filter((folder, at) => at > outermost || (baseOf(folder) === "tests" && initOf(view, `${folder}/${top}`)));
+  yield* around.slice(outermost + 1).flatMap((folder) => (view.exists(Key.folder(join(folder, "src"))) ? join(folder, "src") : []));
+  const packages = view.offering(Key.base("python", top)).filter(({ path }) => baseOf(path).startsWith("__init__."));
+  const roots = packages.map(({ path }) => folderOf(folderOf(path)));
+  const topLevel = roots.filter((root) => !foldersAround(`${root}/`).some((folder) => folder !== "" && initOf(view, folder)));
+  const nearest = nearestTo(from.path, [...new Set(topLevel)], (root) => `${root}/`);
+  if (nearest !== undefined) yield nearest;
+}

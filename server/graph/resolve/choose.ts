@@ -1,0 +1,109 @@
+// Which of several things with one name is meant.
+import { Entries, EntryFlag, Symbols, Terms } from "../../syntax/usage/summary.ts";
+import { isCallableKind, isTypeKind } from "../../syntax/usage/symbols.ts";
+import { Op, TOP_TABLE } from "../../syntax/usage/terms.ts";
+import { FIELDS_ARE_APART, HAS_OVERLOADS, TYPES_ARE_VALUES } from "../families.ts";
+import type { GraphFile } from "../file.ts";
+import { baseOf, nearestTo, stemOf } from "../paths.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { chooseOverload } from "./overloads.ts";
+import { type Holder, MISSING, type Named, OPAQUE, type Value, type Want } from "./values.ts";
+
+export interface Candidate {
+  readonly holder: Holder;
+  /** Among the entries of the holder's file. */
+  readonly row: number;
+}
+
+type Sort = "callable" | "class" | "type" | "namespace" | "variable" | "alias" | "field";
+
+/** What each use prefers, the best first. What is left out cannot be meant. */
+const PREFERENCES = {
+  type: ["class", "type", "namespace", "alias"],
+  typeOrValue: ["class", "type", "namespace", "alias", "variable", "callable", "field"],
+  any: ["callable", "class", "variable", "alias", "field", "namespace", "type"],
+  method: ["callable", "class", "alias", "type"],
+  field: ["field", "variable", "class", "alias", "namespace", "type", "callable"],
+} as const satisfies Record<string, readonly Sort[]>;
+
+function preferences({ use }: Want, { family, summary }: GraphFile): readonly Sort[] {
+  if (use === "type") return TYPES_ARE_VALUES.has(family) ? PREFERENCES.typeOrValue : PREFERENCES.type;
+  if (!FIELDS_ARE_APART.has(summary.language)) return PREFERENCES.any;
+  return use === "call" ? PREFERENCES.method : PREFERENCES.field;
+}
+
+/** The symbol that an entry declares, or -1. */
+function symbolOf({ holder: { file: { summary } }, row }: Candidate): number {
+  const term = summary.get(Entries.term, row);
+  return summary.get(Terms.op, term) === Op.symbol ? summary.get(Terms.a, term) : -1;
+}
+
+function sortOf(candidate: Candidate): Sort {
+  const { summary } = candidate.holder.file;
+  const symbol = symbolOf(candidate);
+  if (symbol < 0) {
+    const flags = summary.get(Entries.flags, candidate.row);
+    return flags & EntryFlag.alias ? "alias" : flags & EntryFlag.type ? "namespace" : "field";
+  }
+  const kind = summary.kindOf(symbol);
+  if (isCallableKind(kind)) return "callable";
+  if (kind === "class" || kind === "struct" || kind === "enum") return "class";
+  return kind === "module" || kind === "namespace" ? "namespace" : isTypeKind(kind) ? "type" : "variable";
+}
+
+/** Undefined if none can be meant, so that the search goes on. */
+export function choose(evaluator: Evaluator, candidates: readonly Candidate[], want: Want, asker: GraphFile | undefined): Value | undefined {
+  const sorts = candidates.map(sortOf);
+  const best = preferences(want, candidates[0]!.holder.file).find((sort) => sorts.includes(sort));
+  if (!best) return undefined;
+  const chosen = candidates.filter((_, at) => sorts[at] === best);
+  if (symbolOf(chosen[0]!) < 0) return firstFound(evaluator, chosen, want);
+  let symbols = chosen.flatMap((candidate): Named | [] => {
+    const [holder, symbol] = [candidate.holder, symbolOf(candidate)];
+    return symbol < 0 ? [] : { is: "symbol", file: holder.file, symbol, resolution: "static", holder };
+  });
+  const overloaded = best === "callable" && HAS_OVERLOADS.has(symbols[0]!.file.summary.language);
+  if (overloaded && want.values) symbols = chooseOverload(evaluator, symbols, want.values);
+  if (symbols.length <= 1) return symbols[0];
+  return breakTie(evaluator, symbols, overloaded, asker);
+}
+
+/** Of imports that stand in for each other, the first that leads anywhere. */
+function firstFound(evaluator: Evaluator, candidates: readonly Candidate[], want: Want): Value {
+  for (const { holder, row } of candidates) {
+    const { file } = holder;
+    const value = evaluator.evaluate(evaluator.frameOf(file, holder), file.summary.get(Entries.term, row), want);
+    if (value !== MISSING) return value;
+  }
+  return MISSING;
+}
+
+function narrow(symbols: readonly Named[], keep: (symbol: Named) => boolean): readonly Named[] {
+  const kept = symbols.filter(keep);
+  return kept.length > 0 ? kept : symbols;
+}
+
+function breakTie(evaluator: Evaluator, all: readonly Named[], overloaded: boolean, asker: GraphFile | undefined): Value {
+  const isInherent = ({ file, holder }: Named): boolean => !file.summary.hasBases(holder!.table);
+  const defined = all[0]!.file.family === "c" ? narrow(all, ({ file, symbol }) => !file.summary.isBodiless(symbol)) : all;
+  const symbols = narrow(all[0]!.file.family === "rust" ? narrow(all, isInherent) : defined, ({ file }) => file === asker);
+  const [first] = symbols as [Named];
+  if (symbols.length === 1) return first;
+  // One name declared twice in a table is two versions of one thing, unless it is overloaded.
+  if (symbols.every(({ file, holder }) => file === first.file && holder!.table === first.holder!.table)) return overloaded ? OPAQUE : first;
+  const kind = first.file.summary.kindOf(first.symbol);
+  if (isTypeKind(kind) && (first.file.family === "ruby" || first.file.family === "csharp")) return mainPart(symbols);
+  if (!asker) return OPAQUE;
+  const included = evaluator.basesOf(evaluator.holder(asker, TOP_TABLE)).flatMap((base) => (base.is === "module" && base.file ? stemOf(base.file.path) : []));
+  const reached = narrow(symbols, ({ file }) => included.includes(stemOf(file.path)));
+  if (reached.length === 1) return reached[0]!;
+  const nearest = nearestTo(asker.path, reached, ({ file }) => file.path);
+  return nearest ? { ...nearest, resolution: "inferred" } : OPAQUE;
+}
+
+/** Of a class that many files reopen, the part in the file that is named after it. */
+function mainPart(parts: readonly Named[]): Named {
+  const isNamesake = ({ file, symbol }: Named): boolean =>
+    baseOf(stemOf(file.path)).replaceAll("_", "").toLowerCase() === file.summary.getString(Symbols.name, symbol).toLowerCase();
+  return parts.find(isNamesake) ?? parts[0]!;
+}

@@ -1,0 +1,94 @@
+// The little that is known of libraries: how the project's values come back out of their collections.
+import { words } from "../../syntax/usage/rules.ts";
+import { eitherOf, type Library, library, OPAQUE, type Value } from "./values.ts";
+
+/** Methods of collections, by what they give. */
+interface Methods {
+  readonly held: ReadonlySet<string>;
+  /** Another collection of the same things. */
+  readonly same: ReadonlySet<string>;
+  /** A wrapper around one of them. */
+  readonly wrapped?: ReadonlySet<string>;
+  /** Those that pass what is held to a callback. */
+  readonly visit: ReadonlySet<string>;
+}
+
+const METHODS: Readonly<Record<string, Methods>> = {
+  javascript: {
+    held: words("get pop shift find findLast at deref"),
+    same: words("filter slice splice concat sort toSorted reverse toReversed"),
+    visit: words("forEach map flatMap filter find findLast findIndex some every sort then"),
+  },
+  python: { held: words("get pop popleft setdefault"), same: words("copy"), visit: words("") },
+  java: {
+    held: words("get getOrDefault computeIfAbsent next poll peek pop take getFirst getLast removeFirst removeLast orElse orElseGet orElseThrow"),
+    same: words("stream iterator listIterator filter sorted distinct limit skip subList toList"),
+    wrapped: words("findFirst findAny"),
+    visit: words("forEach map flatMap filter anyMatch allMatch noneMatch ifPresent removeIf"),
+  },
+  rust: {
+    held: words("unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner or_insert or_insert_with or_default"),
+    same: words(`iter iter_mut into_iter drain rev skip take filter peekable cloned copied clone as_ref as_mut as_deref as_slice
+      to_vec ok map_err context with_context entry`),
+    wrapped: words("get get_mut first last last_mut next peek pop pop_front pop_back front back find lock read write upgrade ok_or ok_or_else"),
+    visit: words("map and_then filter filter_map flat_map for_each any all find position retain is_some_and"),
+  },
+};
+
+/** Types of two arguments whose second is an error or the like, where a map has its values. */
+const HOLDS_FIRST = /Result$|Generator$|Iterator$/;
+/** Types whose arguments say nothing of what their methods give. */
+const HOLDS_NOTHING = /^(?:Callable|Function|BiFunction|Class|[Tt]ype|[Tt]uple|PhantomData|ReturnType|Parameters|Exclude|Extract)$/;
+
+function isMap({ name, typeArguments }: Library): boolean {
+  return typeArguments.length === 2 && !HOLDS_FIRST.test(name);
+}
+
+export function heldBy(collection: Value): Value {
+  if (collection.is === "tuple") return eitherOf(collection.parts);
+  if (collection.is !== "library" || HOLDS_NOTHING.test(collection.name)) return OPAQUE;
+  return collection.typeArguments[isMap(collection) ? 1 : 0] ?? OPAQUE;
+}
+
+export function iteratedBy(collection: Value, family: string): Value {
+  if (collection.is !== "library") return heldBy(collection);
+  if (!isMap(collection)) return family === "go" && collection.name !== "chan" ? library("") : heldBy(collection);
+  return family === "python" || family === "go" ? collection.typeArguments[0]! : { is: "tuple", parts: collection.typeArguments };
+}
+
+export function memberOfLibrary(owner: Library, name: string, family: string): Value {
+  const methods = METHODS[family];
+  if (owner.typeArguments.length === 0 || !methods) return library(isPrimitive(owner) ? "" : name, [], owner.package);
+  const held = heldBy(owner);
+  const visitor: Value = { is: "function", result: () => OPAQUE, parameter: (index) => (index === 0 ? held : OPAQUE) };
+  const visits = methods.visit.has(name) && (family === "javascript" || !isMap(owner));
+  return {
+    is: "function",
+    result: () => resultOfMethod(owner, name, methods),
+    parameter: (index) => (visits && index === 0 ? visitor : OPAQUE),
+  };
+}
+
+function resultOfMethod(owner: Library, name: string, methods: Methods): Value {
+  const held = heldBy(owner);
+  const array = (of: Value): Value => library("Array", [of]);
+  if (methods.held.has(name)) return held;
+  if (methods.same.has(name)) return owner;
+  // `await` and `unwrap` both see through this one.
+  if (methods.wrapped?.has(name)) return library("Promise", [held]);
+  if (name === "values" || name === "values_mut") return array(held);
+  if (name === "enumerate") return array({ is: "tuple", parts: [library(""), held] });
+  if (!isMap(owner)) return OPAQUE;
+  if (name === "keys" || name === "keySet") return array(owner.typeArguments[0]!);
+  return name === "items" || name === "entries" ? array({ is: "tuple", parts: owner.typeArguments }) : OPAQUE;
+}
+
+function isPrimitive({ name }: Library): boolean {
+  return name === "" || name === "str" || name === "String";
+}
+
+/** A library's constructor makes one of its own things. Any other function may hand back one of the project's. */
+export function resultOfLibrary(callee: Library, family: string): Value {
+  const makesOwn = family === "go" || isPrimitive(callee) || /^(?:[A-Z][a-z]|(?:new|list|dict|set|tuple|int|open)$)/.test(callee.name);
+  return makesOwn ? library(callee.name) : OPAQUE;
+}

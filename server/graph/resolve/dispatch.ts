@@ -1,0 +1,109 @@
+// A type's methods wherever they are declared, and the methods that one overrides or implements.
+import { Entries, Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
+import { NIL_TERM, Op } from "../../syntax/usage/terms.ts";
+import { HAS_OVERLOADS } from "../families.ts";
+import type { GraphFile, Place } from "../file.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { Key } from "../keys.ts";
+import { allBases, extendsType, memberOf } from "./members.ts";
+import { AS_CALLEE, type Holder, instanceOf, same, type Value } from "./values.ts";
+
+/** The symbols that a table itself declares under a name. */
+function declared({ file, table }: Holder, name: string): Place[] {
+  const { summary } = file;
+  const terms = summary.entriesNamed(table, name).map((row) => summary.get(Entries.term, row));
+  return terms.filter((term) => summary.get(Terms.op, term) === Op.symbol).map((term) => ({ file, symbol: summary.get(Terms.a, term) }));
+}
+
+function namesIn({ file: { summary }, table }: Holder): string[] {
+  const [first, end] = [summary.firstEntry(table, 0), summary.firstEntry(table + 1, 0)];
+  return [...new Set(Array.from({ length: end - first }, (_, at) => summary.getString(Entries.name, first + at)))];
+}
+
+/** The symbols directly inside one, then those that `impl` blocks, receivers and prototypes give it. */
+export function membersOf(evaluator: Evaluator, owner: Place): Place[] {
+  const { file, symbol } = owner;
+  const all = Array.from({ length: file.summary.count(Symbols.parent) }, (_, index) => ({ file, symbol: index }));
+  const members = all.filter((place) => file.summary.get(Symbols.parent, place.symbol) === symbol + 1);
+  const type = tablesOf(file).find(({ table }) => file.summary.get(Tables.symbol, table) === symbol + 1);
+  if (!type) return members;
+  const extending = evaluator.view.offering(Key.extension(file.family, file.summary.getString(Symbols.name, symbol)));
+  const parts = [type, ...extending.flatMap(tablesOf).filter((part) => extendsType(evaluator, part.file, part.table, type))];
+  const added = parts.flatMap((part) => namesIn(part).flatMap((name) => declared(part, name)).sort((a, b) => a.symbol - b.symbol));
+  return [...members, ...added.filter((place) => place.file !== file || file.summary.get(Symbols.parent, place.symbol) !== symbol + 1)];
+}
+
+function tablesOf(file: GraphFile): Holder[] {
+  return Array.from({ length: file.summary.count(Tables.symbol) }, (_, table) => instanceOf({ file, table }, []));
+}
+
+function holderOfMethod({ file, symbol }: Place, name: string): Holder | undefined {
+  return tablesOf(file).find((holder) => declared(holder, name).some((place) => place.symbol === symbol));
+}
+
+/** A table and all that it inherits from, the nearest first. */
+function lineage(evaluator: Evaluator, holder: Holder, basesOf: (holder: Holder) => readonly Value[]): Holder[] {
+  const reached = [holder];
+  for (const next of reached) {
+    evaluator.nextSite();
+    for (const base of basesOf(next)) if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
+  }
+  return reached;
+}
+
+export function overridden(evaluator: Evaluator, method: Place): Place[] {
+  const { file, symbol } = method;
+  const name = file.summary.getString(Symbols.name, symbol);
+  const holder = holderOfMethod(method, name);
+  if (!holder || holder.table <= 1) return [];
+  if (file.family === "go") return goInterfaceMethods(evaluator, method, name, holder);
+  // A Rust method implements the trait of its own block only; the type's other traits may reuse the name.
+  const basesOf = (of: Holder): readonly Value[] => (file.family === "rust" ? evaluator.basesOf(of) : allBases(evaluator, of));
+  const inherited = lineage(evaluator, holder, basesOf).slice(1).flatMap((base) => matching(evaluator, method, declared(base, name)));
+  return inherited.filter((place) => place.file !== file || place.symbol !== symbol);
+}
+
+/** Of a base's methods of the same name, those with the same parameters. */
+function matching(evaluator: Evaluator, method: Place, candidates: Place[]): Place[] {
+  if (!HAS_OVERLOADS.has(method.file.summary.language)) return candidates;
+  const count = ({ file, symbol }: Place): number => file.summary.get(Symbols.most, symbol);
+  const parameters = (place: Place): Value[] => {
+    const value = evaluator.open({ is: "symbol", ...place, resolution: "static" });
+    return value.is === "function" ? Array.from({ length: Math.min(count(place), 24) }, (_, at) => value.parameter(at)) : [];
+  };
+  const own = parameters(method);
+  const differs = (a: Value, b: Value | undefined): boolean => a.is === "library" && b !== undefined && (b.is === "table" || (b.is === "library" && a.name !== b.name));
+  return candidates.filter((candidate) => count(candidate) === count(method) && !parameters(candidate).some((type, at) => differs(type, own[at])));
+}
+
+/** In Go a type implements every interface whose methods it has. */
+function goInterfaceMethods(evaluator: Evaluator, method: Place, name: string, holder: Holder): Place[] {
+  const target = method.file.summary.get(Tables.target, holder.table);
+  const type = target === NIL_TERM ? holder : evaluator.contents(evaluator.frameOf(method.file), target);
+  const candidates = evaluator.view.declaring(name).filter(({ family }) => family === "go").flatMap((file) => interfacesIn(file));
+  return candidates.flatMap((candidate) => {
+    const methods = same(candidate, type) ? [] : declared(candidate, name);
+    return methods.length > 0 && hasAllMethods(evaluator, type, candidate) ? methods : [];
+  });
+}
+
+function interfacesIn(file: GraphFile): Holder[] {
+  return tablesOf(file).filter(({ table }) => {
+    const symbol = file.summary.get(Tables.symbol, table) - 1;
+    return symbol >= 0 && file.summary.kindOf(symbol) === "interface";
+  });
+}
+
+function hasAllMethods(evaluator: Evaluator, type: Value, required: Holder): boolean {
+  return lineage(evaluator, required, (of) => evaluator.basesOf(of)).every((holder) => {
+    const { summary } = holder.file;
+    for (const name of namesIn(holder)) {
+      evaluator.nextSite();
+      const [wanted] = declared(holder, name);
+      const found = memberOf(evaluator, type, name, AS_CALLEE, "go");
+      const fits = found.is === "symbol" && (!wanted || found.file.summary.get(Symbols.most, found.symbol) === summary.get(Symbols.most, wanted.symbol));
+      if (!fits && found.is !== "library") return false;
+    }
+    return true;
+  });
+}

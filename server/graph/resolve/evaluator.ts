@@ -1,0 +1,220 @@
+// Evaluates terms. Nothing is shared between evaluators, so a file's edges never depend on what was resolved before it.
+import { Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
+import { NIL_TERM, Op, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
+import { tableName } from "../changes.ts";
+import { HAS_EXPORTS, HAS_OVERLOADS } from "../families.ts";
+import type { GraphFile } from "../file.ts";
+import { resolveModule } from "../modules/resolve-module.ts";
+import { heldBy, iteratedBy, resultOfLibrary } from "./collections.ts";
+import { findInModule, findName, memberOf } from "./members.ts";
+import { AS_CALLEE, AS_TYPE, AS_VALUE, bothOf, eitherOf, type Frame, type Holder, holderOf, instanceOf, isUnknown, library, MISSING, NOTHING, OPAQUE, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
+import type { View } from "./view.ts";
+
+const MAX_DEPTH = 120;
+/** Steps that each site adds to the allowance, and the most that can be saved up. */
+const STEPS_PER_SITE = 2_000;
+const MAX_STEPS = 100_000;
+const USES = { value: 0, type: 1, call: 2 } as const;
+/** Marks a term that is being evaluated. */
+const PENDING: Value = { is: "missing" };
+
+export class Evaluator {
+  readonly view: View;
+  private readonly frames = new Map<GraphFile, Frame>();
+  private readonly holders = new Map<GraphFile, Holder[]>();
+  private depth = 0;
+  private steps = MAX_STEPS;
+
+  constructor(view: View) {
+    this.view = view;
+  }
+
+  nextSite(): void {
+    this.steps = Math.min(MAX_STEPS, Math.max(0, this.steps) + STEPS_PER_SITE);
+  }
+
+  /** Runs one step of a search, unless it has gone too deep or on too long. */
+  step<T>(otherwise: T, work: () => T): T {
+    if (this.depth > MAX_DEPTH || this.steps-- <= 0) return otherwise;
+    this.depth++;
+    const result = work();
+    this.depth--;
+    return result;
+  }
+
+  frameOf(file: GraphFile, holder?: Holder): Frame {
+    if (holder?.file === file && (holder.self || holder.typeArguments.length > 0)) {
+      holder.frame ??= { file, holder, memo: new Map() };
+      return holder.frame;
+    }
+    let frame = this.frames.get(file);
+    if (!frame) {
+      frame = { file, memo: new Map() };
+      this.frames.set(file, frame);
+    }
+    return frame;
+  }
+
+  /** A table itself, as opposed to an instance of it. */
+  holder(file: GraphFile, table: number): Holder {
+    let holders = this.holders.get(file);
+    if (!holders) {
+      holders = [];
+      this.holders.set(file, holders);
+    }
+    holders[table] ??= holderOf(file, table);
+    return holders[table];
+  }
+
+  evaluate(frame: Frame, term: number, want: Want = AS_VALUE): Value {
+    if (term <= NIL_TERM) return term === NIL_TERM ? NOTHING : UNTYPED;
+    const key = term * 3 + USES[want.use];
+    const known = frame.memo.get(key);
+    if (known === PENDING) return MISSING;
+    if (known && !want.values) return known;
+    frame.memo.set(key, PENDING);
+    const value = this.step(OPAQUE, () => this.compute(frame, term, want));
+    if (want.values) frame.memo.delete(key);
+    else frame.memo.set(key, value);
+    return value;
+  }
+
+  /** What a term holds, rather than the symbol that it names. */
+  contents(frame: Frame, term: number, want: Want = AS_VALUE): Value {
+    return this.open(this.evaluate(frame, term, want), want);
+  }
+
+  open(value: Value, want: Want = AS_VALUE): Value {
+    if (value.is === "either" || value.is === "both") {
+      return (value.is === "both" ? bothOf : eitherOf)(value.parts.map((part) => this.open(part, want)));
+    }
+    if (value.is !== "symbol") return value;
+    const { file, symbol, holder } = value;
+    this.view.readSymbol(value);
+    const held = this.step<Value>(OPAQUE, () => this.contents(this.frameOf(file, holder), file.summary.get(Symbols.value, symbol), want.values ? AS_CALLEE : want));
+    return held === MISSING ? OPAQUE : held;
+  }
+
+  /** What a module is when it is called or constructed. */
+  wholeModule(value: Value): Value {
+    if (value.is !== "module" || !value.file || !HAS_EXPORTS.has(value.file.family)) return value;
+    return findInModule(this, value, WHOLE_MODULE, AS_VALUE) ?? value;
+  }
+
+  items({ file: { summary } }: Frame, list: number): number[] {
+    const terms: number[] = [];
+    for (let rest = list; summary.get(Terms.op, rest) === Op.pair; rest = summary.get(Terms.b, rest)) terms.push(summary.get(Terms.a, rest));
+    return terms;
+  }
+
+  /** What the callee of a call term denotes. */
+  callee(frame: Frame, call: number): Value {
+    const { summary } = frame.file;
+    const values = HAS_OVERLOADS.has(summary.language) && this.items(frame, summary.get(Terms.b, call)).map((term) => () => this.contents(frame, term));
+    return this.wholeModule(this.evaluate(frame, summary.get(Terms.a, call), values ? { use: "call", values } : AS_CALLEE));
+  }
+
+  basesOf(holder: Holder): readonly Value[] {
+    if (holder.bases) return holder.bases;
+    const { file, table } = holder;
+    this.view.read(file, tableName(file.summary, table));
+    const frame = this.frameOf(file, holder);
+    // A base's name is looked up in the scope around the class, which may come back to the class.
+    holder.bases = [];
+    holder.bases = this.items(frame, file.summary.get(Tables.bases, table)).flatMap((term) => {
+      const base = this.contents(frame, term);
+      return (base.is === "both" ? base.parts : [base]).map((part) =>
+        part.is === "table" && holder.instance ? instanceOf(part, part.typeArguments, holder.self ?? holder) : part,
+      );
+    });
+    return holder.bases;
+  }
+
+  private compute(frame: Frame, term: number, want: Want): Value {
+    const { file } = frame;
+    const { summary, family } = file;
+    const a = summary.get(Terms.a, term);
+    const b = summary.get(Terms.b, term);
+    switch (summary.get(Terms.op, term) as Op) {
+      case Op.library:
+        return library(summary.string(a));
+      case Op.name:
+        return findName(this, file, a, summary.string(b), want);
+      case Op.symbol:
+        return { is: "symbol", file, symbol: a, resolution: "static" };
+      case Op.module:
+        return resolveModule(this.view, file, summary.string(a));
+      case Op.space:
+        return { is: "space", family, name: summary.string(a) };
+      case Op.table:
+        return this.holder(file, a);
+      case Op.member:
+        return memberOf(this, this.evaluate(frame, a), summary.string(b), want, family);
+      case Op.call:
+        return this.resultOf(this.open(this.callee(frame, term)), family);
+      case Op.type:
+        return this.evaluate(frame, a, AS_TYPE);
+      case Op.instance:
+        return this.instance(frame, a, b);
+      case Op.function:
+        return { is: "function", result: () => this.contents(frame, a), parameter: (index) => this.contents(frame, this.items(frame, b)[index] ?? 0) };
+      case Op.parameter:
+        return this.across(this.contents(frame, a, AS_CALLEE), (value) => (value.is === "function" ? value.parameter(b) : OPAQUE));
+      case Op.element:
+        return this.across(this.contents(frame, a), (value) => heldBy(this.collection(value)));
+      case Op.iterated:
+        return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value), family));
+      case Op.awaited:
+        return this.across(this.contents(frame, a), (value) => (value.is === "library" && /^(?:Promise|Task|Awaitable)/.test(value.name) ? heldBy(value) : value));
+      case Op.tuple:
+        return { is: "tuple", parts: this.items(frame, a).map((part) => this.contents(frame, part)) };
+      case Op.item:
+        return this.across(this.contents(frame, a), (value) => (value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : heldBy(value)));
+      case Op.either:
+        return eitherOf([this.evaluate(frame, a, want), this.evaluate(frame, b, want)]);
+      case Op.both:
+        return bothOf([this.contents(frame, a, want), this.contents(frame, b, want)]);
+      case Op.super:
+        return { is: "super", of: instanceOf({ file, table: a }, []) };
+      case Op.generic:
+        return (frame.holder?.table === a && frame.holder.typeArguments[b]) || OPAQUE;
+      default:
+        return UNTYPED;
+    }
+  }
+
+  /** Applies an operation to each alternative or part of a value. */
+  private across(value: Value, apply: (value: Value) => Value): Value {
+    if (value.is === "either") return eitherOf(value.parts.map((part) => this.across(part, apply)));
+    if (value.is === "both") return bothOf(value.parts.map((part) => this.across(part, apply)));
+    return value === UNBOUND ? OPAQUE : isUnknown(value) ? value : apply(value);
+  }
+
+  private resultOf(callee: Value, family: string): Value {
+    return this.across(callee, (value) => {
+      if (value.is === "function") return value.result();
+      if (value.is === "library") return resultOfLibrary(value, family);
+      // In Go, calling a type converts to it.
+      return value.is === "table" && (!value.instance || family === "go") ? instanceOf(value, []) : OPAQUE;
+    });
+  }
+
+  private instance(frame: Frame, typeTerm: number, list: number): Value {
+    const { summary } = frame.file;
+    const isThis = summary.get(Terms.op, typeTerm) === Op.table && frame.holder?.table === summary.get(Terms.a, typeTerm);
+    if (isThis) return frame.holder!.self ?? frame.holder!;
+    const type = this.open(this.wholeModule(this.evaluate(frame, typeTerm, AS_TYPE)), AS_TYPE);
+    const given = this.items(frame, list).map((term) => this.contents(frame, term));
+    if (type === UNBOUND) return library(summary.writtenName(typeTerm), given);
+    const instantiate = (value: Value): Value => {
+      if (value.is === "table") return value.instance && given.length === 0 ? value : instanceOf(value, given);
+      return value.is === "library" && value.typeArguments.length === 0 ? library(value.name, given) : value;
+    };
+    return this.across(type, instantiate);
+  }
+
+  /** The library's collection that a value is, or that its class derives from. */
+  private collection(value: Value): Value {
+    return (value.is === "table" && this.basesOf(value).find((base) => base.is === "library")) || value;
+  }
+}

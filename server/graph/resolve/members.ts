@@ -1,0 +1,215 @@
+// Finding a name in a value: among its own members, those that other files add to it, and those that it inherits.
+import { Entries, EntryFlag, Tables } from "../../syntax/usage/summary.ts";
+import { ADDED_BASES, EXPORTS_TABLE, NIL_TERM, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
+import { tableName } from "../changes.ts";
+import { HAS_EXPORTS } from "../families.ts";
+import type { GraphFile } from "../file.ts";
+import { Key } from "../keys.ts";
+import { resolveRootName, resolveSubmodule } from "../modules/resolve-module.ts";
+import { type Candidate, choose } from "./choose.ts";
+import { memberOfLibrary } from "./collections.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { AS_VALUE, eitherOf, external, type Holder, instanceOf, isUnknown, library, MISSING, type Module, NOTHING, OPAQUE, type Space, same, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
+
+/** One search for a name. */
+interface Search {
+  readonly evaluator: Evaluator;
+  readonly name: string;
+  readonly want: Want;
+  /** The file that asks, where that may settle a tie. */
+  readonly asker?: GraphFile;
+  readonly visited: Set<string>;
+  /** A library that was among the bases, and so may have the name. */
+  library?: Value;
+}
+
+/** Rust's methods that every type may derive, and that give the same type. */
+const DERIVED_COPIES = /^(?:clone|to_owned|default)$/;
+
+/** A name in the scope of a table. */
+export function findName(evaluator: Evaluator, file: GraphFile, innermost: number, name: string, want: Want): Value {
+  const search: Search = { evaluator, name, want, asker: file, visited: new Set() };
+  for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
+    const found = findInTable(search, evaluator.holder(file, table));
+    if (found) return found;
+  }
+  return resolveRootName(evaluator.view, file, name) ?? UNBOUND;
+}
+
+export function memberOf(evaluator: Evaluator, object: Value, name: string, want: Want, family: string): Value {
+  const owner = evaluator.open(object);
+  if (isUnknown(owner)) return owner === UNBOUND ? library(name) : owner === NOTHING ? UNTYPED : owner;
+  if (owner.is === "either") return eitherOf(owner.parts.map((part) => memberOf(evaluator, part, name, want, family)));
+  if (owner.is === "library") return memberOfLibrary(owner, name, family);
+  const search: Search = { evaluator, name, want, visited: new Set() };
+  const found = findIn(search, owner);
+  if (!found) return absent(search, owner, family);
+  if (found.is !== "symbol") return found;
+  const isClass = owner.is === "table" && !owner.instance && object.is === "symbol" && object.file.summary.kindOf(object.symbol) === "class";
+  const isTyped = owner.is === "super" || owner.is === "both" || (owner.is === "table" && (owner.instance || object.is !== "symbol"));
+  const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
+  return { ...found, resolution, direct: isClass || owner.is === "super" };
+}
+
+function absent({ evaluator, name, library: base }: Search, owner: Value, family: string): Value {
+  if (owner.is === "space") {
+    const isOurs = evaluator.view.exists(Key.space(owner.family, owner.name)) && owner.name !== "";
+    return isOurs ? MISSING : external(owner.name ? `${owner.name}.${name}` : name);
+  }
+  if (base?.is === "library") return memberOfLibrary(base, name, family);
+  if (owner.is === "module") return MISSING;
+  if (owner.is === "function" || owner.is === "tuple") return library(name);
+  if (owner.is !== "table" || family !== "rust" || !DERIVED_COPIES.test(name)) return OPAQUE;
+  return { is: "function", result: () => instanceOf(owner, owner.typeArguments), parameter: () => OPAQUE };
+}
+
+function findIn(search: Search, owner: Value): Value | undefined {
+  switch (owner.is) {
+    case "table":
+      return findInTable(search, owner);
+    case "module":
+      return findInModuleOnce(search, owner);
+    case "space":
+      return findInSpace(search, owner);
+    case "super":
+      return findInBases(search, search.evaluator.basesOf(owner.of));
+    case "both":
+      return findInBases(search, owner.parts);
+    case "library":
+      search.library ??= owner;
+      return undefined;
+    default:
+      return undefined;
+  }
+}
+
+function candidatesIn({ evaluator, name }: Search, holder: Holder): Candidate[] {
+  return evaluator.view.entries(holder.file, holder.table, name).map((row) => ({ holder, row }));
+}
+
+function pick({ evaluator, want, asker }: Search, candidates: readonly Candidate[]): Value | undefined {
+  return candidates.length === 0 ? undefined : choose(evaluator, candidates, want, asker);
+}
+
+function findInTable(search: Search, holder: Holder): Value | undefined {
+  const { evaluator, visited } = search;
+  const { file, table } = holder;
+  const key = `${table} ${file.path}`;
+  if (visited.has(key)) return undefined;
+  visited.add(key);
+  return evaluator.step(undefined, () => {
+    evaluator.view.read(file, tableName(file.summary, table));
+    const own = pick(search, candidatesIn(search, holder));
+    if (own && own !== UNTYPED && !isPrototype(own)) return own;
+    const space = file.summary.spaceOf(table);
+    const shared = space === undefined || own ? undefined : findInSpace(search, { is: "space", family: file.family, name: space });
+    const added = shared ?? pick(search, addedTo(evaluator, holder, search.name));
+    if (added || (own && own !== UNTYPED)) return added ?? own;
+    return findInBases(search, allBases(evaluator, holder)) ?? own;
+  });
+}
+
+/** A method that C++ declares in its class and may define elsewhere. */
+function isPrototype(value: Value): boolean {
+  return value.is === "symbol" && value.file.family === "c" && value.file.summary.isBodiless(value.symbol);
+}
+
+/** What a table inherits from, with the traits that are implemented for it and the type that it adds to. */
+export function allBases(evaluator: Evaluator, holder: Holder): readonly Value[] {
+  const { file, table } = holder;
+  const added = addedTo(evaluator, holder, ADDED_BASES).flatMap((extension) => evaluator.basesOf(extension.holder));
+  const target = file.summary.get(Tables.target, table);
+  const extended = target === NIL_TERM ? [] : [evaluator.contents(evaluator.frameOf(file), target)];
+  return added.length + extended.length === 0 ? evaluator.basesOf(holder) : [...extended, ...evaluator.basesOf(holder), ...added];
+}
+
+/** The first base to have the name wins, unless a later one overrides that very member. */
+function findInBases(search: Search, bases: readonly Value[]): Value | undefined {
+  let best: Value | undefined;
+  for (const base of bases) {
+    const found = findIn(search, base);
+    if (found && (!best || overrides(search.evaluator, found, best))) best = found;
+    if (best && (best.is !== "symbol" || base.is !== "table")) break;
+  }
+  return best;
+}
+
+function overrides(evaluator: Evaluator, later: Value, earlier: Value): boolean {
+  return later.is === "symbol" && earlier.is === "symbol" && !!later.holder && !!earlier.holder && derives(evaluator, later.holder, earlier.holder);
+}
+
+export function derives(evaluator: Evaluator, holder: Holder, ancestor: Holder): boolean {
+  const reached = [holder];
+  for (const next of reached) {
+    if (same(next, ancestor)) return true;
+    for (const base of evaluator.step([], () => allBases(evaluator, next))) {
+      if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
+    }
+  }
+  return false;
+}
+
+/** The entries of a name in the tables of whichever files offer a key. */
+function offered(evaluator: Evaluator, key: string, name: string, accepts: (file: GraphFile, table: number) => Holder | undefined): Candidate[] {
+  return evaluator.view.offering(key).flatMap((file) => {
+    const { summary } = file;
+    evaluator.view.read(file, name);
+    return summary.sharedTables().flatMap((table) => {
+      const rows = summary.entriesNamed(table, name).filter((row) => !(summary.get(Entries.flags, row) & EntryFlag.private));
+      const holder = rows.length > 0 && accepts(file, table);
+      return holder ? rows.map((row) => ({ holder, row })) : [];
+    });
+  });
+}
+
+/** Families in which a type's methods may be declared outside it. */
+const HAS_EXTENSIONS: ReadonlySet<string> = new Set(["go", "rust", "c", "swift", "java", "lua", "javascript"]);
+
+function addedTo(evaluator: Evaluator, type: Holder, name: string): Candidate[] {
+  const { family, summary } = type.file;
+  if (!HAS_EXTENSIONS.has(family) || summary.get(Tables.symbol, type.table) === 0) return [];
+  if (name === ADDED_BASES && family !== "rust" && family !== "swift") return [];
+  const typeName = tableName(summary, type.table);
+  return offered(evaluator, Key.addedMember(family, typeName, name), name, (file, table) => {
+    return extendsType(evaluator, file, table, type) ? instanceOf({ file, table }, type.typeArguments) : undefined;
+  });
+}
+
+/** Whether a table adds its members to a type. */
+export function extendsType(evaluator: Evaluator, file: GraphFile, table: number, type: Holder): boolean {
+  const name = tableName(file.summary, table);
+  if (name !== tableName(type.file.summary, type.table)) return false;
+  evaluator.view.read(file, name);
+  const target = evaluator.contents(evaluator.frameOf(file), file.summary.get(Tables.target, table));
+  return (target.is === "both" ? target.parts : [target]).some((part) => same(part, type));
+}
+
+function findInSpace(search: Search, { family, name: space }: Space): Value | undefined {
+  const { evaluator, name } = search;
+  const inSpace = (file: GraphFile, table: number): Holder | undefined => (file.summary.spaceOf(table) === space ? evaluator.holder(file, table) : undefined);
+  const found = pick(search, offered(evaluator, Key.spaceMember(family, space, name), name, inSpace));
+  if (found || family === "go" || search.want.use === "call") return found;
+  const inner = space ? `${space}.${name}` : name;
+  // A Java package's children are not in scope in it, as a namespace's are.
+  const isNested = !(search.asker && family === "java") && evaluator.view.exists(Key.spaceOrParent(family, inner));
+  return isNested ? { is: "space", family, name: inner } : undefined;
+}
+
+export function findInModule(evaluator: Evaluator, module: Module, name: string, want: Want): Value | undefined {
+  return module.file && pick({ evaluator, name, want, visited: new Set() }, evaluator.view.entries(module.file, EXPORTS_TABLE, name).map((row) => ({ holder: evaluator.holder(module.file!, EXPORTS_TABLE), row })));
+}
+
+function findInModuleOnce(search: Search, module: Module): Value | undefined {
+  const { evaluator, name, want } = search;
+  const { file } = module;
+  if (!file || !HAS_EXPORTS.has(file.family)) {
+    const found = file && findInTable(search, evaluator.holder(file, TOP_TABLE));
+    return found && found !== MISSING ? found : (resolveSubmodule(evaluator.view, module, name) ?? found);
+  }
+  // `export *` leaves the default out, and CommonJS gives the whole module as the default.
+  if (name === "default") return findInModule(evaluator, module, name, want) ?? evaluator.wholeModule(module);
+  const found = findInTable(search, evaluator.holder(file, EXPORTS_TABLE));
+  if (found) return found;
+  const whole = findInModule(evaluator, module, WHOLE_MODULE, AS_VALUE);
+  return whole && evaluator.step(undefined, () => memberOf(evaluator, whole, name, want, file.family));
+}

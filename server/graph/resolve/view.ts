@@ -1,0 +1,83 @@
+import { Symbols } from "../../syntax/usage/summary.ts";
+import { hashText } from "../../syntax/usage/terms.ts";
+import type { GraphFile, Place } from "../file.ts";
+import { Key } from "../keys.ts";
+import type { Manifests } from "../manifests.ts";
+import { stemOf } from "../paths.ts";
+import type { Registry, Topic } from "../registry.ts";
+
+export interface Workspace {
+  readonly keys: Registry;
+  /** Files by the names of their symbols. */
+  readonly names: Registry;
+  readonly manifests: Manifests;
+}
+
+/** The workspace as one resolution sees it. Whatever is read through it is noted as a dependency. */
+export class View {
+  readonly topics = new Set<Topic>();
+  readonly names = new Set<number>();
+  private readonly workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  private ask(registry: Registry, key: string): readonly GraphFile[] {
+    const topic = registry.topic(key);
+    this.topics.add(topic);
+    return topic.providers;
+  }
+
+  offering(key: string): readonly GraphFile[] {
+    return this.ask(this.workspace.keys, key);
+  }
+
+  exists(key: string): boolean {
+    return this.offering(key).length > 0;
+  }
+
+  declaring(name: string): readonly GraphFile[] {
+    return this.ask(this.workspace.names, name);
+  }
+
+  /** The file with this stem and the earliest of these extensions. */
+  fileAt(stem: string, extensions: readonly string[]): GraphFile | undefined {
+    const files = this.offering(Key.stem(stem));
+    if (files.length === 0) return undefined;
+    for (const extension of extensions) {
+      const file = files.find(({ path }) => path.length === stem.length + extension.length && path.endsWith(extension));
+      if (file) return file;
+    }
+    return undefined;
+  }
+
+  file(path: string): GraphFile | undefined {
+    return this.offering(Key.stem(stemOf(path))).find((file) => file.path === path);
+  }
+
+  get manifests(): Manifests {
+    this.offering(Key.manifests);
+    return this.workspace.manifests;
+  }
+
+  /** Notes that what a name means in a file was used. */
+  read(file: GraphFile, name: string): void {
+    this.topics.add(file.topic);
+    this.names.add(hashText(name));
+  }
+
+  readSymbol({ file, symbol }: Place): void {
+    this.read(file, file.summary.getString(Symbols.name, symbol));
+  }
+
+  entries(file: GraphFile, table: number, name: string): number[] {
+    this.read(file, name);
+    return file.summary.entriesNamed(table, name);
+  }
+
+  /** Forgets a resolution whose result is not kept. */
+  discard(): void {
+    for (const topic of this.topics) topic.dropIfUnused();
+  }
+}

@@ -1,0 +1,127 @@
+// The files of a workspace and their links, kept so that a change unlinks only the files that it can affect.
+import { type FileSummary, Summary, Symbols } from "../syntax/usage/summary.ts";
+import { changedNames } from "./changes.ts";
+import { GraphFile, type Links, OUTCOME_BITS } from "./file.ts";
+import { asksOnlyPresence, Key, keysOf, symbolNamesOf } from "./keys.ts";
+import { type Manifest, Manifests } from "./manifests.ts";
+import { stemOf } from "./paths.ts";
+import { Registry, type Topic } from "./registry.ts";
+import { link } from "./resolve/link.ts";
+import type { Workspace } from "./resolve/view.ts";
+
+const NOTHING: ReadonlySet<string> = new Set();
+
+export class Store implements Workspace {
+  readonly files = new Map<string, GraphFile>();
+  /** The files without links. */
+  readonly pending = new Set<GraphFile>();
+  readonly keys = new Registry();
+  readonly names = new Registry();
+  readonly manifests = new Manifests();
+  /** How many times a file has been resolved. */
+  resolved = 0;
+
+  set(path: string, summary: FileSummary): void {
+    if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);
+    const known = this.files.get(path);
+    if (known) return this.update(known, new Summary(summary));
+    const file = new GraphFile(path, summary, this.keys.topic(Key.stem(stemOf(path))));
+    this.files.set(path, file);
+    this.pending.add(file);
+    this.offer(this.keys, file, NOTHING, keysOf(file));
+    this.offer(this.names, file, NOTHING, symbolNamesOf(file));
+  }
+
+  remove(path: string): void {
+    const file = this.files.get(path);
+    if (!file) return;
+    this.offer(this.keys, file, keysOf(file), NOTHING);
+    this.offer(this.names, file, symbolNamesOf(file), NOTHING);
+    this.unlink(file);
+    this.pending.delete(file);
+    this.files.delete(path);
+  }
+
+  setManifest(path: string, manifest: Manifest | undefined): void {
+    if (this.manifests.set(path, manifest)) this.unlinkReaders(this.keys.topic(Key.manifests));
+  }
+
+  linksOf(file: GraphFile): Links {
+    if (file.links) return file.links;
+    file.links = link(this, file);
+    for (const topic of file.links.topics) topic.addReader(file);
+    this.pending.delete(file);
+    this.resolved++;
+    return file.links;
+  }
+
+  private update(file: GraphFile, summary: Summary): void {
+    const [before, keys, names] = [file.summary, keysOf(file), symbolNamesOf(file)];
+    this.unlink(file);
+    file.summary = summary;
+    this.offer(this.keys, file, keys, keysOf(file));
+    this.offer(this.names, file, names, symbolNamesOf(file));
+    if (!file.topic.readers) return;
+    const changed = changedNames(before, summary);
+    const moved = movedSymbols(before, summary);
+    for (const reader of [...file.topic.readers]) {
+      const links = reader.links!;
+      if (changed.some((name) => includesSorted(links.names, name))) this.unlink(reader);
+      else if (moved) renumber(links, file, moved);
+    }
+  }
+
+  private offer(registry: Registry, file: GraphFile, before: ReadonlySet<string>, after: ReadonlySet<string>): void {
+    for (const key of after) {
+      if (before.has(key)) continue;
+      const topic = registry.topic(key);
+      topic.addProvider(file);
+      if (topic.providers.length === 1 || !this.isPresenceKey(registry, key)) this.unlinkReaders(topic);
+    }
+    for (const key of before) {
+      if (after.has(key)) continue;
+      const topic = registry.topic(key);
+      if (topic.providers.length === 1 || !this.isPresenceKey(registry, key)) this.unlinkReaders(topic);
+      topic.removeProvider(file);
+    }
+  }
+
+  private isPresenceKey(registry: Registry, key: string): boolean {
+    return registry === this.keys && asksOnlyPresence(key);
+  }
+
+  private unlinkReaders({ readers }: Topic): void {
+    if (readers) for (const reader of [...readers]) this.unlink(reader);
+  }
+
+  private unlink(file: GraphFile): void {
+    for (const topic of file.links?.topics ?? []) topic.removeReader(file);
+    file.links = undefined;
+    this.pending.add(file);
+  }
+}
+
+/** For each old symbol plus one, its new index plus one; undefined if none has moved. */
+function movedSymbols(before: Summary, after: Summary): number[] | undefined {
+  const ids = (summary: Summary): string[] => Array.from({ length: summary.count(Symbols.id) }, (_, symbol) => summary.getString(Symbols.id, symbol));
+  const places = new Map(ids(after).map((id, symbol) => [id, symbol + 1]));
+  const moved = [0, ...ids(before).map((id) => places.get(id) ?? 0)];
+  return moved.every((place, old) => place === old) ? undefined : moved;
+}
+
+function renumber({ files, outcomes, symbols }: Links, target: GraphFile, moved: readonly number[]): void {
+  const slot = files.indexOf(target);
+  if (slot < 0) return;
+  for (let site = 0; site < symbols.length; site++) if (outcomes[site]! >>> OUTCOME_BITS === slot) symbols[site] = moved[symbols[site]!]!;
+}
+
+function includesSorted(values: Int32Array, value: number): boolean {
+  let low = 0;
+  let high = values.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return values[low] === value;
+}
