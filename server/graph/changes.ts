@@ -8,7 +8,9 @@ export const WHOLE_FILE = "";
 
 export function changedNames(before: Summary, after: Summary): number[] {
   const [old, current] = [fingerprints(before), fingerprints(after)];
-  return [...new Set([...old.keys(), ...current.keys()])].filter((name) => old.get(name) !== current.get(name)).map(hashText);
+  return [...new Set([...old.keys(), ...current.keys()])]
+    .filter((name) => old.get(name) !== current.get(name))
+    .map(hashText);
 }
 
 /** The name under which a table's bases, target and surroundings are read. */
@@ -31,14 +33,28 @@ function fingerprints(summary: Summary): Map<string, number> {
   const tables = tableIdentities(summary, symbol);
   const terms: number[] = [];
   const operand = (kind: Operand, value: number): number =>
-    kind === "term" ? terms[value]! : kind === "string" ? text(value) : kind === "symbol" ? symbolTerm(value) : kind === "table" ? tables[value]! : value;
+    kind === "term"
+      ? terms[value]!
+      : kind === "string"
+        ? text(value)
+        : kind === "symbol"
+          ? symbolTerm(value)
+          : kind === "table"
+            ? tables[value]!
+            : value;
   const symbolTerm = (index: number): number => {
     const columns = [Symbols.kind, Symbols.flags, Symbols.fewest, Symbols.most];
     return mix(symbol(index), ...columns.map((column) => summary.get(column, index)));
   };
   for (let term = 0; term < summary.count(Terms.op); term++) {
     const op = summary.get(Terms.op, term) as Op;
-    terms.push(mix(op, operand(OPERANDS[op][0], summary.get(Terms.a, term)), operand(OPERANDS[op][1], summary.get(Terms.b, term))));
+    terms.push(
+      mix(
+        op,
+        operand(OPERANDS[op][0], summary.get(Terms.a, term)),
+        operand(OPERANDS[op][1], summary.get(Terms.b, term)),
+      ),
+    );
   }
 
   const prints = new Map<string, number>();
@@ -48,10 +64,19 @@ function fingerprints(summary: Summary): Map<string, number> {
   }
   for (let row = 0; row < summary.count(Entries.name); row++) {
     const table = tables[summary.get(Entries.table, row)]!;
-    add(summary.getString(Entries.name, row), table, terms[summary.get(Entries.term, row)]!, summary.get(Entries.flags, row));
+    add(
+      summary.getString(Entries.name, row),
+      table,
+      terms[summary.get(Entries.term, row)]!,
+      summary.get(Entries.flags, row),
+    );
   }
   for (const [row, identity] of tables.entries()) {
-    const parts = [tables[summary.get(Tables.outer, row) - 1] ?? 0, terms[summary.get(Tables.bases, row)]!, terms[summary.get(Tables.target, row)]!];
+    const parts = [
+      tables[summary.get(Tables.outer, row) - 1] ?? 0,
+      terms[summary.get(Tables.bases, row)]!,
+      terms[summary.get(Tables.target, row)]!,
+    ];
     const isPlain = parts[0] === 0 || parts[0] === tables[0];
     // Objects come and go with every edit, and an unnamed table with nothing to read would disturb all readers.
     if (row > 1 && isPlain && tableName(summary, row) === WHOLE_FILE && parts[1] === terms[1]) continue;
@@ -64,7 +89,10 @@ function fingerprints(summary: Summary): Map<string, number> {
 function tableIdentities(summary: Summary, symbol: (index: number) => number): number[] {
   const seen = new Map<number, number>();
   return Array.from({ length: summary.count(Tables.name) }, (_, table) => {
-    const described = mix(symbol(summary.get(Tables.symbol, table) - 1), hashText(`${tableName(summary, table)} ${summary.spaceOf(table)}`));
+    const described = mix(
+      symbol(summary.get(Tables.symbol, table) - 1),
+      hashText(`${tableName(summary, table)} ${summary.spaceOf(table)}`),
+    );
     seen.set(described, (seen.get(described) ?? 0) + 1);
     return mix(described, seen.get(described)!);
   });

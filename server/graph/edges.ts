@@ -10,7 +10,9 @@ const RESOLUTIONS = ["static", "typed", "inferred"] as const;
 
 export function targetOf({ files, outcomes, symbols }: Links, site: number): Place | undefined {
   const outcome = outcomes[site]!;
-  return (outcome & OUTCOME_MASK) <= Outcome.inferred ? { file: files[outcome >>> OUTCOME_BITS]!, symbol: symbols[site]! - 1 } : undefined;
+  return (outcome & OUTCOME_MASK) <= Outcome.inferred
+    ? { file: files[outcome >>> OUTCOME_BITS]!, symbol: symbols[site]! - 1 }
+    : undefined;
 }
 
 /** The edge of a site, unless it leads to a library or to something that is no symbol. */
@@ -24,14 +26,23 @@ export function edgeAt(names: Registry, file: GraphFile, links: Links, site: num
   const kind = SITE_KINDS[summary.get(Sites.kind, site)]!;
   const target = targetOf(links, site);
   if (target) {
-    const edge = { from, to: target.file.idOf(target.symbol), kind: refine(kind, { file, symbol: source }, target), resolution: RESOLUTIONS[outcome]!, file: path, line };
+    const edge = {
+      from,
+      to: target.file.idOf(target.symbol),
+      kind: refine(kind, { file, symbol: source }, target),
+      resolution: RESOLUTIONS[outcome]!,
+      file: path,
+      line,
+    };
     return links.outcomes[site]! & DIRECT ? { ...edge, direct: true } : edge;
   }
   const term = summary.get(Sites.term, site);
   const name = summary.writtenName(term);
   const isOurs = outcome === Outcome.missing || mayBeOurs(names, file, name, outcome === Outcome.unknownName);
   const isField = kind === "references" && outcome === Outcome.unknownMember && summary.get(Terms.op, term) === Op.name;
-  return isOurs && name && !isField ? { from, to: null, name, kind, resolution: "unresolved", file: path, line } : undefined;
+  return isOurs && name && !isField
+    ? { from, to: null, name, kind, resolution: "unresolved", file: path, line }
+    : undefined;
 }
 
 /** Languages in which a bare name cannot be a method. */
@@ -40,7 +51,11 @@ const NEEDS_RECEIVER = /^(?:javascript|python|go|rust|php|lua)$/;
 function mayBeOurs(names: Registry, { family }: GraphFile, name: string, isBare: boolean): boolean {
   return names.providers(name).some((file) => {
     if (file.family !== family) return false;
-    return !isBare || !NEEDS_RECEIVER.test(family) || file.symbolsWith(Symbols.name, name).some((symbol) => file.summary.kindOf(symbol) !== "method");
+    return (
+      !isBare ||
+      !NEEDS_RECEIVER.test(family) ||
+      file.symbolsWith(Symbols.name, name).some((symbol) => file.summary.kindOf(symbol) !== "method")
+    );
   });
 }
 

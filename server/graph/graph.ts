@@ -80,14 +80,18 @@ export class Graph {
 
   /** A test's title counts as a name only where no declaration has it. */
   symbolsNamed(name: string): GraphSymbol[] {
-    const named = this.store.names.providers(name).flatMap((file) => file.symbolsWith(Symbols.name, name).map((symbol) => describe({ file, symbol })));
+    const named = this.store.names
+      .providers(name)
+      .flatMap((file) => file.symbolsWith(Symbols.name, name).map((symbol) => describe({ file, symbol })));
     const declared = named.filter(({ kind }) => kind !== "test");
     return declared.length > 0 ? declared : named;
   }
 
   symbolsIn(path: string): GraphSymbol[] {
     const file = this.store.files.get(path);
-    return file ? Array.from({ length: file.summary.count(Symbols.id) }, (_, symbol) => describe({ file, symbol })) : [];
+    return file
+      ? Array.from({ length: file.summary.count(Symbols.id) }, (_, symbol) => describe({ file, symbol }))
+      : [];
   }
 
   names(): Iterable<string> {
@@ -105,7 +109,8 @@ export class Graph {
   symbolAt(path: string, line: number): GraphSymbol | undefined {
     const file = this.store.files.get(path);
     for (let symbol = (file?.summary.count(Symbols.id) ?? 0) - 1; file && symbol >= 0; symbol--) {
-      if (file.summary.get(Symbols.startLine, symbol) <= line && line <= file.summary.get(Symbols.endLine, symbol)) return describe({ file, symbol });
+      if (file.summary.get(Symbols.startLine, symbol) <= line && line <= file.summary.get(Symbols.endLine, symbol))
+        return describe({ file, symbol });
     }
     return undefined;
   }
@@ -119,7 +124,9 @@ export class Graph {
   /** From a symbol's own text, not that of its members; for a path, from outside all symbols. */
   edgesFrom(id: string): Edge[] {
     const place = this.locate(id);
-    return place ? this.edgesWhere(place.file, (site) => place.file.summary.get(Sites.from, site) === place.symbol + 1) : [];
+    return place
+      ? this.edgesWhere(place.file, (site) => place.file.summary.get(Sites.from, site) === place.symbol + 1)
+      : [];
   }
 
   edgesTo(id: string): Edge[] {
@@ -135,7 +142,10 @@ export class Graph {
       const file = this.store.files.get(path)!;
       const { summary } = file;
       if (!summary.mentions(name)) return [];
-      return this.edgesWhere(file, (site) => !targetOf(file.links!, site) && summary.writtenName(summary.get(Sites.term, site)) === name);
+      return this.edgesWhere(
+        file,
+        (site) => !targetOf(file.links!, site) && summary.writtenName(summary.get(Sites.term, site)) === name,
+      );
     });
   }
 
@@ -166,7 +176,12 @@ export class Graph {
     const summary = this.store.files.get(path)?.summary;
     if (!summary) return [];
     return Array.from({ length: summary.count(Todos.line) }, (_, row) => {
-      const todo = { file: path, line: summary.get(Todos.line, row), marker: summary.getString(Todos.marker, row), text: summary.getString(Todos.text, row) };
+      const todo = {
+        file: path,
+        line: summary.get(Todos.line, row),
+        marker: summary.getString(Todos.marker, row),
+        text: summary.getString(Todos.text, row),
+      };
       const author = summary.getString(Todos.author, row);
       return author ? { ...todo, author } : todo;
     });

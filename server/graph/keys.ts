@@ -5,7 +5,17 @@ import type { GraphFile } from "./file.ts";
 import { baseOf, folderOf, foldersAround, stemOf } from "./paths.ts";
 
 /** Families that import or include a file by the end of its path. */
-const FOUND_BY_BASE: ReadonlySet<string> = new Set(["python", "c", "ruby", "lua", "bash", "php", "scheme", "elisp", "commonlisp"]);
+const FOUND_BY_BASE: ReadonlySet<string> = new Set([
+  "python",
+  "c",
+  "ruby",
+  "lua",
+  "bash",
+  "php",
+  "scheme",
+  "elisp",
+  "commonlisp",
+]);
 
 export const Key = {
   manifests: "manifests",
@@ -41,7 +51,9 @@ export function keysOf(file: GraphFile): Set<string> {
     for (let row = summary.firstEntry(table, 0), end = summary.firstEntry(table + 1, 0); row < end; row++) {
       if (summary.get(Entries.flags, row) & EntryFlag.private) continue;
       const name = summary.getString(Entries.name, row);
-      keys.add(extended === undefined ? Key.spaceMember(family, space!, name) : Key.addedMember(family, extended, name));
+      keys.add(
+        extended === undefined ? Key.spaceMember(family, space!, name) : Key.addedMember(family, extended, name),
+      );
     }
   }
   return keys;
@@ -49,11 +61,13 @@ export function keysOf(file: GraphFile): Set<string> {
 
 function addSpace(keys: Set<string>, family: string, space: string): void {
   keys.add(Key.space(family, space));
-  for (let end = space.length; end > 0; end = space.lastIndexOf(".", end - 1)) keys.add(Key.spaceOrParent(family, space.slice(0, end)));
+  for (let end = space.length; end > 0; end = space.lastIndexOf(".", end - 1))
+    keys.add(Key.spaceOrParent(family, space.slice(0, end)));
 }
 
 export function symbolNamesOf({ summary }: GraphFile): Set<string> {
   const names = new Set<string>();
-  for (let symbol = 0; symbol < summary.count(Symbols.name); symbol++) names.add(summary.getString(Symbols.name, symbol));
+  for (let symbol = 0; symbol < summary.count(Symbols.name); symbol++)
+    names.add(summary.getString(Symbols.name, symbol));
   return names;
 }

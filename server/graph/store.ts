@@ -24,7 +24,11 @@ export class Store implements Workspace {
   set(path: string, summary: FileSummary): void {
     if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);
     const known = this.files.get(path);
-    if (known) return this.update(known, new Summary(summary));
+    if (known) this.update(known, new Summary(summary));
+    else this.add(path, summary);
+  }
+
+  private add(path: string, summary: FileSummary): void {
     const file = new GraphFile(path, summary, this.keys.topic(Key.stem(stemOf(path))));
     this.files.set(path, file);
     this.pending.add(file);
@@ -103,7 +107,8 @@ export class Store implements Workspace {
 
 /** For each old symbol plus one, its new index plus one; undefined if none has moved. */
 function movedSymbols(before: Summary, after: Summary): number[] | undefined {
-  const ids = (summary: Summary): string[] => Array.from({ length: summary.count(Symbols.id) }, (_, symbol) => summary.getString(Symbols.id, symbol));
+  const ids = (summary: Summary): string[] =>
+    Array.from({ length: summary.count(Symbols.id) }, (_, symbol) => summary.getString(Symbols.id, symbol));
   const places = new Map(ids(after).map((id, symbol) => [id, symbol + 1]));
   const moved = [0, ...ids(before).map((id) => places.get(id) ?? 0)];
   return moved.every((place, old) => place === old) ? undefined : moved;
@@ -112,7 +117,8 @@ function movedSymbols(before: Summary, after: Summary): number[] | undefined {
 function renumber({ files, outcomes, symbols }: Links, target: GraphFile, moved: readonly number[]): void {
   const slot = files.indexOf(target);
   if (slot < 0) return;
-  for (let site = 0; site < symbols.length; site++) if (outcomes[site]! >>> OUTCOME_BITS === slot) symbols[site] = moved[symbols[site]!]!;
+  for (let site = 0; site < symbols.length; site++)
+    if (outcomes[site]! >>> OUTCOME_BITS === slot) symbols[site] = moved[symbols[site]!]!;
 }
 
 function includesSorted(values: Int32Array, value: number): boolean {

@@ -23,7 +23,9 @@ export function javascriptModule(view: View, from: GraphFile, specifier: string)
     return moduleOf(file) ?? (ASSET.test(specifier) ? library("") : MISSING);
   }
   const [, name = specifier, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-  const file = throughTsConfig(view, from, specifier) ?? (specifier.startsWith("#") ? privateImport(view, from, specifier) : inPackage(view, from, name, subpath));
+  const file =
+    throughTsConfig(view, from, specifier) ??
+    (specifier.startsWith("#") ? privateImport(view, from, specifier) : inPackage(view, from, name, subpath));
   return moduleOf(file) ?? external(name);
 }
 
@@ -67,7 +69,10 @@ function mapped(patterns: Readonly<Record<string, readonly string[]>>, specifier
 /** Where a package's subpath may be. The source comes before what is built from it. */
 function packageTargets(folder: string, manifest: PackageJson, subpath: string): string[] {
   const isPrivate = subpath.startsWith("#");
-  const declared = [...mapped(manifest.subpaths, isPrivate ? subpath : `.${subpath}`), ...(subpath ? [`.${subpath}`] : manifest.entries)];
+  const declared = [
+    ...mapped(manifest.subpaths, isPrivate ? subpath : `.${subpath}`),
+    ...(subpath ? [`.${subpath}`] : manifest.entries),
+  ];
   const built = declared.filter((target) => BUILD_FOLDER.test(target));
   const sources = built.map((target) => stemOf(target.replace(BUILD_FOLDER, "src/")));
   const title = baseOf(manifest.name ?? "").replace(/^./, (letter) => letter.toUpperCase());
@@ -78,7 +83,9 @@ function packageTargets(folder: string, manifest: PackageJson, subpath: string):
 
 function inPackage(view: View, from: GraphFile, name: string, subpath: string): GraphFile | undefined {
   const path = nearestTo(from.path, view.manifests.named("package", name), (manifest) => manifest);
-  return path === undefined ? undefined : firstFile(view, packageTargets(folderOf(path), view.manifests.at("package", path)!, subpath));
+  return path === undefined
+    ? undefined
+    : firstFile(view, packageTargets(folderOf(path), view.manifests.at("package", path)!, subpath));
 }
 
 function privateImport(view: View, from: GraphFile, specifier: string): GraphFile | undefined {
@@ -93,17 +100,25 @@ function throughTsConfig(view: View, from: GraphFile, specifier: string): GraphF
   const { manifests } = view;
   for (const folder of foldersAround(from.path)) {
     const prefix = folder && `${folder}/`;
-    const path = [`${prefix}tsconfig.json`, `${prefix}jsconfig.json`].find((candidate) => manifests.at("tsconfig", candidate));
+    const path = [`${prefix}tsconfig.json`, `${prefix}jsconfig.json`].find((candidate) =>
+      manifests.at("tsconfig", candidate),
+    );
     if (!path) continue;
     const referenced = manifests.at("tsconfig", path)!.references.filter((reference) => reference.endsWith(".json"));
     const configs = [path, ...referenced.map((reference) => join(folder, reference))];
-    return firstFile(view, configs.flatMap((config) => aliasTargets(manifests, config, specifier)));
+    return firstFile(
+      view,
+      configs.flatMap((config) => aliasTargets(manifests, config, specifier)),
+    );
   }
   return undefined;
 }
 
 function aliasTargets(manifests: Manifests, config: string, specifier: string): string[] {
-  const chain = extendedConfigs(manifests, config).map((path) => ({ folder: folderOf(path), ...manifests.at("tsconfig", path)! }));
+  const chain = extendedConfigs(manifests, config).map((path) => ({
+    folder: folderOf(path),
+    ...manifests.at("tsconfig", path)!,
+  }));
   const based = chain.find(({ baseUrl }) => baseUrl !== undefined);
   const aliased = chain.find(({ paths }) => paths);
   const base = based && join(based.folder, based.baseUrl!);
@@ -122,7 +137,11 @@ function extendedConfigs(manifests: Manifests, path: string, seen: string[] = []
   for (const parent of config.extends.toReversed()) {
     const [, name = "", rest] = /^((?:@[^/]+\/)?[^/]+)\/?(.*)$/.exec(parent) ?? [];
     const [owner] = manifests.named("package", name).toSorted();
-    extendedConfigs(manifests, owner ? join(folderOf(owner), rest || "tsconfig.json") : join(folderOf(path), parent), seen);
+    extendedConfigs(
+      manifests,
+      owner ? join(folderOf(owner), rest || "tsconfig.json") : join(folderOf(path), parent),
+      seen,
+    );
   }
   return seen;
 }

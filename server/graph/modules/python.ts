@@ -34,11 +34,17 @@ function* rootsFor(view: View, from: GraphFile, top: string): Iterable<string> {
   const around = foldersAround(from.path);
   const outermost = around.findLastIndex((folder) => folder !== "" && initOf(view, folder) !== undefined);
   // Test runners put a folder of packages on the path even where it has an `__init__.py` itself.
-  yield* around.filter((folder, at) => at > outermost || (baseOf(folder) === "tests" && initOf(view, `${folder}/${top}`)));
-  yield* around.slice(outermost + 1).flatMap((folder) => (view.exists(Key.folder(join(folder, "src"))) ? join(folder, "src") : []));
+  yield* around.filter(
+    (folder, at) => at > outermost || (baseOf(folder) === "tests" && initOf(view, `${folder}/${top}`)),
+  );
+  yield* around
+    .slice(outermost + 1)
+    .flatMap((folder) => (view.exists(Key.folder(join(folder, "src"))) ? join(folder, "src") : []));
   const packages = view.offering(Key.base("python", top)).filter(({ path }) => baseOf(path).startsWith("__init__."));
   const roots = packages.map(({ path }) => folderOf(folderOf(path)));
-  const topLevel = roots.filter((root) => !foldersAround(`${root}/`).some((folder) => folder !== "" && initOf(view, folder)));
+  const topLevel = roots.filter(
+    (root) => !foldersAround(`${root}/`).some((folder) => folder !== "" && initOf(view, folder)),
+  );
   const nearest = nearestTo(from.path, [...new Set(topLevel)], (root) => `${root}/`);
   if (nearest !== undefined) yield nearest;
 }

@@ -11,7 +11,12 @@ import { rustCrate, rustModule, rustModuleIn } from "./rust.ts";
 
 type Resolver = (view: View, from: GraphFile, specifier: string) => Value | undefined;
 
-const RESOLVERS: Readonly<Record<string, Resolver>> = { javascript: javascriptModule, python: pythonModule, go: goPackage, rust: rustModule };
+const RESOLVERS: Readonly<Record<string, Resolver>> = {
+  javascript: javascriptModule,
+  python: pythonModule,
+  go: goPackage,
+  rust: rustModule,
+};
 
 export function resolveModule(view: View, from: GraphFile, specifier: string): Value {
   return (RESOLVERS[from.family] ?? includedFile)(view, from, specifier) ?? external(specifier);
@@ -19,7 +24,9 @@ export function resolveModule(view: View, from: GraphFile, specifier: string): V
 
 export function resolveSubmodule(view: View, { file, folder }: Module, name: string): Module | undefined {
   if (folder === undefined) return undefined;
-  return file?.family === "rust" ? rustModuleIn(view, folder, name) : pythonModuleAt(view, folder ? `${folder}/${name}` : name);
+  return file?.family === "rust"
+    ? rustModuleIn(view, folder, name)
+    : pythonModuleAt(view, folder ? `${folder}/${name}` : name);
 }
 
 /** A name that no scope has, but that may start a full path: a crate, or a top-level package. */

@@ -11,7 +11,10 @@ const OWNS_ITS_FOLDER = /(?:^|\/)(?:mod|lib|main|build|(?:tests|examples|benches
 export function rustModule(view: View, from: GraphFile, specifier: string): Value {
   if (specifier === "super") return fileModule(parentOf(view, from)) ?? MISSING;
   if (specifier.endsWith(".rs")) return fileModule(view.file(join(folderOf(from.path), specifier))) ?? MISSING;
-  if (specifier !== "crate") return rustModuleIn(view, childFolder(from), specifier) ?? rustModuleIn(view, stemOf(from.path), specifier) ?? MISSING;
+  if (specifier !== "crate")
+    return (
+      rustModuleIn(view, childFolder(from), specifier) ?? rustModuleIn(view, stemOf(from.path), specifier) ?? MISSING
+    );
   let root = from;
   for (let parent = parentOf(view, root); parent; parent = parentOf(view, root)) root = parent;
   return fileModule(root)!;

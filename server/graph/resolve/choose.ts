@@ -33,7 +33,12 @@ function preferences({ use }: Want, { family, summary }: GraphFile): readonly So
 }
 
 /** The symbol that an entry declares, or -1. */
-function symbolOf({ holder: { file: { summary } }, row }: Candidate): number {
+function symbolOf({
+  holder: {
+    file: { summary },
+  },
+  row,
+}: Candidate): number {
   const term = summary.get(Entries.term, row);
   return summary.get(Terms.op, term) === Op.symbol ? summary.get(Terms.a, term) : -1;
 }
@@ -52,7 +57,12 @@ function sortOf(candidate: Candidate): Sort {
 }
 
 /** Undefined if none can be meant, so that the search goes on. */
-export function choose(evaluator: Evaluator, candidates: readonly Candidate[], want: Want, asker: GraphFile | undefined): Value | undefined {
+export function choose(
+  evaluator: Evaluator,
+  candidates: readonly Candidate[],
+  want: Want,
+  asker: GraphFile | undefined,
+): Value | undefined {
   const sorts = candidates.map(sortOf);
   const best = preferences(want, candidates[0]!.holder.file).find((sort) => sorts.includes(sort));
   if (!best) return undefined;
@@ -83,18 +93,30 @@ function narrow(symbols: readonly Named[], keep: (symbol: Named) => boolean): re
   return kept.length > 0 ? kept : symbols;
 }
 
-function breakTie(evaluator: Evaluator, all: readonly Named[], overloaded: boolean, asker: GraphFile | undefined): Value {
+function breakTie(
+  evaluator: Evaluator,
+  all: readonly Named[],
+  overloaded: boolean,
+  asker: GraphFile | undefined,
+): Value {
   const isInherent = ({ file, holder }: Named): boolean => !file.summary.hasBases(holder!.table);
-  const defined = all[0]!.file.family === "c" ? narrow(all, ({ file, symbol }) => !file.summary.isBodiless(symbol)) : all;
-  const symbols = narrow(all[0]!.file.family === "rust" ? narrow(all, isInherent) : defined, ({ file }) => file === asker);
+  const defined =
+    all[0]!.file.family === "c" ? narrow(all, ({ file, symbol }) => !file.summary.isBodiless(symbol)) : all;
+  const symbols = narrow(
+    all[0]!.file.family === "rust" ? narrow(all, isInherent) : defined,
+    ({ file }) => file === asker,
+  );
   const [first] = symbols as [Named];
   if (symbols.length === 1) return first;
   // One name declared twice in a table is two versions of one thing, unless it is overloaded.
-  if (symbols.every(({ file, holder }) => file === first.file && holder!.table === first.holder!.table)) return overloaded ? OPAQUE : first;
+  if (symbols.every(({ file, holder }) => file === first.file && holder!.table === first.holder!.table))
+    return overloaded ? OPAQUE : first;
   const kind = first.file.summary.kindOf(first.symbol);
   if (isTypeKind(kind) && (first.file.family === "ruby" || first.file.family === "csharp")) return mainPart(symbols);
   if (!asker) return OPAQUE;
-  const included = evaluator.basesOf(evaluator.holder(asker, TOP_TABLE)).flatMap((base) => (base.is === "module" && base.file ? stemOf(base.file.path) : []));
+  const included = evaluator
+    .basesOf(evaluator.holder(asker, TOP_TABLE))
+    .flatMap((base) => (base.is === "module" && base.file ? stemOf(base.file.path) : []));
   const reached = narrow(symbols, ({ file }) => included.includes(stemOf(file.path)));
   if (reached.length === 1) return reached[0]!;
   const nearest = nearestTo(asker.path, reached, ({ file }) => file.path);
@@ -104,6 +126,7 @@ function breakTie(evaluator: Evaluator, all: readonly Named[], overloaded: boole
 /** Of a class that many files reopen, the part in the file that is named after it. */
 function mainPart(parts: readonly Named[]): Named {
   const isNamesake = ({ file, symbol }: Named): boolean =>
-    baseOf(stemOf(file.path)).replaceAll("_", "").toLowerCase() === file.summary.getString(Symbols.name, symbol).toLowerCase();
+    baseOf(stemOf(file.path)).replaceAll("_", "").toLowerCase() ===
+    file.summary.getString(Symbols.name, symbol).toLowerCase();
   return parts.find(isNamesake) ?? parts[0]!;
 }

@@ -21,16 +21,22 @@ const METHODS: Readonly<Record<string, Methods>> = {
   },
   python: { held: words("get pop popleft setdefault"), same: words("copy"), visit: words("") },
   java: {
-    held: words("get getOrDefault computeIfAbsent next poll peek pop take getFirst getLast removeFirst removeLast orElse orElseGet orElseThrow"),
+    held: words(
+      "get getOrDefault computeIfAbsent next poll peek pop take getFirst getLast removeFirst removeLast orElse orElseGet orElseThrow",
+    ),
     same: words("stream iterator listIterator filter sorted distinct limit skip subList toList"),
     wrapped: words("findFirst findAny"),
     visit: words("forEach map flatMap filter anyMatch allMatch noneMatch ifPresent removeIf"),
   },
   rust: {
-    held: words("unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner or_insert or_insert_with or_default"),
+    held: words(
+      "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner or_insert or_insert_with or_default",
+    ),
     same: words(`iter iter_mut into_iter drain rev skip take filter peekable cloned copied clone as_ref as_mut as_deref as_slice
       to_vec ok map_err context with_context entry`),
-    wrapped: words("get get_mut first last last_mut next peek pop pop_front pop_back front back find lock read write upgrade ok_or ok_or_else"),
+    wrapped: words(
+      "get get_mut first last last_mut next peek pop pop_front pop_back front back find lock read write upgrade ok_or ok_or_else",
+    ),
     visit: words("map and_then filter filter_map flat_map for_each any all find position retain is_some_and"),
   },
 };
@@ -38,7 +44,8 @@ const METHODS: Readonly<Record<string, Methods>> = {
 /** Types of two arguments whose second is an error or the like, where a map has its values. */
 const HOLDS_FIRST = /Result$|Generator$|Iterator$/;
 /** Types whose arguments say nothing of what their methods give. */
-const HOLDS_NOTHING = /^(?:Callable|Function|BiFunction|Class|[Tt]ype|[Tt]uple|PhantomData|ReturnType|Parameters|Exclude|Extract)$/;
+const HOLDS_NOTHING =
+  /^(?:Callable|Function|BiFunction|Class|[Tt]ype|[Tt]uple|PhantomData|ReturnType|Parameters|Exclude|Extract)$/;
 
 function isMap({ name, typeArguments }: Library): boolean {
   return typeArguments.length === 2 && !HOLDS_FIRST.test(name);
@@ -53,7 +60,9 @@ export function heldBy(collection: Value): Value {
 export function iteratedBy(collection: Value, family: string): Value {
   if (collection.is !== "library") return heldBy(collection);
   if (!isMap(collection)) return family === "go" && collection.name !== "chan" ? library("") : heldBy(collection);
-  return family === "python" || family === "go" ? collection.typeArguments[0]! : { is: "tuple", parts: collection.typeArguments };
+  return family === "python" || family === "go"
+    ? collection.typeArguments[0]!
+    : { is: "tuple", parts: collection.typeArguments };
 }
 
 export function memberOfLibrary(owner: Library, name: string, family: string): Value {
@@ -89,6 +98,7 @@ function isPrimitive({ name }: Library): boolean {
 
 /** A library's constructor makes one of its own things. Any other function may hand back one of the project's. */
 export function resultOfLibrary(callee: Library, family: string): Value {
-  const makesOwn = family === "go" || isPrimitive(callee) || /^(?:[A-Z][a-z]|(?:new|list|dict|set|tuple|int|open)$)/.test(callee.name);
+  const makesOwn =
+    family === "go" || isPrimitive(callee) || /^(?:[A-Z][a-z]|(?:new|list|dict|set|tuple|int|open)$)/.test(callee.name);
   return makesOwn ? library(callee.name) : OPAQUE;
 }

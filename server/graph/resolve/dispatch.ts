@@ -3,8 +3,8 @@ import { Entries, Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { NIL_TERM, Op } from "../../syntax/usage/terms.ts";
 import { HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile, Place } from "../file.ts";
-import type { Evaluator } from "./evaluator.ts";
 import { Key } from "../keys.ts";
+import type { Evaluator } from "./evaluator.ts";
 import { allBases, extendsType, memberOf } from "./members.ts";
 import { AS_CALLEE, type Holder, instanceOf, same, type Value } from "./values.ts";
 
@@ -12,7 +12,9 @@ import { AS_CALLEE, type Holder, instanceOf, same, type Value } from "./values.t
 function declared({ file, table }: Holder, name: string): Place[] {
   const { summary } = file;
   const terms = summary.entriesNamed(table, name).map((row) => summary.get(Entries.term, row));
-  return terms.filter((term) => summary.get(Terms.op, term) === Op.symbol).map((term) => ({ file, symbol: summary.get(Terms.a, term) }));
+  return terms
+    .filter((term) => summary.get(Terms.op, term) === Op.symbol)
+    .map((term) => ({ file, symbol: summary.get(Terms.a, term) }));
 }
 
 function namesIn({ file: { summary }, table }: Holder): string[] {
@@ -28,9 +30,19 @@ export function membersOf(evaluator: Evaluator, owner: Place): Place[] {
   const type = tablesOf(file).find(({ table }) => file.summary.get(Tables.symbol, table) === symbol + 1);
   if (!type) return members;
   const extending = evaluator.view.offering(Key.extension(file.family, file.summary.getString(Symbols.name, symbol)));
-  const parts = [type, ...extending.flatMap(tablesOf).filter((part) => extendsType(evaluator, part.file, part.table, type))];
-  const added = parts.flatMap((part) => namesIn(part).flatMap((name) => declared(part, name)).sort((a, b) => a.symbol - b.symbol));
-  return [...members, ...added.filter((place) => place.file !== file || file.summary.get(Symbols.parent, place.symbol) !== symbol + 1)];
+  const parts = [
+    type,
+    ...extending.flatMap(tablesOf).filter((part) => extendsType(evaluator, part.file, part.table, type)),
+  ];
+  const added = parts.flatMap((part) =>
+    namesIn(part)
+      .flatMap((name) => declared(part, name))
+      .sort((a, b) => a.symbol - b.symbol),
+  );
+  return [
+    ...members,
+    ...added.filter((place) => place.file !== file || file.summary.get(Symbols.parent, place.symbol) !== symbol + 1),
+  ];
 }
 
 function tablesOf(file: GraphFile): Holder[] {
@@ -46,7 +58,8 @@ function lineage(evaluator: Evaluator, holder: Holder, basesOf: (holder: Holder)
   const reached = [holder];
   for (const next of reached) {
     evaluator.nextSite();
-    for (const base of basesOf(next)) if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
+    for (const base of basesOf(next))
+      if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
   }
   return reached;
 }
@@ -58,8 +71,11 @@ export function overridden(evaluator: Evaluator, method: Place): Place[] {
   if (!holder || holder.table <= 1) return [];
   if (file.family === "go") return goInterfaceMethods(evaluator, method, name, holder);
   // A Rust method implements the trait of its own block only; the type's other traits may reuse the name.
-  const basesOf = (of: Holder): readonly Value[] => (file.family === "rust" ? evaluator.basesOf(of) : allBases(evaluator, of));
-  const inherited = lineage(evaluator, holder, basesOf).slice(1).flatMap((base) => matching(evaluator, method, declared(base, name)));
+  const basesOf = (of: Holder): readonly Value[] =>
+    file.family === "rust" ? evaluator.basesOf(of) : allBases(evaluator, of);
+  const inherited = lineage(evaluator, holder, basesOf)
+    .slice(1)
+    .flatMap((base) => matching(evaluator, method, declared(base, name)));
   return inherited.filter((place) => place.file !== file || place.symbol !== symbol);
 }
 
@@ -69,18 +85,27 @@ function matching(evaluator: Evaluator, method: Place, candidates: Place[]): Pla
   const count = ({ file, symbol }: Place): number => file.summary.get(Symbols.most, symbol);
   const parameters = (place: Place): Value[] => {
     const value = evaluator.open({ is: "symbol", ...place, resolution: "static" });
-    return value.is === "function" ? Array.from({ length: Math.min(count(place), 24) }, (_, at) => value.parameter(at)) : [];
+    return value.is === "function"
+      ? Array.from({ length: Math.min(count(place), 24) }, (_, at) => value.parameter(at))
+      : [];
   };
   const own = parameters(method);
-  const differs = (a: Value, b: Value | undefined): boolean => a.is === "library" && b !== undefined && (b.is === "table" || (b.is === "library" && a.name !== b.name));
-  return candidates.filter((candidate) => count(candidate) === count(method) && !parameters(candidate).some((type, at) => differs(type, own[at])));
+  const differs = (a: Value, b: Value | undefined): boolean =>
+    a.is === "library" && b !== undefined && (b.is === "table" || (b.is === "library" && a.name !== b.name));
+  return candidates.filter(
+    (candidate) =>
+      count(candidate) === count(method) && !parameters(candidate).some((type, at) => differs(type, own[at])),
+  );
 }
 
 /** In Go a type implements every interface whose methods it has. */
 function goInterfaceMethods(evaluator: Evaluator, method: Place, name: string, holder: Holder): Place[] {
   const target = method.file.summary.get(Tables.target, holder.table);
   const type = target === NIL_TERM ? holder : evaluator.contents(evaluator.frameOf(method.file), target);
-  const candidates = evaluator.view.declaring(name).filter(({ family }) => family === "go").flatMap((file) => interfacesIn(file));
+  const candidates = evaluator.view
+    .declaring(name)
+    .filter(({ family }) => family === "go")
+    .flatMap((file) => interfacesIn(file));
   return candidates.flatMap((candidate) => {
     const methods = same(candidate, type) ? [] : declared(candidate, name);
     return methods.length > 0 && hasAllMethods(evaluator, type, candidate) ? methods : [];
@@ -101,7 +126,9 @@ function hasAllMethods(evaluator: Evaluator, type: Value, required: Holder): boo
       evaluator.nextSite();
       const [wanted] = declared(holder, name);
       const found = memberOf(evaluator, type, name, AS_CALLEE, "go");
-      const fits = found.is === "symbol" && (!wanted || found.file.summary.get(Symbols.most, found.symbol) === summary.get(Symbols.most, wanted.symbol));
+      const fits =
+        found.is === "symbol" &&
+        (!wanted || found.file.summary.get(Symbols.most, found.symbol) === summary.get(Symbols.most, wanted.symbol));
       if (!fits && found.is !== "library") return false;
     }
     return true;

@@ -7,7 +7,26 @@ import type { GraphFile } from "../file.ts";
 import { resolveModule } from "../modules/resolve-module.ts";
 import { heldBy, iteratedBy, resultOfLibrary } from "./collections.ts";
 import { findInModule, findName, memberOf } from "./members.ts";
-import { AS_CALLEE, AS_TYPE, AS_VALUE, bothOf, eitherOf, type Frame, type Holder, holderOf, instanceOf, isUnknown, library, MISSING, NOTHING, OPAQUE, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
+import {
+  AS_CALLEE,
+  AS_TYPE,
+  AS_VALUE,
+  bothOf,
+  eitherOf,
+  type Frame,
+  type Holder,
+  holderOf,
+  instanceOf,
+  isUnknown,
+  library,
+  MISSING,
+  NOTHING,
+  OPAQUE,
+  UNBOUND,
+  UNTYPED,
+  type Value,
+  type Want,
+} from "./values.ts";
 import type { View } from "./view.ts";
 
 const MAX_DEPTH = 120;
@@ -91,7 +110,13 @@ export class Evaluator {
     if (value.is !== "symbol") return value;
     const { file, symbol, holder } = value;
     this.view.readSymbol(value);
-    const held = this.step<Value>(OPAQUE, () => this.contents(this.frameOf(file, holder), file.summary.get(Symbols.value, symbol), want.values ? AS_CALLEE : want));
+    const held = this.step<Value>(OPAQUE, () =>
+      this.contents(
+        this.frameOf(file, holder),
+        file.summary.get(Symbols.value, symbol),
+        want.values ? AS_CALLEE : want,
+      ),
+    );
     return held === MISSING ? OPAQUE : held;
   }
 
@@ -103,15 +128,20 @@ export class Evaluator {
 
   items({ file: { summary } }: Frame, list: number): number[] {
     const terms: number[] = [];
-    for (let rest = list; summary.get(Terms.op, rest) === Op.pair; rest = summary.get(Terms.b, rest)) terms.push(summary.get(Terms.a, rest));
+    for (let rest = list; summary.get(Terms.op, rest) === Op.pair; rest = summary.get(Terms.b, rest))
+      terms.push(summary.get(Terms.a, rest));
     return terms;
   }
 
   /** What the callee of a call term denotes. */
   callee(frame: Frame, call: number): Value {
     const { summary } = frame.file;
-    const values = HAS_OVERLOADS.has(summary.language) && this.items(frame, summary.get(Terms.b, call)).map((term) => () => this.contents(frame, term));
-    return this.wholeModule(this.evaluate(frame, summary.get(Terms.a, call), values ? { use: "call", values } : AS_CALLEE));
+    const values =
+      HAS_OVERLOADS.has(summary.language) &&
+      this.items(frame, summary.get(Terms.b, call)).map((term) => () => this.contents(frame, term));
+    return this.wholeModule(
+      this.evaluate(frame, summary.get(Terms.a, call), values ? { use: "call", values } : AS_CALLEE),
+    );
   }
 
   basesOf(holder: Holder): readonly Value[] {
@@ -157,19 +187,29 @@ export class Evaluator {
       case Op.instance:
         return this.instance(frame, a, b);
       case Op.function:
-        return { is: "function", result: () => this.contents(frame, a), parameter: (index) => this.contents(frame, this.items(frame, b)[index] ?? 0) };
+        return {
+          is: "function",
+          result: () => this.contents(frame, a),
+          parameter: (index) => this.contents(frame, this.items(frame, b)[index] ?? 0),
+        };
       case Op.parameter:
-        return this.across(this.contents(frame, a, AS_CALLEE), (value) => (value.is === "function" ? value.parameter(b) : OPAQUE));
+        return this.across(this.contents(frame, a, AS_CALLEE), (value) =>
+          value.is === "function" ? value.parameter(b) : OPAQUE,
+        );
       case Op.element:
         return this.across(this.contents(frame, a), (value) => heldBy(this.collection(value)));
       case Op.iterated:
         return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value), family));
       case Op.awaited:
-        return this.across(this.contents(frame, a), (value) => (value.is === "library" && /^(?:Promise|Task|Awaitable)/.test(value.name) ? heldBy(value) : value));
+        return this.across(this.contents(frame, a), (value) =>
+          value.is === "library" && /^(?:Promise|Task|Awaitable)/.test(value.name) ? heldBy(value) : value,
+        );
       case Op.tuple:
         return { is: "tuple", parts: this.items(frame, a).map((part) => this.contents(frame, part)) };
       case Op.item:
-        return this.across(this.contents(frame, a), (value) => (value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : heldBy(value)));
+        return this.across(this.contents(frame, a), (value) =>
+          value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : heldBy(value),
+        );
       case Op.either:
         return eitherOf([this.evaluate(frame, a, want), this.evaluate(frame, b, want)]);
       case Op.both:
@@ -201,7 +241,8 @@ export class Evaluator {
 
   private instance(frame: Frame, typeTerm: number, list: number): Value {
     const { summary } = frame.file;
-    const isThis = summary.get(Terms.op, typeTerm) === Op.table && frame.holder?.table === summary.get(Terms.a, typeTerm);
+    const isThis =
+      summary.get(Terms.op, typeTerm) === Op.table && frame.holder?.table === summary.get(Terms.a, typeTerm);
     if (isThis) return frame.holder!.self ?? frame.holder!;
     const type = this.open(this.wholeModule(this.evaluate(frame, typeTerm, AS_TYPE)), AS_TYPE);
     const given = this.items(frame, list).map((term) => this.contents(frame, term));

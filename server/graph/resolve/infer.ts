@@ -13,12 +13,20 @@ const STANDARD = words(`toString valueOf toJSON forEach indexOf lastIndexOf find
 const UNTYPED_LANGUAGES = words("javascript python ruby php lua");
 
 /** For a call on an unknown receiver: the workspace's only symbol of that name, if it is a method that the file is near. */
-export function inferMethod(view: View, caller: GraphFile, name: string, inReach: ReadonlySet<GraphFile>): Place | undefined {
-  if (!UNTYPED_LANGUAGES.has(caller.summary.language) || !DISTINCTIVE.test(name) || STANDARD.has(name)) return undefined;
+export function inferMethod(
+  view: View,
+  caller: GraphFile,
+  name: string,
+  inReach: ReadonlySet<GraphFile>,
+): Place | undefined {
+  if (!UNTYPED_LANGUAGES.has(caller.summary.language) || !DISTINCTIVE.test(name) || STANDARD.has(name))
+    return undefined;
   const files = view.declaring(name);
   const [file] = files;
   if (files.length !== 1 || !file || !inReach.has(file)) return undefined;
   view.read(file, name);
   const symbols = file.symbolsWith(Symbols.name, name);
-  return symbols.length === 1 && file.summary.kindOf(symbols[0]!) === "method" ? { file, symbol: symbols[0]! } : undefined;
+  return symbols.length === 1 && file.summary.kindOf(symbols[0]!) === "method"
+    ? { file, symbol: symbols[0]! }
+    : undefined;
 }

@@ -32,8 +32,10 @@ export function link(workspace: Workspace, file: GraphFile): Links {
   for (let site = 0; site < count; site++) {
     const kind = summary.get(Sites.kind, site);
     const value = denoted(evaluator, file, site);
-    if (value.is === "symbol") point(site, value, Outcome[value.resolution] | (value.direct && kind === CALLS ? DIRECT : 0));
-    else if (kind === IMPORTS && (value.is === "module" || value.is === "space") && value.file) point(site, { file: value.file, symbol: -1 }, Outcome.static);
+    if (value.is === "symbol")
+      point(site, value, Outcome[value.resolution] | (value.direct && kind === CALLS ? DIRECT : 0));
+    else if (kind === IMPORTS && (value.is === "module" || value.is === "space") && value.file)
+      point(site, { file: value.file, symbol: -1 }, Outcome.static);
     else outcomes[site] = outcomeOf(value, kind === IMPORTS);
     if (kind === IMPORTS && value.is === "library" && value.package) packages.push([site, value.package]);
     if (kind === CALLS && value === UNTYPED) guesses.push(site);
@@ -44,7 +46,15 @@ export function link(workspace: Workspace, file: GraphFile): Links {
     if (method) point(site, method, Outcome.inferred);
   }
   const { topics, names } = evaluator.view;
-  return { files: [...files.keys()], outcomes, symbols, edgeCount, packages, topics: [...topics], names: Int32Array.from(names).sort() };
+  return {
+    files: [...files.keys()],
+    outcomes,
+    symbols,
+    edgeCount,
+    packages,
+    topics: [...topics],
+    names: Int32Array.from(names).sort(),
+  };
 }
 
 function denoted(evaluator: Evaluator, file: GraphFile, site: number): Value {
@@ -67,6 +77,9 @@ function outcomeOf(value: Value, isImport: boolean): Outcome {
   if (value === MISSING) return Outcome.missing;
   if (isImport) return Outcome.none;
   if (value === UNBOUND) return Outcome.unknownName;
-  const isUnsure = value.is === "untyped" || value.is === "opaque" || (value.is === "either" && value.parts.some(({ is }) => is === "symbol"));
+  const isUnsure =
+    value.is === "untyped" ||
+    value.is === "opaque" ||
+    (value.is === "either" && value.parts.some(({ is }) => is === "symbol"));
   return isUnsure ? Outcome.unknownMember : Outcome.none;
 }

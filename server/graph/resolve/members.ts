@@ -9,7 +9,25 @@ import { resolveRootName, resolveSubmodule } from "../modules/resolve-module.ts"
 import { type Candidate, choose } from "./choose.ts";
 import { memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { AS_VALUE, eitherOf, external, type Holder, instanceOf, isUnknown, library, MISSING, type Module, NOTHING, OPAQUE, type Space, same, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
+import {
+  AS_VALUE,
+  eitherOf,
+  external,
+  type Holder,
+  instanceOf,
+  isUnknown,
+  library,
+  MISSING,
+  type Module,
+  NOTHING,
+  OPAQUE,
+  type Space,
+  same,
+  UNBOUND,
+  UNTYPED,
+  type Value,
+  type Want,
+} from "./values.ts";
 
 /** One search for a name. */
 interface Search {
@@ -45,8 +63,13 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   const found = findIn(search, owner);
   if (!found) return absent(search, owner, family);
   if (found.is !== "symbol") return found;
-  const isClass = owner.is === "table" && !owner.instance && object.is === "symbol" && object.file.summary.kindOf(object.symbol) === "class";
-  const isTyped = owner.is === "super" || owner.is === "both" || (owner.is === "table" && (owner.instance || object.is !== "symbol"));
+  const isClass =
+    owner.is === "table" &&
+    !owner.instance &&
+    object.is === "symbol" &&
+    object.file.summary.kindOf(object.symbol) === "class";
+  const isTyped =
+    owner.is === "super" || owner.is === "both" || (owner.is === "table" && (owner.instance || object.is !== "symbol"));
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
   return { ...found, resolution, direct: isClass || owner.is === "super" };
 }
@@ -102,7 +125,8 @@ function findInTable(search: Search, holder: Holder): Value | undefined {
     const own = pick(search, candidatesIn(search, holder));
     if (own && own !== UNTYPED && !isPrototype(own)) return own;
     const space = file.summary.spaceOf(table);
-    const shared = space === undefined || own ? undefined : findInSpace(search, { is: "space", family: file.family, name: space });
+    const shared =
+      space === undefined || own ? undefined : findInSpace(search, { is: "space", family: file.family, name: space });
     const added = shared ?? pick(search, addedTo(evaluator, holder, search.name));
     if (added || (own && own !== UNTYPED)) return added ?? own;
     return findInBases(search, allBases(evaluator, holder)) ?? own;
@@ -120,7 +144,9 @@ export function allBases(evaluator: Evaluator, holder: Holder): readonly Value[]
   const added = addedTo(evaluator, holder, ADDED_BASES).flatMap((extension) => evaluator.basesOf(extension.holder));
   const target = file.summary.get(Tables.target, table);
   const extended = target === NIL_TERM ? [] : [evaluator.contents(evaluator.frameOf(file), target)];
-  return added.length + extended.length === 0 ? evaluator.basesOf(holder) : [...extended, ...evaluator.basesOf(holder), ...added];
+  return added.length + extended.length === 0
+    ? evaluator.basesOf(holder)
+    : [...extended, ...evaluator.basesOf(holder), ...added];
 }
 
 /** The first base to have the name wins, unless a later one overrides that very member. */
@@ -135,7 +161,13 @@ function findInBases(search: Search, bases: readonly Value[]): Value | undefined
 }
 
 function overrides(evaluator: Evaluator, later: Value, earlier: Value): boolean {
-  return later.is === "symbol" && earlier.is === "symbol" && !!later.holder && !!earlier.holder && derives(evaluator, later.holder, earlier.holder);
+  return (
+    later.is === "symbol" &&
+    earlier.is === "symbol" &&
+    !!later.holder &&
+    !!earlier.holder &&
+    derives(evaluator, later.holder, earlier.holder)
+  );
 }
 
 export function derives(evaluator: Evaluator, holder: Holder, ancestor: Holder): boolean {
@@ -150,12 +182,19 @@ export function derives(evaluator: Evaluator, holder: Holder, ancestor: Holder):
 }
 
 /** The entries of a name in the tables of whichever files offer a key. */
-function offered(evaluator: Evaluator, key: string, name: string, accepts: (file: GraphFile, table: number) => Holder | undefined): Candidate[] {
+function offered(
+  evaluator: Evaluator,
+  key: string,
+  name: string,
+  accepts: (file: GraphFile, table: number) => Holder | undefined,
+): Candidate[] {
   return evaluator.view.offering(key).flatMap((file) => {
     const { summary } = file;
     evaluator.view.read(file, name);
     return summary.sharedTables().flatMap((table) => {
-      const rows = summary.entriesNamed(table, name).filter((row) => !(summary.get(Entries.flags, row) & EntryFlag.private));
+      const rows = summary
+        .entriesNamed(table, name)
+        .filter((row) => !(summary.get(Entries.flags, row) & EntryFlag.private));
       const holder = rows.length > 0 && accepts(file, table);
       return holder ? rows.map((row) => ({ holder, row })) : [];
     });
@@ -186,7 +225,8 @@ export function extendsType(evaluator: Evaluator, file: GraphFile, table: number
 
 function findInSpace(search: Search, { family, name: space }: Space): Value | undefined {
   const { evaluator, name } = search;
-  const inSpace = (file: GraphFile, table: number): Holder | undefined => (file.summary.spaceOf(table) === space ? evaluator.holder(file, table) : undefined);
+  const inSpace = (file: GraphFile, table: number): Holder | undefined =>
+    file.summary.spaceOf(table) === space ? evaluator.holder(file, table) : undefined;
   const found = pick(search, offered(evaluator, Key.spaceMember(family, space, name), name, inSpace));
   if (found || family === "go" || search.want.use === "call") return found;
   const inner = space ? `${space}.${name}` : name;
@@ -196,7 +236,15 @@ function findInSpace(search: Search, { family, name: space }: Space): Value | un
 }
 
 export function findInModule(evaluator: Evaluator, module: Module, name: string, want: Want): Value | undefined {
-  return module.file && pick({ evaluator, name, want, visited: new Set() }, evaluator.view.entries(module.file, EXPORTS_TABLE, name).map((row) => ({ holder: evaluator.holder(module.file!, EXPORTS_TABLE), row })));
+  return (
+    module.file &&
+    pick(
+      { evaluator, name, want, visited: new Set() },
+      evaluator.view
+        .entries(module.file, EXPORTS_TABLE, name)
+        .map((row) => ({ holder: evaluator.holder(module.file!, EXPORTS_TABLE), row })),
+    )
+  );
 }
 
 function findInModuleOnce(search: Search, module: Module): Value | undefined {

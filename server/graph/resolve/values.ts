@@ -119,14 +119,19 @@ export function holderOf(file: GraphFile, table: number): Holder {
   return { is: "table", file, table, instance: false, typeArguments: [] };
 }
 
-export function instanceOf({ file, table }: Pick<Holder, "file" | "table">, typeArguments: readonly Value[], self?: Holder): Holder {
+export function instanceOf(
+  { file, table }: Pick<Holder, "file" | "table">,
+  typeArguments: readonly Value[],
+  self?: Holder,
+): Holder {
   return { is: "table", file, table, instance: true, typeArguments, self };
 }
 
 export function same(a: Value, b: Value): boolean {
   if (a.is === "symbol" && b.is === "symbol") return a.file === b.file && a.symbol === b.symbol;
   if (a.is === "table" && b.is === "table") return a.file === b.file && a.table === b.table;
-  if (a.is === "library" && b.is === "library") return a.name === b.name && a.typeArguments.length + b.typeArguments.length === 0;
+  if (a.is === "library" && b.is === "library")
+    return a.name === b.name && a.typeArguments.length + b.typeArguments.length === 0;
   return a === b;
 }
 

@@ -1,5 +1,16 @@
 // Rules for functions, classes and namespaces, which open scopes and usually are symbols.
-import { basesOf, both, type Expression, either, functionOf, generic, instance, parameter, tableValue, UNKNOWN } from "./expression.ts";
+import {
+  basesOf,
+  both,
+  type Expression,
+  either,
+  functionOf,
+  generic,
+  instance,
+  parameter,
+  tableValue,
+  UNKNOWN,
+} from "./expression.ts";
 import { NONE, type Node } from "./flat-tree.ts";
 import { find, type Part } from "./rules.ts";
 import { type Binding, type ScopeKind, Table } from "./scope.ts";
@@ -45,12 +56,18 @@ export function readFunction(w: Walker, node: Node, shape: FunctionShape, contex
     declareTypeParameters(w, node);
     const parameters = parametersOf(w, node, shape);
     const types = bindParameters(w, parameters, expected, context);
-    const [name, result, body] = [shape.name ?? "name", shape.result, shape.body ?? "body"].map((part) => find(w, node, part));
+    const [name, result, body] = [shape.name ?? "name", shape.result, shape.body ?? "body"].map((part) =>
+      find(w, node, part),
+    );
     const stated = result ? w.readType(result) : context.result;
     for (const child of w.tree.children(node)) {
       const isRead = child === name || child === result || child === body || child === parameters[0];
-      const holdsRead = w.tree.start(child) <= w.tree.start(parameters[0] ?? NONE) && w.tree.end(child) >= w.tree.end(parameters[0] ?? NONE) && parameters.length > 0;
-      if (!isRead && !holdsRead && !parameters.includes(child) && !w.tree.type(child).startsWith("type_param")) w.read(child);
+      const holdsRead =
+        w.tree.start(child) <= w.tree.start(parameters[0] ?? NONE) &&
+        w.tree.end(child) >= w.tree.end(parameters[0] ?? NONE) &&
+        parameters.length > 0;
+      if (!isRead && !holdsRead && !parameters.includes(child) && !w.tree.type(child).startsWith("type_param"))
+        w.read(child);
     }
     const last = w.read(body!);
     if (shape.yieldsBody && !w.tree.startsWith(body!, "{")) w.results.push(last);
@@ -62,7 +79,12 @@ export function readFunction(w: Walker, node: Node, shape: FunctionShape, contex
   return value;
 }
 
-function bindParameters(w: Walker, parameters: readonly Node[], expected: Expression, { receiver, documented }: FunctionContext): Expression[] {
+function bindParameters(
+  w: Walker,
+  parameters: readonly Node[],
+  expected: Expression,
+  { receiver, documented }: FunctionContext,
+): Expression[] {
   const declare = w.declaring(0);
   const types = parameters.map((node, index) => {
     let stated: Expression | undefined;
@@ -77,7 +99,11 @@ function bindParameters(w: Walker, parameters: readonly Node[], expected: Expres
 }
 
 /** Binds `<T extends Bound>`. Those of a class stand for the arguments that an instance was given. */
-export function declareTypeParameters(w: Walker, node: Node, position?: (name: string, index: number) => Expression): void {
+export function declareTypeParameters(
+  w: Walker,
+  node: Node,
+  position?: (name: string, index: number) => Expression,
+): void {
   const { tree } = w;
   const list = tree.child(node, "type_parameters") || tree.child(node, "type_parameter_list");
   const declared = tree.children(list).filter((child) => !tree.startsWith(child, "'"));
@@ -98,7 +124,9 @@ export function describeFunction(w: Walker, node: Node, shape: FunctionShape, sy
   if (!symbol) return;
   symbol.bodiless = !find(w, node, shape.body ?? "body");
   if (!w.rules.overloads) return;
-  const texts = parametersOf(w, node, shape).map((child) => w.tree.text(child)).filter((text) => text !== "void");
+  const texts = parametersOf(w, node, shape)
+    .map((child) => w.tree.text(child))
+    .filter((text) => text !== "void");
   const required = texts.filter((text) => !VARIADIC.test(text) && !OPTIONAL.test(text));
   symbol.arity = [required.length, texts.some((text) => VARIADIC.test(text)) ? MANY_ARGUMENTS : texts.length];
 }

@@ -25,7 +25,9 @@ const vocabularies = new WeakMap<Language, Vocabulary>();
 function vocabularyOf(language: Language): Vocabulary {
   let vocabulary = vocabularies.get(language);
   if (!vocabulary) {
-    const types = Array.from(language.types, (type, id) => (id > 0 && language.nodeTypeIsNamed(id) ? (type ?? "") : ""));
+    const types = Array.from(language.types, (type, id) =>
+      id > 0 && language.nodeTypeIsNamed(id) ? (type ?? "") : "",
+    );
     const fields = Array.from(language.fields, (field) => field ?? "");
     vocabulary = { types, fields, comments: types.map((type) => type.endsWith("comment")) };
     vocabularies.set(language, vocabulary);
@@ -144,7 +146,9 @@ export class FlatTree {
   }
 
   all(parent: Node, fieldOrType: string): Node[] {
-    return this.children(parent).filter((child) => this.role(child) === fieldOrType || this.type(child) === fieldOrType);
+    return this.children(parent).filter(
+      (child) => this.role(child) === fieldOrType || this.type(child) === fieldOrType,
+    );
   }
 
   /** The start and end of the last comment that starts at or before an offset. */

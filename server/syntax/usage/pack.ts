@@ -2,7 +2,18 @@
 import { type Expression, either, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
 import type { Recorder, Site } from "./recorder.ts";
 import { type Binding, lookUp, type Scope, type Table } from "./scope.ts";
-import { EntryFlag, entryHash, type FileSummary, packSections, type Row, SECTIONS, type Section, SITE_KINDS, SYMBOL_KINDS, SymbolFlag } from "./summary.ts";
+import {
+  EntryFlag,
+  entryHash,
+  type FileSummary,
+  packSections,
+  type Row,
+  SECTIONS,
+  type Section,
+  SITE_KINDS,
+  SYMBOL_KINDS,
+  SymbolFlag,
+} from "./summary.ts";
 import { arrange, type FoundSymbol, isTypeKind } from "./symbols.ts";
 import { ADDED_BASES, NIL_TERM, OPERANDS, Op, type Operand, UNKNOWN_TERM } from "./terms.ts";
 import type { FoundTodo } from "./todos.ts";
@@ -24,7 +35,15 @@ export function pack(language: string, recorder: Recorder, todos: readonly Found
 }
 
 class Packer {
-  readonly sections: Record<Section, number[]> = { strings: [0], symbols: [], terms: [Op.unknown, 0, 0, Op.nil, 0, 0], tables: [], entries: [], sites: [], todos: [] };
+  readonly sections: Record<Section, number[]> = {
+    strings: [0],
+    symbols: [],
+    terms: [Op.unknown, 0, 0, Op.nil, 0, 0],
+    tables: [],
+    entries: [],
+    sites: [],
+    todos: [],
+  };
   readonly strings = new Map<string, number>([["", 0]]);
   private readonly recorder: Recorder;
   /** Per operator, its terms by their operands. */
@@ -109,7 +128,7 @@ class Packer {
     if (table) return this.intern(Op.name, this.table(table), this.string(b as string));
     const symbols = bindings.flatMap(({ symbol }) => symbol ?? []);
     const symbol = symbols.find(({ kind }) => isTypeKind(kind) === (use === "type")) ?? symbols[0];
-    return this.term(symbol ? symbolValue(symbol) : valueOf(bindings));
+    return this.term(symbol ? symbolValue(symbol) : heldBy(bindings));
   }
 
   addSymbol(symbol: FoundSymbol): void {
@@ -118,7 +137,10 @@ class Packer {
       name: this.string(symbol.name),
       id: this.string(symbol.id),
       kind: SYMBOL_KINDS.indexOf(symbol.kind),
-      flags: (testCode ? SymbolFlag.testCode : 0) | (testCase ? SymbolFlag.testCase : 0) | (bodiless ? SymbolFlag.bodiless : 0),
+      flags:
+        (testCode ? SymbolFlag.testCode : 0) |
+        (testCase ? SymbolFlag.testCase : 0) |
+        (bodiless ? SymbolFlag.bodiless : 0),
       parent: (symbol.parent?.index ?? -1) + 1,
       line: this.line(symbol.nameEnd),
       startLine: this.line(symbol.start),
@@ -139,8 +161,14 @@ class Packer {
       if (!this.mayLeadToSymbol(site)) continue;
       const term = this.term(site.target);
       if (term === UNKNOWN_TERM) continue;
-      const holder = site.kind === "imports" && (from?.kind === "variable" || from?.kind === "constant") ? from.parent : from;
-      this.add("sites", { kind: SITE_KINDS.indexOf(site.kind), from: (holder?.index ?? -1) + 1, line: this.line(site.offset), term });
+      const holder =
+        site.kind === "imports" && (from?.kind === "variable" || from?.kind === "constant") ? from.parent : from;
+      this.add("sites", {
+        kind: SITE_KINDS.indexOf(site.kind),
+        from: (holder?.index ?? -1) + 1,
+        line: this.line(site.offset),
+        term,
+      });
     }
   }
 
@@ -155,11 +183,19 @@ class Packer {
     if (table) return bindings.length > 0 || !conventions.builtins?.has(written.b as string);
     const [{ symbol, role, value }] = bindings as [Binding];
     if (isMember || symbol || role === "import") return true;
-    return kind !== "references" && (value.op === Op.name || value.op === Op.member || value.op === Op.table || role === "type");
+    return (
+      kind !== "references" &&
+      (value.op === Op.name || value.op === Op.member || value.op === Op.table || role === "type")
+    );
   }
 
   addTodo({ offset, marker, text, author }: FoundTodo): void {
-    this.add("todos", { line: this.line(offset), marker: this.string(marker), text: this.string(text), author: this.string(author) });
+    this.add("todos", {
+      line: this.line(offset),
+      marker: this.string(marker),
+      text: this.string(text),
+      author: this.string(author),
+    });
   }
 
   /** Packing a table may reach further ones, which join the end of the list. */
@@ -192,17 +228,20 @@ class Packer {
       hash: entryHash(name),
       name: this.string(name),
       term: this.term(value),
-      flags: (hidden ? EntryFlag.private : 0) | (role === "import" ? EntryFlag.alias : 0) | (role === "type" ? EntryFlag.type : 0),
+      flags:
+        (hidden ? EntryFlag.private : 0) |
+        (role === "import" ? EntryFlag.alias : 0) |
+        (role === "type" ? EntryFlag.type : 0),
     });
     const plain = bindings.filter(({ symbol, role }) => !symbol && role !== "import");
     const rows = bindings
       .filter(({ symbol, role }) => (symbol ? !symbol.foldedInto : role === "import"))
       .map((binding) => entry(binding.symbol ? symbolValue(binding.symbol) : binding.value, binding));
-    return plain.length > 0 ? [...rows, entry(valueOf(plain), plain[0]!)] : rows;
+    return plain.length > 0 ? [...rows, entry(heldBy(plain), plain[0]!)] : rows;
   }
 }
 
-function valueOf(bindings: readonly Binding[]): Expression {
+function heldBy(bindings: readonly Binding[]): Expression {
   return bindings.find(({ typed }) => typed)?.value ?? either(bindings.map(({ value }) => value));
 }
 

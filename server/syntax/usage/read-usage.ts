@@ -11,7 +11,8 @@ import { findTodos } from "./todos.ts";
 import { Walker } from "./walker.ts";
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|Tests|\w+\.Tests)\//;
-const TEST_FILE = /(?:^|\/)(?:test_[^/]*|conftest|tests?|[^/]*(?:[._-](?:test|spec|tests)|[a-z](?:Tests?|Spec|Suite)))\.\w+$/;
+const TEST_FILE =
+  /(?:^|\/)(?:test_[^/]*|conftest|tests?|[^/]*(?:[._-](?:test|spec|tests)|[a-z](?:Tests?|Spec|Suite)))\.\w+$/;
 
 /** What a file declares and uses, from the parse that gave its facts. */
 export function readUsage(path: string, lines: readonly string[], facts: Facts, tree: Tree | undefined): FileSummary {

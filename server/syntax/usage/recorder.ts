@@ -1,5 +1,16 @@
 // What reading a file notes down, whatever its language: scopes and their names, tables, and sites.
-import { asType, call, type Expression, either, member, name, symbolValue, tableValue, UNKNOWN, writtenAt } from "./expression.ts";
+import {
+  asType,
+  call,
+  type Expression,
+  either,
+  member,
+  name,
+  symbolValue,
+  tableValue,
+  UNKNOWN,
+  writtenAt,
+} from "./expression.ts";
 import { addBinding, type Binding, lookUp, Scope, type ScopeKind, type Scoping, Table } from "./scope.ts";
 import type { Source } from "./source.ts";
 import type { SiteKind } from "./summary.ts";
@@ -48,7 +59,9 @@ export class Recorder {
 
   /** The symbol of a function or class that has no name of its own, such as a default export. */
   unboundSymbolOver(start: number, end: number): FoundSymbol | undefined {
-    return this.symbols.find((symbol) => !symbol.bound && symbol.start >= start && symbol.start < end && symbol.end >= end);
+    return this.symbols.find(
+      (symbol) => !symbol.bound && symbol.start >= start && symbol.start < end && symbol.end >= end,
+    );
   }
 
   within<T>(kind: ScopeKind, table: Table | undefined, read: () => T): T {
@@ -131,7 +144,12 @@ export class Recorder {
 
   testCase(title: string, signature: string, start: number, end: number): void {
     const oneLine = (text: string): string => text.slice(0, MAX_TITLE_LENGTH).replace(/\s+/g, " ").trim();
-    const symbol = new FoundSymbol({ kind: "test", name: oneLine(title) || "test", signature: oneLine(signature) }, start, start, end);
+    const symbol = new FoundSymbol(
+      { kind: "test", name: oneLine(title) || "test", signature: oneLine(signature) },
+      start,
+      start,
+      end,
+    );
     symbol.testCase = symbol.bound = true;
     this.symbols.push(symbol);
   }
@@ -148,7 +166,8 @@ export class Recorder {
   attach(object: Expression, key: string, binding: Binding): void {
     this.postponed.push(() => {
       const named = object.op === Op.name || object.op === Op.member;
-      const table = this.tableOf(object) ?? (binding.symbol && named ? this.extension(object, object.b as string) : undefined);
+      const table =
+        this.tableOf(object) ?? (binding.symbol && named ? this.extension(object, object.b as string) : undefined);
       const variable = table?.members.get(key)?.find(({ symbol }) => symbol?.kind === "variable");
       if (variable && !binding.symbol) widen(variable, binding.value);
       else if (table) addBinding(table.members, key, binding);

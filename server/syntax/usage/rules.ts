@@ -1,5 +1,19 @@
 // The parts that languages build their rules from. A `Part` is a child's field or type, or a way to find it.
-import { arrayOf, asType, type Expression, either, instance, item, iterated, library, NIL, PRIMITIVE, parameter, tuple, UNKNOWN } from "./expression.ts";
+import {
+  arrayOf,
+  asType,
+  type Expression,
+  either,
+  instance,
+  item,
+  iterated,
+  library,
+  NIL,
+  PRIMITIVE,
+  parameter,
+  tuple,
+  UNKNOWN,
+} from "./expression.ts";
 import { NONE, type Node } from "./flat-tree.ts";
 import { Op } from "./terms.ts";
 import type { PatternRule, Rule, Walker } from "./walker.ts";
@@ -41,7 +55,8 @@ export const skip: Rule = () => UNKNOWN;
 export const nothing: Rule = () => NIL;
 export const primitive: Rule = () => PRIMITIVE;
 
-export const identifier: Rule = (w, node) => (w.symbolAt(node) ? UNKNOWN : w.nameAt(w.tree.text(node), w.tree.start(node)));
+export const identifier: Rule = (w, node) =>
+  w.symbolAt(node) ? UNKNOWN : w.nameAt(w.tree.text(node), w.tree.start(node));
 
 /** `this`, `self` or `super`: a name that a class binds, and no site. */
 export function keyword(text: string): Rule {

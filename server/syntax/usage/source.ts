@@ -8,7 +8,8 @@ export class Source {
     this.path = path;
     this.text = lines.join("\n");
     this.lineStarts = new Uint32Array(lines.length + 1);
-    for (let line = 0; line < lines.length; line++) this.lineStarts[line + 1] = this.lineStarts[line]! + lines[line]!.length + 1;
+    for (let line = 0; line < lines.length; line++)
+      this.lineStarts[line + 1] = this.lineStarts[line]! + lines[line]!.length + 1;
   }
 
   offsetOf(line: number, column: number): number {

@@ -15,7 +15,20 @@ export interface FileSummary {
 /** The columns of each section. A column that may refer to no row holds the row's number plus one. */
 export const SECTIONS = {
   strings: ["end"],
-  symbols: ["name", "id", "kind", "flags", "parent", "line", "startLine", "endLine", "signature", "value", "fewest", "most"],
+  symbols: [
+    "name",
+    "id",
+    "kind",
+    "flags",
+    "parent",
+    "line",
+    "startLine",
+    "endLine",
+    "signature",
+    "value",
+    "fewest",
+    "most",
+  ],
   terms: ["op", "a", "b"],
   /** A set of named members: a module, class, namespace or object. `target` is the type that it adds them to. */
   tables: ["symbol", "name", "outer", "bases", "target", "space"],
@@ -30,8 +43,23 @@ export type Section = keyof typeof SECTIONS;
 export type Row<S extends Section> = Record<(typeof SECTIONS)[S][number], number>;
 
 export const SYMBOL_KINDS = [
-  "class", "struct", "interface", "trait", "type", "enum", "impl", "module", "namespace",
-  "function", "method", "constructor", "macro", "constant", "variable", "heading", "test",
+  "class",
+  "struct",
+  "interface",
+  "trait",
+  "type",
+  "enum",
+  "impl",
+  "module",
+  "namespace",
+  "function",
+  "method",
+  "constructor",
+  "macro",
+  "constant",
+  "variable",
+  "heading",
+  "test",
 ] as const satisfies readonly (DeclarationKind | "test")[];
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 

@@ -28,7 +28,12 @@ export class FoundSymbol {
   id = "";
   index = -1;
 
-  constructor(what: Pick<FoundSymbol, "kind" | "name" | "signature"> & { owner?: string | undefined }, start: number, nameEnd: number, end: number) {
+  constructor(
+    what: Pick<FoundSymbol, "kind" | "name" | "signature"> & { owner?: string | undefined },
+    start: number,
+    nameEnd: number,
+    end: number,
+  ) {
     this.kind = what.kind;
     this.name = what.name;
     this.signature = what.signature;
@@ -44,7 +49,16 @@ const ANY_ARITY = [0, MANY_ARGUMENTS] as const;
 /** A longer id, as thousands of nested functions would have, keeps only its end. */
 const MAX_ID_LENGTH = 400;
 
-const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(["class", "struct", "interface", "trait", "type", "enum", "module", "namespace"]);
+const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set([
+  "class",
+  "struct",
+  "interface",
+  "trait",
+  "type",
+  "enum",
+  "module",
+  "namespace",
+]);
 const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(["function", "method", "constructor", "macro"]);
 
 export const isTypeKind = (kind: SymbolKind): boolean => TYPE_KINDS.has(kind);
@@ -74,11 +88,14 @@ function implemented({ name, owner }: Declaration): string {
 
 /** Orders symbols, and gives each its parent, id and index. */
 export function arrange(found: readonly FoundSymbol[]): FoundSymbol[] {
-  const symbols = found.filter((symbol) => !symbol.foldedInto && !symbol.dropped).sort((a, b) => a.start - b.start || b.end - a.end);
+  const symbols = found
+    .filter((symbol) => !symbol.foldedInto && !symbol.dropped)
+    .sort((a, b) => a.start - b.start || b.end - a.end);
   const repeats = new Map<string, number>();
   let parent: FoundSymbol | undefined;
   for (const [index, symbol] of symbols.entries()) {
-    while (parent && (parent.end < symbol.end || parent.end <= symbol.start || isSibling(parent, symbol))) parent = parent.parent;
+    while (parent && (parent.end < symbol.end || parent.end <= symbol.start || isSibling(parent, symbol)))
+      parent = parent.parent;
     const owner = symbol.owner === parent?.name ? undefined : symbol.owner?.replaceAll("::", ".");
     const id = [parent?.id, owner, symbol.name].filter(Boolean).join(".").slice(-MAX_ID_LENGTH);
     const count = (repeats.get(id) ?? 0) + 1;

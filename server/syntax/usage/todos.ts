@@ -16,7 +16,13 @@ export function findTodos({ text }: Source, inComment: (offset: number) => boole
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [, marker = "", author = "", rest = ""] = match;
     if (!inComment(match.index)) pattern.lastIndex = match.index + marker.length;
-    else todos.push({ offset: match.index, marker, author: author.replace(/^@/, ""), text: rest.replace(COMMENT_END, "").trim() });
+    else
+      todos.push({
+        offset: match.index,
+        marker,
+        author: author.replace(/^@/, ""),
+        text: rest.replace(COMMENT_END, "").trim(),
+      });
   }
   return todos;
 }

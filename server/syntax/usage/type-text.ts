@@ -32,4 +32,3 @@ export function parseType(w: Walker, written: string, at: number): Expression {
   const root = specifier ? moduleAt(specifier) : name(w.scope, head, at);
   return instance(path(root, members.split(".").slice(1)), typeArguments);
 }
-

@@ -7,12 +7,14 @@ import type { Source } from "./source.ts";
 import type { FoundSymbol } from "./symbols.ts";
 import { Op } from "./terms.ts";
 
+// biome-ignore lint/suspicious/noConfusingVoidType: the rule of a statement has nothing to return.
+type Denoted = Expression | undefined | void;
 /** Records what is in a node, and returns what the node denotes if that is anything. */
-export type Rule = (w: Walker, node: Node) => Expression | undefined | void;
+export type Rule = (w: Walker, node: Node) => Denoted;
 /** Gives one name of a pattern its value. */
 export type Binder = (name: Node, value: Expression, typed?: boolean) => void;
 /** Takes a value apart. Returns the type that the pattern itself states, if any. */
-export type PatternRule = (w: Walker, node: Node, value: Expression, bind: Binder) => Expression | undefined | void;
+export type PatternRule = (w: Walker, node: Node, value: Expression, bind: Binder) => Denoted;
 
 export interface UsageRules extends Conventions {
   /** By node type. */

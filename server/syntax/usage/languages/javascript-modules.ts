@@ -17,7 +17,10 @@ function namesOf({ tree }: Walker, specifier: Node): [original: string, alias: s
   // `default` is a keyword, and so no node, in some versions of the grammar.
   const original = unquote(tree.text(tree.child(specifier, "name"))) || "default";
   const alias = tree.child(specifier, "alias");
-  return [original, alias ? unquote(tree.text(alias)) : / as default$/.test(tree.text(specifier)) ? "default" : original];
+  return [
+    original,
+    alias ? unquote(tree.text(alias)) : / as default$/.test(tree.text(specifier)) ? "default" : original,
+  ];
 }
 
 export const importStatement: Rule = (w, node) => {
@@ -46,7 +49,11 @@ function declaredNames(tree: FlatTree, declaration: Node): Node[] {
   const type = tree.type(declaration);
   if (type.endsWith("identifier") || type === "shorthand_property_identifier_pattern") return [declaration];
   const named = tree.child(declaration, "name") || (type === "pair_pattern" && tree.child(declaration, "value"));
-  const parts = named ? [named] : type.endsWith("assignment_pattern") ? [tree.first(declaration)] : tree.children(declaration);
+  const parts = named
+    ? [named]
+    : type.endsWith("assignment_pattern")
+      ? [tree.first(declaration)]
+      : tree.children(declaration);
   return type === "statement_block" ? [] : parts.flatMap((part) => declaredNames(tree, part));
 }
 

@@ -1,6 +1,30 @@
 // JavaScript and TypeScript, with JSX.
-import { addBase, describeFunction, type FunctionShape, foldOverloads, readClass, readFunction, typeAlias } from "../definitions.ts";
-import { arrayOf, awaited, both, constructed, type Expression, either, element, instance, item, iterated, member, NIL, PRIMITIVE, tableValue, UNKNOWN } from "../expression.ts";
+import {
+  addBase,
+  describeFunction,
+  type FunctionShape,
+  foldOverloads,
+  readClass,
+  readFunction,
+  typeAlias,
+} from "../definitions.ts";
+import {
+  arrayOf,
+  awaited,
+  both,
+  constructed,
+  type Expression,
+  either,
+  element,
+  instance,
+  item,
+  iterated,
+  member,
+  NIL,
+  PRIMITIVE,
+  tableValue,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, type Binding, Table } from "../scope.ts";
@@ -9,8 +33,13 @@ import type { Binder, PatternRule, Rule, UsageRules, Walker } from "../walker.ts
 import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
 import { documentedFunction, documentedType } from "./jsdoc.ts";
 
-const FUNCTION: FunctionShape = { parameters: r.anyOf("parameters", "parameter"), result: "return_type", yieldsBody: true };
-const TEST_CALL = /^(?:[fx]?it|test|specify|Deno\.test|QUnit\.test|t\.test)(?:\.(?:only|skip|concurrent|serial|failing|fails|(?:each|skipIf|runIf|for)\b[\s\S]*))*$/;
+const FUNCTION: FunctionShape = {
+  parameters: r.anyOf("parameters", "parameter"),
+  result: "return_type",
+  yieldsBody: true,
+};
+const TEST_CALL =
+  /^(?:[fx]?it|test|specify|Deno\.test|QUnit\.test|t\.test)(?:\.(?:only|skip|concurrent|serial|failing|fails|(?:each|skipIf|runIf|for)\b[\s\S]*))*$/;
 /** Larger objects are data, and keep only the members that are not plain values. */
 const MAX_PLAIN_MEMBERS = 16;
 
@@ -46,7 +75,9 @@ function functionExpression(w: Walker, node: Node, self: Expression = UNKNOWN): 
 
 /** Reads a value which, if it is a `function`, has the given `this`. */
 function readWithSelf(w: Walker, node: Node, self: Expression): Expression {
-  return w.tree.type(node) === "function_expression" ? w.denote(node, () => functionExpression(w, node, self)) : w.read(node);
+  return w.tree.type(node) === "function_expression"
+    ? w.denote(node, () => functionExpression(w, node, self))
+    : w.read(node);
 }
 
 const method: Rule = (w, node) => {
@@ -64,7 +95,10 @@ const field: Rule = (w, node) => {
   for (const decorator of tree.all(node, "decorator")) w.read(decorator);
   const value = r.variableValue(w, type, initial);
   const stated = type ? value : documentedType(w, tree.start(node));
-  w.declare(tree.child(node, "name") || tree.child(node, "property"), { value: stated ?? (initial ? value : NIL), typed: stated !== undefined });
+  w.declare(tree.child(node, "name") || tree.child(node, "property"), {
+    value: stated ?? (initial ? value : NIL),
+    typed: stated !== undefined,
+  });
 };
 
 function heritage(w: Walker, table: Table, node: Node): void {
@@ -113,7 +147,11 @@ const object: Rule = (w, node) => {
       if (tree.type(key) === "computed_property_name") w.read(key);
       const value = readWithSelf(w, type === "pair" ? tree.child(child, "value") : child, self);
       if (value === PRIMITIVE && table.members.size > MAX_PLAIN_MEMBERS) continue;
-      addBinding(table.members, r.unquote(tree.text(key)), w.claim(type === "pair" ? w.symbolAt(key) : undefined, { value }));
+      addBinding(
+        table.members,
+        r.unquote(tree.text(key)),
+        w.claim(type === "pair" ? w.symbolAt(key) : undefined, { value }),
+      );
     }
   }
   return tableValue(table);
@@ -179,9 +217,20 @@ const callExpression: Rule = (w, node) => {
   const values = tree.type(list) === "arguments" ? tree.children(list) : [list];
   const [head = NONE] = values;
   const type = tree.type(callee);
-  if (tree.type(head) === "string" && (type === "import" || tree.text(callee) === "require")) return importModule(w, head);
-  if (values.length > 1 && /string$/.test(tree.type(head)) && TEST_CALL.test(tree.text(callee)) && /function/.test(tree.type(values[1]!) + tree.type(values.at(-1)!))) {
-    w.testCase(r.unquote(tree.text(head)), `${tree.text(callee)}(${tree.text(head)})`, tree.start(node), tree.end(node));
+  if (tree.type(head) === "string" && (type === "import" || tree.text(callee) === "require"))
+    return importModule(w, head);
+  if (
+    values.length > 1 &&
+    /string$/.test(tree.type(head)) &&
+    TEST_CALL.test(tree.text(callee)) &&
+    /function/.test(tree.type(values[1]!) + tree.type(values.at(-1)!))
+  ) {
+    w.testCase(
+      r.unquote(tree.text(head)),
+      `${tree.text(callee)}(${tree.text(head)})`,
+      tree.start(node),
+      tree.end(node),
+    );
   }
   r.typesOf(w, tree.child(node, "type_arguments"));
   if (type === "super") w.site("calls", tree.start(callee), w.denote(callee));
@@ -246,7 +295,8 @@ const objectPattern: PatternRule = (w, node, value, bind) => {
 export const javascript: UsageRules = {
   infersResults: true,
   wrappers: r.words("Readonly Partial Required NonNullable Omit Pick Awaited"),
-  builtins: r.words(`console Math Object JSON Array Number String Boolean Symbol Reflect Date RegExp Error TypeError Promise
+  builtins:
+    r.words(`console Math Object JSON Array Number String Boolean Symbol Reflect Date RegExp Error TypeError Promise
     Map Set WeakMap WeakSet Record ReadonlyArray parseInt parseFloat setTimeout clearTimeout fetch process document
     require module exports describe it test expect beforeEach afterEach arguments`),
   values: {
@@ -256,7 +306,10 @@ export const javascript: UsageRules = {
     ...r.each("template_string unary_expression update_expression", r.literal()),
     ...r.each("this this_type", r.keyword("this")),
     super: r.keyword("super"),
-    ...r.each("parenthesized_expression non_null_expression satisfies_expression instantiation_expression", r.through(r.first)),
+    ...r.each(
+      "parenthesized_expression non_null_expression satisfies_expression instantiation_expression",
+      r.through(r.first),
+    ),
     sequence_expression: r.through(r.last),
     ...r.each("statement_block for_statement switch_body", r.block),
     for_in_statement: forIn,
@@ -268,7 +321,8 @@ export const javascript: UsageRules = {
     await_expression: r.derive(r.first, awaited),
     ternary_expression: r.oneOf("consequence", "alternative"),
     binary_expression: binary,
-    as_expression: (w, node) => (w.tree.first(node) === w.tree.last(node) ? r.through(r.first) : r.cast(r.last))(w, node),
+    as_expression: (w, node) =>
+      (w.tree.first(node) === w.tree.last(node) ? r.through(r.first) : r.cast(r.last))(w, node),
     type_assertion: r.cast(r.inside(r.first, r.first)),
     call_expression: callExpression,
     new_expression: newExpression,
@@ -300,7 +354,9 @@ export const javascript: UsageRules = {
     intersection_type: (w, node) => both(r.typesOf(w, node)),
     literal_type: r.through(r.first),
     object_type: objectType,
-    ...r.each("function_type call_signature construct_signature constructor_type", (w: Walker, node: Node) => readFunction(w, node, FUNCTION)),
+    ...r.each("function_type call_signature construct_signature constructor_type", (w: Walker, node: Node) =>
+      readFunction(w, node, FUNCTION),
+    ),
     ...r.each("index_signature type_predicate", r.only("type")),
   },
   types: {
