@@ -21,10 +21,7 @@ async function measure({ file, files, statement }, size) {
   const lines = linesOfFiles(files, size);
   const signal = buildSignal(await parseText(detectLanguage(file), lines));
   const returns = lines.flatMap((line, index) => (/^\s+return /.test(line) ? [index] : []));
-  const places = fc.sample(fc.shuffledSubarray(returns, { minLength: PLACES, maxLength: PLACES }), {
-    seed: size,
-    numRuns: 1,
-  })[0];
+  const places = fc.sample(fc.noBias(fc.constantFrom(...returns)), { seed: size, numRuns: PLACES });
 
   const scratch = createScratch({ [file]: lines.join("\n") });
   const [ours, baseline] = [[], []];
@@ -33,7 +30,7 @@ async function measure({ file, files, statement }, size) {
     await editor.open(file);
     await agent.call("query_wavelet_context", { file, center: 0 });
     for (const [done, place] of places.entries()) {
-      const line = place + places.slice(0, done).filter((earlier) => earlier < place).length;
+      const line = place + places.slice(0, done).filter((earlier) => earlier <= place).length;
       const keys = [`${lines[place].match(/^\s*/)[0]}\n`, ...statement];
       let typed = "";
       for (const key of keys) {
