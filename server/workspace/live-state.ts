@@ -23,6 +23,7 @@ const CONFLICT_NOTE: string = `${DIRTY_NOTE} The file on disk has changed too, a
 export class LiveState {
   readonly editors: Editors;
   readonly pool: WorkerPool = new WorkerPool();
+  readonly denyList: readonly string[];
   private readonly services: Services<LiveState> = new Services(this);
   private readonly matchesDenyList: (path: string) => boolean;
   /** The least recently used first. */
@@ -35,7 +36,8 @@ export class LiveState {
   ) {
     this.editors = new Editors(presentRelays);
     const ownToken = `${realPath(stateDirectory()).replaceAll("\\", "/")}/*token*`;
-    this.matchesDenyList = denyMatcher([...settings.workspace.deny, ownToken]);
+    this.denyList = [...settings.workspace.deny, ownToken];
+    this.matchesDenyList = denyMatcher(this.denyList);
   }
 
   /** The daemon's one instance of what `make` makes. Its `dispose`, if any, runs when the daemon ends. */

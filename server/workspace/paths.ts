@@ -34,14 +34,23 @@ export function belongsTo(root: string, path: string): boolean {
   return tree === undefined || tree === workTreeOf(path);
 }
 
-/** The git directory that all work trees of one repository share. */
-export function repositoryOf(workTree: string): string | undefined {
+/** The git directory that holds one work tree's `HEAD` and index. */
+export function gitDirectoryOf(workTree: string): string | undefined {
   const marker = join(workTree, ".git");
   try {
     if (statSync(marker).isDirectory()) return marker;
-    const own = resolve(workTree, readFileSync(marker, "utf8").replace("gitdir:", "").trim());
-    const common = join(own, "commondir");
-    return realPath(existsSync(common) ? resolve(own, readFileSync(common, "utf8").trim()) : own);
+    return realPath(resolve(workTree, readFileSync(marker, "utf8").replace("gitdir:", "").trim()));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The git directory that all work trees of one repository share. */
+export function repositoryOf(workTree: string): string | undefined {
+  const own = gitDirectoryOf(workTree);
+  if (own === undefined || !existsSync(join(own, "commondir"))) return own;
+  try {
+    return realPath(resolve(own, readFileSync(join(own, "commondir"), "utf8").trim()));
   } catch {
     return undefined;
   }

@@ -1,12 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { ExcludeSettings } from "../git/excludes.ts";
 import { relativePath, repositoryOf } from "../paths.ts";
+import { readSmallFile } from "./source-file.ts";
 
 export const IGNORE_FILE: string = ".gitignore";
 
-const LARGEST_IGNORE_FILE: number = 1 << 20;
 /** Outside a repository nothing says what is generated or borrowed, so the usual names stand in. */
 const BUILD_AND_VENDOR_FOLDERS: string[] = [
   ...["dist", "build", "out", "target", "coverage", "vendor", "bower_components", "Pods", "_build", ".build"],
@@ -62,16 +61,8 @@ export function excludeFiles(workTree: string, settings: ExcludeSettings): strin
 }
 
 function readPatterns(path: string): string[] {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > LARGEST_IGNORE_FILE) return [];
-    const lines = readFileSync(path, "utf8")
-      .replace(/^\uFEFF/, "")
-      .split(/\r?\n/);
-    return lines.filter((line) => !line.startsWith("#") && !/^!?\/? *$/.test(line));
-  } catch {
-    return [];
-  }
+  const lines = (readSmallFile(path) ?? "").replace(/^\uFEFF/, "").split(/\r?\n/);
+  return lines.filter((line) => !line.startsWith("#") && !/^!?\/? *$/.test(line));
 }
 
 /** A nested file's pattern as the top folder would spell it. With one list, an inner `!` can undo an outer pattern. */

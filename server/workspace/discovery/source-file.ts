@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { codeOf } from "../../../protocol/errors.ts";
+import { decodeLines } from "../text/decode.ts";
 
 export const LARGEST_SOURCE_BYTES: number = 2 << 20;
 export const TOO_LARGE: string = "larger than 2 MB";
@@ -21,4 +22,20 @@ export function readSourceBytes(path: string, most: number = LARGEST_SOURCE_BYTE
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** The text of an ignore file or one of git's own, if it is there and of a sane size. */
+export function readSmallFile(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? readFileSync(path, "utf8") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** None for a file that scans leave out. */
+export function readSourceLines(path: string): string[] | undefined {
+  const bytes = readSourceBytes(path);
+  return typeof bytes === "string" ? undefined : decodeLines(bytes);
 }

@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { UserError } from "../../../protocol/errors.ts";
 import { packagePath } from "../../../protocol/package.ts";
-import type { TaskInput, TaskName, TaskReply, TaskRequest, TaskResult } from "./tasks.ts";
+import { resultOf, type TaskReply } from "./reply.ts";
+import type { TaskInput, TaskName, TaskRequest, TaskResult } from "./tasks.ts";
 
 /** A worker holds its grammars, so an idle one is worth ending. */
 const IDLE_MS: number = 5000;
@@ -32,18 +32,20 @@ export class WorkerPool {
   private readonly slots: Set<Slot> = new Set();
   private waiting: Job[] = [];
 
-  run<Name extends TaskName>(name: Name, input: TaskInput<Name>, options: TaskOptions = {}): Promise<TaskResult<Name>> {
+  async run<Name extends TaskName>(
+    name: Name,
+    input: TaskInput<Name>,
+    options: TaskOptions = {},
+  ): Promise<TaskResult<Name>> {
     const { signal, urgent } = options;
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
+    signal?.throwIfAborted();
+    const reply = await new Promise<TaskReply | Error>((resolve) => {
       const abort = (): void => this.cancel(job, signal?.reason);
       const job: Job = {
         request: { name, input },
-        settle(reply: TaskReply | Error): void {
+        settle(outcome: TaskReply | Error): void {
           signal?.removeEventListener("abort", abort);
-          if (reply instanceof Error) reject(reply);
-          else if ("result" in reply) resolve(reply.result as TaskResult<Name>);
-          else reject(reply.isUserError ? new UserError(reply.error) : new Error(reply.error));
+          resolve(outcome);
         },
       };
       signal?.addEventListener("abort", abort);
@@ -51,6 +53,7 @@ export class WorkerPool {
       else this.waiting.push(job);
       this.dispatch();
     });
+    return resultOf(reply) as TaskResult<Name>;
   }
 
   dispose(): void {

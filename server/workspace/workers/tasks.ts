@@ -1,8 +1,10 @@
+import { matchLines } from "../graph/answers/match-lines.ts";
+import { readFiles } from "../graph/reading.ts";
 import { heatTasks } from "../heat/summary.ts";
 import { fileTasks } from "./file-tasks.ts";
 
 /** Everything that a worker can be asked to do. Inputs and results must survive structured cloning. */
-export const tasks = { ...fileTasks, ...heatTasks };
+export const tasks = { readFiles, matchLines, ...fileTasks, ...heatTasks };
 
 export type TaskName = keyof typeof tasks;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];
@@ -12,4 +14,3 @@ export interface TaskRequest {
   name: TaskName;
   input: unknown;
 }
-export type TaskReply = { result: unknown } | { error: string; isUserError: boolean };

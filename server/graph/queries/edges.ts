@@ -1,0 +1,109 @@
+// The queries whose results are edges.
+import type { GraphArguments } from "../../../protocol/tools/graph.ts";
+import type { Graph } from "../graph.ts";
+import type { Edge } from "../model.ts";
+import {
+  type Answer,
+  bySite,
+  compareText,
+  coverageOf,
+  groupBy,
+  noCoverage,
+  type Project,
+  page,
+  siteOf,
+} from "./answer.ts";
+import { filesUnder } from "./filters.ts";
+import { possibleSites, unresolvedUses } from "./reach.ts";
+import { requireFile, requireNode } from "./search.ts";
+
+const MOST_EDGES_PER_TARGET: number = 20;
+
+export function findReferences(project: Project, args: GraphArguments<"find_references">): Answer {
+  const { id, name } = requireNode(project.graph, args.symbol);
+  const edges = project.graph.edgesTo(id).filter(({ kind }) => kind === (args.kind ?? kind));
+  const unproved = unresolvedUses(project.graph, name, args.kind && [args.kind]);
+  const show = (edge: Edge): object => ({ ...plain(edge), site: siteOf(project, edge, name) });
+  return { ...page(edges.sort(bySite), args, show, coverageOf(edges, unproved)), ...possibleSites(project, unproved) };
+}
+
+/** Files first, then packages. Within a group a repeated edge is shown at its first site. */
+export function getDeps(project: Project, args: GraphArguments<"get_deps">): Answer {
+  const { graph } = project;
+  const file = requireFile(project, args.file);
+  const fileOf = ({ to }: Edge): string => graph.symbol(to!)?.file ?? to!;
+  const leaving = graph.edgesIn(file).filter((edge) => edge.to === null || fileOf(edge) !== file);
+  const resolved = leaving.filter(({ to }) => to !== null).sort(bySite);
+  const files = sorted(groupBy(resolved, fileOf)).map(([target, edges]) => {
+    const distinct = [...groupBy(edges, ({ from, to, kind }) => `${from}\n${to}\n${kind}`).values()];
+    const shown = distinct.slice(0, MOST_EDGES_PER_TARGET).map(([edge]) => {
+      const { from, to, kind, resolution, line } = edge!;
+      return { from, to, kind, resolution, line };
+    });
+    const moreEdges = distinct.length - shown.length;
+    return { file: target, count: edges.length, edges: shown, ...(moreEdges > 0 && { moreEdges }) };
+  });
+  const packages = sorted(groupBy(graph.packagesOf(file), ({ name }) => name)).map(([name, imports]) => ({
+    package: name,
+    line: imports[0]!.line,
+  }));
+  const answer = page<object, object>([...files, ...packages], args, (group) => group, coverageOf(leaving));
+  const isCut = files.some((group) => "moreEdges" in group);
+  return { ...answer, ...(isCut && { note: "list_edges with this file gives every edge." }) };
+}
+
+/** Unresolved calls lead nowhere, so they are only counted. */
+export function getCallGraph({ graph }: Project, args: GraphArguments<"get_call_graph">): Answer {
+  let level = withConstructors(graph, requireNode(graph, args.symbol).id);
+  const seen = new Set(level);
+  const found: { edge: Edge; depth: number }[] = [];
+  for (let depth = 1; depth <= args.depth; depth++) {
+    const calls = level.flatMap((id) =>
+      graph
+        .edgesFrom(id)
+        .filter(({ kind }) => kind === "calls")
+        .sort(bySite),
+    );
+    for (const edge of calls) found.push({ edge, depth });
+    level = [...new Set(calls.flatMap(({ to }) => (to === null ? [] : withConstructors(graph, to))))];
+    level = level.filter((id) => !seen.has(id) && seen.add(id));
+  }
+  const resolved = found.filter(({ edge }) => edge.to !== null);
+  const coverage = coverageOf(found.map(({ edge }) => edge));
+  return page(resolved, args, ({ edge, depth }) => ({ ...plain(edge), depth }), coverage);
+}
+
+export function listEdges({ graph }: Project, args: GraphArguments<"list_edges">): Answer {
+  const from = args.from && requireNode(graph, args.from).id;
+  const to = args.to && requireNode(graph, args.to).id;
+  const files = new Set(filesUnder(graph.files(), args.file));
+  const coverage = noCoverage();
+  const isWanted = (edge: Edge): boolean =>
+    edge.to === (to ?? edge.to) &&
+    edge.kind === (args.kind ?? edge.kind) &&
+    edge.resolution === (args.resolution ?? edge.resolution) &&
+    files.has(edge.file);
+  // File by file, since all the edges of a large workspace would not fit in memory as objects.
+  function* matching(): Iterable<Edge> {
+    const narrowed = from ? graph.edgesFrom(from) : to ? graph.edgesTo(to) : undefined;
+    for (const file of narrowed ? [""] : files) {
+      for (const edge of (narrowed ?? graph.edgesIn(file)).filter(isWanted).sort(bySite)) {
+        coverage[edge.resolution]++;
+        yield edge;
+      }
+    }
+  }
+  return page(matching(), args, plain, coverage);
+}
+
+function plain({ from, to, name, kind, resolution, file, line }: Edge): object {
+  return { from, to, ...(to === null && { name }), kind, resolution, file, line };
+}
+
+function withConstructors(graph: Graph, id: string): string[] {
+  return [id, ...graph.constructorsOf(id).map((symbol) => symbol.id)];
+}
+
+function sorted<Item>(groups: Map<string, Item[]>): [string, Item[]][] {
+  return [...groups].sort(([a], [b]) => compareText(a, b));
+}

@@ -1,0 +1,94 @@
+import type { GraphArguments } from "../../../protocol/tools/graph.ts";
+import type { GraphSymbol, SymbolKind } from "../model.ts";
+import { type Answer, brief, noCoverage, type Project, page } from "./answer.ts";
+import { docOf } from "./doc.ts";
+import { filesUnder, languageFilter, requireOneOf } from "./filters.ts";
+import { requireSymbol, searchSymbols } from "./search.ts";
+
+const KINDS: SymbolKind[] = [
+  ...(["class", "struct", "interface", "trait", "type", "enum", "impl", "module", "namespace"] as const),
+  ...(["function", "method", "constructor", "macro", "constant", "variable", "test"] as const),
+];
+const MOST_MEMBERS: number = 200;
+const LONGEST_SOURCE: number = 20_000;
+
+export function findSymbol({ graph }: Project, args: GraphArguments<"find_symbol">): Answer {
+  const kind = args.kind && requireOneOf("kind", args.kind, KINDS);
+  const inLanguage = languageFilter(args.language);
+  const files = args.file ? new Set(filesUnder(graph.files(), args.file)) : undefined;
+  const found = searchSymbols(graph, args.query.trim() || args.query).filter(
+    (symbol) =>
+      (!kind || symbol.kind === kind || (kind === "test" && symbol.isTestCase)) &&
+      inLanguage(symbol.language) &&
+      (!files || files.has(symbol.file)),
+  );
+  return page(found, args, ({ id, kind, line, signature }) => ({ id, kind, line, signature }));
+}
+
+export function getSymbol(project: Project, args: GraphArguments<"get_symbol">): Answer {
+  const { graph } = project;
+  const isFile = graph.hasFile(args.symbol);
+  const record = isFile ? fileRecord(project, args.symbol) : symbolRecord(project, requireSymbol(graph, args.symbol));
+  const { startLine, members, ...shown } = record;
+  const listed = members.slice(0, MOST_MEMBERS).map(({ id }) => brief(graph, id));
+  const text = args.source
+    ? project
+        .linesOf(record.file)
+        .slice(startLine - 1, record.endLine)
+        .join("\n")
+    : undefined;
+  const isCut = text !== undefined && text.length > LONGEST_SOURCE;
+  const source = isCut ? text.slice(0, text.lastIndexOf("\n", LONGEST_SOURCE) + 1 || LONGEST_SOURCE) : text;
+  const rest = [
+    ...(isCut
+      ? [`The source stops before line ${startLine + source!.split("\n").length - 1}; zoom shows the rest.`]
+      : []),
+    ...(members.length > listed.length ? [`${members.length} members in all; find_symbol searches them.`] : []),
+  ];
+  return {
+    results: [{ ...shown, members: listed, ...(source !== undefined && { source }) }],
+    total: 1,
+    ...(rest.length > 0 && { truncated: true, note: rest.join(" ") }),
+    coverage: noCoverage(),
+  };
+}
+
+interface SymbolRecord extends Omit<GraphSymbol, "kind" | "isTestCase"> {
+  kind: SymbolKind | "file";
+  doc: string;
+  members: readonly GraphSymbol[];
+}
+
+function symbolRecord({ graph, linesOf }: Project, symbol: GraphSymbol): SymbolRecord {
+  const { id, name, kind, language, file, line, startLine, endLine, signature, nodeKind } = symbol;
+  const doc = docOf(symbol, linesOf(file));
+  return {
+    id,
+    name,
+    kind,
+    language,
+    file,
+    line,
+    startLine,
+    endLine,
+    signature,
+    nodeKind,
+    doc,
+    members: graph.members(id),
+  };
+}
+
+function fileRecord({ graph, linesOf }: Project, file: string): SymbolRecord {
+  const symbols = graph.symbolsIn(file);
+  const nested = new Set(symbols.flatMap(({ id }) => graph.members(id).map((member) => member.id)));
+  return {
+    ...{ id: file, name: file.slice(file.lastIndexOf("/") + 1), kind: "file", language: graph.languageOf(file)!, file },
+    ...{ line: 1, startLine: 1, endLine: linesOf(file).length, signature: "", doc: "" },
+    nodeKind: isTestFile(symbols) ? "test" : "source",
+    members: symbols.filter(({ id }) => !nested.has(id)),
+  };
+}
+
+export function isTestFile(symbols: readonly GraphSymbol[]): boolean {
+  return symbols.length > 0 && symbols.every(({ nodeKind }) => nodeKind === "test");
+}

@@ -1,0 +1,118 @@
+// From a graph tool's arguments to the index, and from its answers to the envelope.
+import type { z } from "zod";
+import { UserError } from "../../../../protocol/errors.ts";
+import type { batchQueryInput, GraphQuery } from "../../../../protocol/tools/graph.ts";
+import { type Answer, noCoverage } from "../../../graph/queries/answer.ts";
+import { graphsOf } from "../../../workspace/graph/graphs.ts";
+import type { QuestionResult } from "../../../workspace/graph/questions.ts";
+import type { Progress } from "../../../workspace/graph/workspace-index.ts";
+import { parseArguments } from "../../arguments.ts";
+import type { Tool, ToolContext } from "../../tool.ts";
+import { rootFor, withRelativePaths } from "./paths.ts";
+
+type Answers = QuestionResult<"tools">;
+
+/** What the envelope and a cut's own marks may add to an answer, besides the root. */
+const ENVELOPE_CHARS: number = 450;
+
+export async function runQuery(query: GraphQuery, context: ToolContext): Promise<object> {
+  const root = rootFor(context.agent, query.args.directory);
+  const answers = await askIndex(root, [withRelativePaths(context.agent, root, query)], context);
+  const outcome = answers.outcomes[0]!;
+  if ("error" in outcome) throw new UserError(outcome.error + caveat(answers));
+  return envelope(root, fitted(outcome, query, roomIn(root, context)), answers);
+}
+
+export async function runBatch(
+  batch: z.output<typeof batchQueryInput>,
+  tools: readonly Tool[],
+  context: ToolContext,
+): Promise<object> {
+  const root = rootFor(context.agent, batch.directory);
+  const parsed = batch.queries.map((query) => parseQuery(query, root, tools, context));
+  const queries = parsed.filter((query): query is GraphQuery => !("error" in query));
+  const answers = await askIndex(root, queries, context);
+  const outcomes = parsed.map((query) => ("error" in query ? query : answers.outcomes[queries.indexOf(query)]!));
+  const share = fairShare(outcomes.map(sizeOf), roomIn(root, context) - 50 * outcomes.length);
+  const coverage = noCoverage();
+  const results = outcomes.map((outcome, index) => {
+    const { tool } = batch.queries[index]!;
+    if ("error" in outcome) return { tool, error: outcome.error };
+    for (const key of Object.keys(coverage) as (keyof typeof coverage)[]) coverage[key] += outcome.coverage[key];
+    return { tool, ...fitted(outcome, parsed[index] as GraphQuery, share) };
+  });
+  const isCut = results.some((result) => "truncated" in result);
+  return envelope(root, { results, total: results.length, ...(isCut && { truncated: true }), coverage }, answers);
+}
+
+function parseQuery(
+  given: { tool: string; arguments: object },
+  root: string,
+  tools: readonly Tool[],
+  { agent }: ToolContext,
+): GraphQuery | { error: string } {
+  const tool = tools.find(({ name }) => name === given.tool);
+  if (!tool) return { error: `A batch takes only these tools: ${tools.map(({ name }) => name).join(", ")}.` };
+  try {
+    const query = { tool: tool.name, args: parseArguments(tool, given.arguments) } as GraphQuery;
+    const { directory = root } = query.args;
+    if (rootFor(agent, directory) === root) return withRelativePaths(agent, root, query);
+    return { error: `A batch asks one workspace, here ${root}. Give "directory" to batch_query itself.` };
+  } catch (error) {
+    if (error instanceof UserError) return { error: error.message };
+    throw error;
+  }
+}
+
+function askIndex(root: string, queries: GraphQuery[], { agent, signal, progress }: ToolContext): Promise<Answers> {
+  let reported = -1;
+  const onProgress = ({ done, total }: Progress): void => {
+    // MCP's progress may only grow, but a second round of changes starts lower.
+    if (done > reported) progress(done, total, `Indexing ${root}`);
+    reported = Math.max(reported, done);
+  };
+  return agent.live.service(graphsOf).ask(root, "tools", queries, { signal, onProgress });
+}
+
+function envelope(root: string, answer: Answer, { freshness, note }: Answers): object {
+  const notes = [answer.note, note].filter(Boolean).join(" ");
+  return { root, ...answer, ...(notes && { note: notes }), freshness, _attribution: "via WaveScope" };
+}
+
+/** "Not found" from an incomplete graph proves nothing. */
+function caveat({ freshness: { indexing }, note }: Answers): string {
+  if (indexing) return ` (Indexing is at ${indexing.done} of ${indexing.total} files; ask again soon.)`;
+  return note ? ` (${note})` : "";
+}
+
+function roomIn(root: string, { agent }: ToolContext): number {
+  return agent.settings.limits.reply_max_chars - root.length - ENVELOPE_CHARS;
+}
+
+/** Drops whole results from the end, so that `nextOffset` leads on without a gap. */
+function fitted(answer: Answer, { args }: GraphQuery, room: number): Answer {
+  if (sizeOf(answer) <= room || !("offset" in args)) return answer;
+  let left = room - sizeOf({ ...answer, results: [] });
+  const results = answer.results.filter((result, index) => {
+    left -= sizeOf(result) + 1;
+    return left >= 0 || index === 0;
+  });
+  if (results.length === answer.results.length) return answer;
+  return { ...answer, results, truncated: true, nextOffset: args.offset + results.length };
+}
+
+/** The size to which the large answers must shrink for all to fit. Small ones leave their share to the others. */
+function fairShare(sizes: readonly number[], room: number): number {
+  const ascending = [...sizes].sort((a, b) => a - b);
+  let left = room;
+  for (const [index, size] of ascending.entries()) {
+    const share = left / (ascending.length - index);
+    if (size > share) return share;
+    left -= size;
+  }
+  return room;
+}
+
+function sizeOf(value: object): number {
+  return JSON.stringify(value).length;
+}

@@ -1,0 +1,41 @@
+import type { Counts } from "../../../graph/model.ts";
+import { type Answer, compareText, noCoverage } from "../../../graph/queries/answer.ts";
+import type { WorkspaceIndex } from "../workspace-index.ts";
+
+export type Census = Counts & GraphStamp;
+
+export interface GraphStamp {
+  readonly graphSha: string | null;
+  /** When the graph last changed, in ISO form. None during the first build. */
+  readonly generatedAt: string | null;
+}
+
+const MOST_SKIPPED: number = 50;
+
+export function censusOf(index: WorkspaceIndex): Census {
+  const counts = [...index.contents.graph.counts().values()];
+  const sum = (key: keyof Counts): number => counts.reduce((total, each) => total + each[key], 0);
+  return { files: sum("files"), symbols: sum("symbols"), edges: sum("edges"), ...graphStampOf(index) };
+}
+
+export function graphStampOf({ graphSha, generatedAt }: WorkspaceIndex): GraphStamp {
+  return { graphSha: graphSha ?? null, generatedAt: generatedAt?.toISOString() ?? null };
+}
+
+export function getFreshness(index: WorkspaceIndex): Answer {
+  const { contents, tree, options } = index;
+  const { files, symbols, edges } = censusOf(index);
+  const languages = Object.fromEntries([...contents.graph.counts()].sort(([a], [b]) => compareText(a, b)));
+  const skipped = [
+    ...tree.skipped().map(({ path, reason }) => ({ file: contents.relative(path) || ".", reason })),
+    ...[...contents.readings].flatMap(([file, { skipped: reason }]) => (reason ? { file, reason } : [])),
+  ].sort((a, b) => compareText(a.file, b.file));
+  const result = {
+    ...{ files, symbols, edges, languages },
+    skipped: skipped.slice(0, MOST_SKIPPED),
+    ...(skipped.length > MOST_SKIPPED && { moreSkipped: skipped.length - MOST_SKIPPED }),
+    ...(tree.truncated && { fileLimit: options.maxFiles }),
+    ...(tree.pollingReason && { polling: tree.pollingReason }),
+  };
+  return { results: [result], total: 1, coverage: noCoverage() };
+}

@@ -1,0 +1,216 @@
+import { basename, dirname, join } from "node:path";
+import { IGNORE_FILE } from "../../discovery/ignore-rules.ts";
+import { Pace } from "../../discovery/pace.ts";
+import type { Folder, Scope, Skipped } from "../../discovery/scope.ts";
+import { readSmallFile } from "../../discovery/source-file.ts";
+import { realPath } from "../../paths.ts";
+import { CurrentScope } from "./current-scope.ts";
+import { sameStamp, statOf, trustedStamp } from "./stamp.ts";
+import { type FolderEvents, Watches } from "./watches.ts";
+
+export interface TreeOptions {
+  readonly root: string;
+  readonly maxSources: number;
+  isSource(path: string): boolean;
+  isDenied(path: string): boolean;
+  /** Something may have changed. */
+  onEvent(): void;
+}
+
+interface Node {
+  readonly folder: Folder;
+  readonly stamp: string | undefined;
+  /** Its ignore file and whether it is a work tree: what the folders below it depend on. */
+  readonly rules: string;
+  readonly files: ReadonlySet<string>;
+  readonly sourceCount: number;
+  readonly folders: readonly string[];
+  readonly linkTargets: string;
+  readonly skipped: readonly Skipped[];
+}
+
+/** Files of any kind and folders, so that a workspace of data cannot take all memory. */
+const MOST_ENTRIES: number = 1_000_000;
+
+/** The files of a workspace, kept in step with the disk. All paths are real and absolute. */
+export class FileTree {
+  /** Whether the limit on files left some out. */
+  truncated: boolean = false;
+  private readonly nodes: Map<string, Node> = new Map();
+  private readonly watches: Watches;
+  private readonly currentScope: CurrentScope;
+  private readonly pace: Pace = new Pace();
+  private scope: Scope | undefined;
+  private suspects: Set<string> = new Set();
+  private sourceCount: number = 0;
+  private needsFullWalk: boolean = false;
+
+  constructor(private readonly options: TreeOptions) {
+    this.watches = new Watches(options.root, options.onEvent);
+    this.currentScope = new CurrentScope(options.root);
+  }
+
+  /** Why it checks modification times rather than watching, if it does. */
+  get pollingReason(): string | undefined {
+    return this.watches.givenUp;
+  }
+
+  /** The files that may have come, gone or changed since the last call. Calls must not overlap. */
+  async refresh(): Promise<Set<string>> {
+    const events = await this.watches.take();
+    if ((await this.currentScope.get()) !== this.scope) this.needsFullWalk = true;
+    else if (this.watches.givenUp) await this.checkTimes();
+    else if (events) await this.applyEvents(events);
+    else this.needsFullWalk = true;
+    this.needsFullWalk ||= this.sourceCount > this.options.maxSources;
+    while (this.needsFullWalk) {
+      this.needsFullWalk = false;
+      this.scope = await this.currentScope.get();
+      this.truncated = !(await this.walk(this.scope.top, true));
+    }
+    const { suspects } = this;
+    this.suspects = new Set();
+    return suspects;
+  }
+
+  has(path: string): boolean {
+    return this.nodes.get(dirname(path))?.files.has(basename(path)) ?? false;
+  }
+
+  /** Whether a file belongs here, even if it is not on disk. */
+  admits(path: string): boolean {
+    return this.has(path) || (!this.options.isDenied(path) && (this.scope?.includes(path) ?? false));
+  }
+
+  *files(): Iterable<string> {
+    for (const [folder, { files }] of this.nodes) for (const name of files) yield join(folder, name);
+  }
+
+  skipped(): Skipped[] {
+    return [...this.nodes.values()].flatMap(({ skipped }) => skipped);
+  }
+
+  close(): void {
+    this.watches.close();
+  }
+
+  private async applyEvents(events: Map<string, FolderEvents>): Promise<void> {
+    for (const [path, { names, reshaped }] of events) {
+      const before = this.nodes.get(path);
+      if (!before) continue;
+      for (const name of names) if (before.files.has(name)) this.suspects.add(join(path, name));
+      // A folder that is itself moved or removed reports its own name.
+      const isReplaced = reshaped && names.has(basename(path));
+      if (reshaped || names.has(IGNORE_FILE)) await this.revisit(path, isReplaced);
+      for (const inner of before.folders) if (names.has(basename(inner))) await this.revisit(inner, true);
+    }
+  }
+
+  private async checkTimes(): Promise<void> {
+    for (const [path, node] of [...this.nodes]) {
+      if (this.pace.due) await this.pace.rest();
+      if (this.nodes.get(path) !== node) continue;
+      for (const name of node.files) this.suspects.add(join(path, name));
+      const isSame =
+        sameStamp(node.stamp, trustedStamp(statOf(path))) && (node.rules === "" || node.rules === rulesIn(path));
+      if (!isSame) await this.revisit(path, false);
+    }
+  }
+
+  /** Which files a cut leaves out depends on the whole tree, so then only a full walk will do. */
+  private async revisit(path: string, deep: boolean): Promise<void> {
+    const node = this.nodes.get(path);
+    if (node && (this.needsFullWalk || this.truncated || !(await this.walk(node.folder, deep)))) {
+      this.needsFullWalk = true;
+    }
+  }
+
+  /** Lists a folder again, and below it what is new, or with `deep` everything. False if it met a limit. */
+  private async walk(start: Folder, deep: boolean): Promise<boolean> {
+    const room = { sources: this.options.maxSources, entries: MOST_ENTRIES };
+    const isFull = (): boolean => room.sources < 0 || room.entries < 0;
+    const queue: [Folder, boolean][] = [[start, deep]];
+    for (const [folder, isDeep] of queue) {
+      if (this.pace.due) await this.pace.rest();
+      if (isFull()) {
+        await this.drop(folder.path);
+        continue;
+      }
+      const before = this.nodes.get(folder.path);
+      // Watching comes first: whatever the listing misses, an event will tell.
+      if (isDeep) this.watches.add(folder.path);
+      const { node, inner } = this.read(folder, room);
+      this.replace(folder.path, node, isDeep);
+      const [known, present] = [new Set(before?.folders), new Set(node.folders)];
+      for (const path of known) if (!present.has(path)) await this.drop(path);
+      const allBelow = isDeep || node.rules !== before?.rules;
+      for (const each of inner) if (allBelow || !known.has(each.path)) queue.push([each, true]);
+    }
+    return !isFull();
+  }
+
+  private read(folder: Folder, room: { sources: number; entries: number }): { node: Node; inner: readonly Folder[] } {
+    const { isSource, isDenied } = this.options;
+    const stamp = trustedStamp(statOf(folder.path));
+    const rules = rulesIn(folder.path);
+    const listing = this.scope!.list(folder);
+    const files = new Set<string>();
+    let sourceCount = 0;
+    for (const name of listing.files) {
+      const path = join(folder.path, name);
+      if (isDenied(path)) continue;
+      const counts = isSource(path);
+      if (counts && --room.sources < 0) continue;
+      if (counts) sourceCount++;
+      files.add(name);
+    }
+    room.entries -= files.size + 1;
+    const links = listing.links.map((name) => join(folder.path, name));
+    const skipped = [...listing.skipped, ...links.flatMap((link) => this.follow(link))].filter(
+      ({ path }) => !isDenied(path),
+    );
+    const folders = listing.folders.map(({ path }) => path);
+    const linkTargets = links.map(realPath).join("\0");
+    return {
+      node: { folder, stamp, rules, files, sourceCount, folders, linkTargets, skipped },
+      inner: listing.folders,
+    };
+  }
+
+  private follow(path: string): Skipped[] {
+    const reason = this.scope!.follow(path);
+    if (reason === undefined) this.needsFullWalk = true;
+    return reason === undefined ? [] : [{ path, reason }];
+  }
+
+  private replace(path: string, node: Node | undefined, suspectAll: boolean): void {
+    const before = this.nodes.get(path);
+    for (const name of before?.files ?? []) if (!node?.files.has(name)) this.suspects.add(join(path, name));
+    for (const name of node?.files ?? [])
+      if (suspectAll || !before?.files.has(name)) this.suspects.add(join(path, name));
+    this.sourceCount += (node?.sourceCount ?? 0) - (before?.sourceCount ?? 0);
+    if (before?.linkTargets && before.linkTargets !== node?.linkTargets) {
+      // The scope may have been widened for a link that is gone.
+      this.currentScope.forget();
+      this.needsFullWalk = true;
+    }
+    if (node) this.nodes.set(path, node);
+    else this.nodes.delete(path);
+  }
+
+  private async drop(path: string): Promise<void> {
+    const queue = [path];
+    for (const folder of queue) {
+      if (this.pace.due) await this.pace.rest();
+      for (const inner of this.nodes.get(folder)?.folders ?? []) queue.push(inner);
+      this.watches.remove(folder);
+      this.replace(folder, undefined, false);
+    }
+  }
+}
+
+/** Empty only if there is no ignore file, which cannot appear without a change of the folder's own time. */
+function rulesIn(folder: string): string {
+  const patterns = readSmallFile(join(folder, IGNORE_FILE));
+  return (statOf(join(folder, ".git")) ? "\0" : "") + (patterns === undefined ? "" : `${patterns}\n`);
+}

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { readSmallFile } from "../../discovery/source-file.ts";
+import { headOf } from "../../git/history.ts";
+import { gitDirectoryOf, repositoryOf, workTreeOf } from "../../paths.ts";
+import { versionOf } from "./stamp.ts";
+
+/** The commit that is checked out. Starting git costs more than most answers, so it is asked only after a ref moved. */
+export class Head {
+  private known: { refs: string; commit: Promise<string | undefined> } | undefined;
+
+  constructor(private readonly root: string) {}
+
+  async get(): Promise<string | undefined> {
+    const tree = workTreeOf(this.root);
+    if (tree === undefined) return undefined;
+    const refs = stateOfRefs(gitDirectoryOf(tree) ?? tree, repositoryOf(tree) ?? tree);
+    if (this.known?.refs !== refs) this.known = { refs, commit: headOf(tree) };
+    return this.known.commit;
+  }
+}
+
+function stateOfRefs(own: string, shared: string): string {
+  const head = readSmallFile(join(own, "HEAD")) ?? "";
+  const branch = /^ref: (refs\/.*)/.exec(head)?.[1];
+  const tables = [own, shared].map((directory) => readSmallFile(join(directory, "reftable", "tables.list")));
+  const packed = versionOf(join(shared, "packed-refs"));
+  return [own, head, branch && readSmallFile(join(shared, branch)), packed, ...tables].join("\0");
+}

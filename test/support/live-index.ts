@@ -1,0 +1,51 @@
+import { onTestFinished } from "vitest";
+import { graphInputs } from "../../protocol/tools/graph.ts";
+import { ask } from "../../server/workspace/graph/questions.ts";
+import { WorkspaceIndex } from "../../server/workspace/graph/workspace-index.ts";
+
+const NO_CACHE = { directory: "", maxBytes: 0, build: "" };
+
+/** A workspace's index in the test's own thread, closed with the test. */
+export function openIndex(root, options = {}) {
+  const log = [];
+  const listener = { log: (message) => log.push(message), progress: options.progress ?? (() => {}) };
+  const index = new WorkspaceIndex({ root, deny: [], maxFiles: 100_000, cache: NO_CACHE, ...options }, listener);
+  onTestFinished(() => index.close());
+  async function call(tool, args = {}, waitMs = Infinity) {
+    const query = { tool, args: graphInputs[tool].parse(args) };
+    const { outcomes, freshness } = await ask(index, "tools", [query], {
+      waitMs,
+      signal: new AbortController().signal,
+    });
+    return { ...outcomes[0], freshness };
+  }
+  return {
+    index,
+    log,
+    call,
+    ids: async (tool, args) => (await call(tool, args)).results.map(({ id }) => id),
+    async files() {
+      await index.catchUp();
+      return index.contents.graph.files();
+    },
+    /** All that the graph holds, as plain data. */
+    async everything() {
+      const { results } = await call("get_freshness");
+      const { graph } = index.contents;
+      const files = graph.files().map((file) => ({
+        file,
+        symbols: graph.symbolsIn(file),
+        edges: graph.edgesIn(file),
+        incoming: graph.symbolsIn(file).map(({ id }) => graph.edgesTo(id).length),
+      }));
+      return { files, skipped: results[0].skipped };
+    },
+  };
+}
+
+/** TypeScript whose function `name` calls `target` of `module`. */
+export function callerSource(name, module = "./lib", target = "target") {
+  return `import { ${target} } from "${module}";\nexport function ${name}() {\n  return ${target}();\n}\n`;
+}
+
+export const LIB = { "lib.ts": "export function target() {}\n" };
