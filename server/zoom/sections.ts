@@ -2,7 +2,7 @@
 import type { Declaration } from "../syntax/facts.ts";
 import { findPeaks } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
-import { declaredIn, type LineRange, nest, type OutlineNode, overlapping } from "./outline.ts";
+import { declaredIn, isFunction, isValue, type LineRange, nest, type OutlineNode, overlapping } from "./outline.ts";
 import { keepBest, shorten } from "./text.ts";
 
 export const COARSE_SCALES: readonly number[] = [32, 64, 128];
@@ -26,10 +26,10 @@ export function sections(analysis: Analysis, range?: LineRange, scales = COARSE_
 
 /**
  * Names a section's top-level declarations, and the main members of a large one, as in
- * `in class Lexer {next, peek, +3}, def parse`. Past `maxNames`, the longest stay.
+ * `in class Lexer {next, peek, +3}, parse`. Past `maxNames`, the longest stay.
  */
 export function describeSection({ facts }: Analysis, section: LineRange, maxNames: number = Infinity): string {
-  const roots = nest(overlapping(facts, section));
+  const roots = nest(overlapping(facts, section)).flatMap((root) => seenThrough(root, section));
   if (roots.length === 0) return "no declarations";
   return listLongest(roots, section, maxNames, (root) => {
     const prefix = root.declaration.startLine < section[0] ? "in " : "";
@@ -37,8 +37,19 @@ export function describeSection({ facts }: Analysis, section: LineRange, maxName
   });
 }
 
+/** What a namespace holds is top-level too. The namespace itself is named where it starts. */
+function seenThrough(node: OutlineNode, section: LineRange): OutlineNode[] {
+  const { declaration, members } = node;
+  if (declaration.kind !== "namespace" || declaration.depth >= MAX_WRAPPERS) return [node];
+  const own = declaration.line >= section[0] ? [{ declaration, members: [] }] : [];
+  return [...own, ...members.flatMap((member) => seenThrough(member, section))];
+}
+
 function describeNode({ declaration, members }: OutlineNode, section: LineRange, wrappersLeft: number): string {
-  const label = shorten(declaration.label, MAX_NAME_LENGTH);
+  const label = shorten(
+    isFunction(declaration) || isValue(declaration) ? declaration.name : declaration.label,
+    MAX_NAME_LENGTH,
+  );
   const share = linesWithin(declaration, section);
   if (members.length === 0 || share < Math.min(LARGE_SHARE_LINES, (section[1] - section[0] + 1) / 2)) return label;
   const isOpened = (member: OutlineNode): boolean =>

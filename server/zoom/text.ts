@@ -1,4 +1,4 @@
-const MAX_LINE_LENGTH = 500;
+export const MAX_LINE_LENGTH = 500;
 
 /** `text` within `limit` characters, ending in an ellipsis if it was cut. */
 export function shorten(text: string, limit: number): string {

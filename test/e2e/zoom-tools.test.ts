@@ -38,7 +38,7 @@ describe("query_wavelet_context", () => {
       "[7]   def __init__(self)",
       "[10]   def add(self, item)",
     ]);
-    expect(reply.bands.coarse.content).toMatch(/^\[0-\d+\] .*class Cart.*def quote.*def checkout/s);
+    expect(reply.bands.coarse.content).toMatch(/^\[0-\d+\] .*class Cart.*quote, base_price, checkout/s);
     expect(reply.waveletPeaks[0]).toEqual({
       position: 4,
       label: "class Cart",

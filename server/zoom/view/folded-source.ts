@@ -2,6 +2,7 @@
 import { LineFlag } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import type { LineRange } from "../outline.ts";
+import { MAX_LINE_LENGTH } from "../text.ts";
 import { mostThatFit, showRange, sourceRow } from "./rows.ts";
 
 /** A run of lines that are indented further than the header above them. */
@@ -18,7 +19,8 @@ const CLOSE_LINES = 5;
 /** The blocks around the point of interest show their own lines this many times farther out than others. */
 const ENCLOSING_ADVANTAGE = 6;
 const SHORTEST_ROW = "1\t\n".length;
-const LONGEST_LINE = 500;
+/** A lone line up to this long is shown rather than folded, since its mark would save little. */
+const CHEAP_ROW_LENGTH = 72;
 
 /** The lines of `range`. If not all fit, blocks fold: the farthest from `point` first, or without one the deepest. */
 export function foldedSource(
@@ -29,15 +31,18 @@ export function foldedSource(
 ): string[] {
   const { lines } = analysis;
   const [first, last] = range;
-  const maxLength = Math.min(LONGEST_LINE, Math.floor(room / 3));
+  const maxLength = Math.min(MAX_LINE_LENGTH, Math.floor(room / 3));
   const ranks = point ? ranksByDistance(analysis, range, point) : ranksByDepth(analysis, range);
+  // A blank line goes with the line above it, so that it joins a fold and never stands between two.
+  for (let offset = 1; offset < ranks.length; offset++) {
+    if (lines[first + offset]!.trim() === "" && ranks[offset]! >= 0) ranks[offset] = Math.max(0, ranks[offset - 1]!);
+  }
   const order = Array.from(ranks.keys()).sort((a, b) => ranks[a]! - ranks[b]!);
 
   const folded = (from: number, to: number): string[] => {
     if (from > to) return [];
-    const mark = `… ${showRange([from, to])} folded`;
     const row = sourceRow(lines, from, maxLength);
-    return [from === to && row.length <= mark.length ? row : mark];
+    return [from === to && row.length <= CHEAP_ROW_LENGTH ? row : `… ${showRange([from, to])} folded`];
   };
   const rowsFor = (count: number): string[] => {
     const rows: string[] = [];
@@ -57,13 +62,9 @@ export function foldedSource(
 function ranksByDepth(analysis: Analysis, range: LineRange): number[] {
   const [first, last] = range;
   const { lineFlags } = analysis.facts;
-  let rank = 0;
   return blocksOfLines(analysis, range).map((block, offset) => {
-    // A blank line goes with the line above it, and prose comes after the code of its own depth.
-    if (analysis.lines[first + offset]!.trim() === "") return rank;
     const isProse = (lineFlags[first + offset]! & LineFlag.code) === 0;
-    rank = block.depth + (isProse ? 1 : 0) + offset / (last - first + 1);
-    return rank;
+    return block.depth + (isProse ? 1 : 0) + offset / (last - first + 1);
   });
 }
 
