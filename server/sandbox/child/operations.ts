@@ -1,0 +1,107 @@
+// Everything that Python can ask for.
+import { Dump, type SampleRequest } from "../../waveform/dump.ts";
+import { splitRange, type Variable } from "../../waveform/header.ts";
+import { matchPattern, type Pattern } from "../../waveform/pattern.ts";
+import type { ByteStream } from "../../waveform/text-window.ts";
+import type { FileMode } from "../messages.ts";
+import { askHost } from "./pipe.ts";
+
+/** `captured` is a list of numbers with commas, since text crosses into Python faster than an array. */
+export type PatternCallback = (fn: number, index: number, instance: number, captured: string) => number;
+
+export interface Surroundings {
+  maxSampleBytes: number;
+  warn(message: string): void;
+  /** Throws if the run was told to stop. */
+  checkpoint(): void;
+}
+
+export type Operations = Record<string, (args: never, callback: PatternCallback) => unknown>;
+
+interface SignalFacts {
+  name: string;
+  width: number | null;
+  range: [number, number] | null;
+}
+
+const CHUNK_BYTES = 1 << 20;
+
+export function createOperations(surroundings: Surroundings): Operations {
+  const { checkpoint } = surroundings;
+  return {
+    ...dumpOperations(surroundings),
+    match: ({ pattern }: { pattern: Pattern }, callback) =>
+      matchPattern(pattern, {
+        checkpoint,
+        call: (fn, index, instance, captured) => callback(fn, index, instance, captured.join()),
+      }),
+    openFile: (request: { path: string; mode: FileMode }) => askHost("openFile", request),
+    read: (request: { handle: number; length: number }) => new Uint8Array(askHost("read", request)),
+    write: ({ handle, bytes }: { handle: number; bytes: Uint8Array }) => askHost("write", { handle }, bytes),
+    close: (request: { handle: number }) => askHost("close", request),
+    callTool: (request: { name: string; arguments: object }) => askHost("callTool", request),
+    listTools: () => askHost("listTools", {}),
+  };
+}
+
+function dumpOperations({ maxSampleBytes, warn, checkpoint }: Surroundings): Operations {
+  const dumps = new Map<number, Dump>();
+  let lastId = 0;
+  /** An operation on the dump that its arguments name. */
+  const onDump =
+    <Args>(operate: (dump: Dump, args: Args & { dump: number }) => unknown) =>
+    (args: Args & { dump: number }): unknown =>
+      operate(dumps.get(args.dump)!, args);
+
+  return {
+    openDump({ path }: { path: string }) {
+      try {
+        dumps.set(++lastId, new Dump({ name: path, warn, open: () => streamOf(path, checkpoint) }));
+      } catch (error) {
+        askHost("releaseDump", { path });
+        throw error;
+      }
+      return lastId;
+    },
+    releaseDump: onDump(({ name }) => askHost("releaseDump", { path: name })),
+    closeDump: onDump(({ name }, { dump }) => {
+      dumps.delete(dump);
+      if (![...dumps.values()].some((other) => other.name === name)) askHost("releaseDump", { path: name });
+    }),
+    listScopes: onDump<{ scope: number }>(({ header }, { scope }) => [...(header.scopes[scope]?.children ?? [])]),
+    listSignals: onDump<{ scope: number }>(({ header }, { scope }) =>
+      (header.scopes[scope]?.variables ?? []).map((each) => factsOf(each.name + each.suffix, each.width, each)),
+    ),
+    findSignal: onDump<{ path: string }>(({ signals }, { path }) => {
+      const found = signals.find(path);
+      return found && factsOf(found.name, found.width, found.parts[0]!.variable);
+    }),
+    checkRequest: onDump<{ request: SampleRequest }>((dump, { request }) => dump.select(request).signal.name),
+    sample: onDump<{ requests: SampleRequest[] }>((dump, { requests }) => dump.sample(requests, maxSampleBytes)),
+    survey: onDump((dump) => {
+      const { changes, firstTime = 0, lastTime } = dump.survey();
+      const { scopes, timescale = null } = dump.header;
+      const variables = scopes.reduce((count, scope) => count + scope.variables.length, 0);
+      // As text, since a time may be too large for JSON's numbers.
+      return { variables, changes, timescale, begin_time: String(firstTime), end_time: String(lastTime) };
+    }),
+  };
+}
+
+function factsOf(name: string, width: number, { kind }: Variable): SignalFacts {
+  const range = splitRange(name);
+  const isRange = range && Math.abs(range.left - range.right) + 1 === width;
+  return { name, width: kind === "bits" ? width : null, range: isRange ? [range.left, range.right] : null };
+}
+
+function streamOf(path: string, checkpoint: () => void): ByteStream {
+  const { handle, version } = askHost("openDump", { path });
+  return {
+    version,
+    next() {
+      checkpoint();
+      return askHost("read", { handle, length: CHUNK_BYTES });
+    },
+    close: () => askHost("close", { handle }),
+  };
+}

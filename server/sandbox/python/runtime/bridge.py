@@ -1,0 +1,40 @@
+"""Calls into the TypeScript side of this process, as JSON with byte arrays beside it."""
+
+import builtins
+import json
+from collections.abc import Callable
+
+import _engine
+
+
+class Interrupted(BaseException):
+    """The run was told to stop. It is no `Exception`, so that `except Exception` lets it through."""
+
+
+def call(operation: str, callback: Callable[..., object] | None = None, /, **arguments: object) -> object:
+    reply = json.loads(_engine.call(operation, json.dumps(arguments, default=_send), callback), object_hook=_receive)
+    if "error" not in reply:
+        return reply.get("value")
+    if reply["type"] == "Interrupted":
+        raise Interrupted
+    raise getattr(builtins, reply["type"])(reply["error"])
+
+
+def is_interrupted() -> bool:
+    return _engine.isInterrupted()
+
+
+def _send(value: object) -> object:
+    if not isinstance(value, (bytes, bytearray)):
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        raise TypeError(f"an argument of type {type(value).__name__} cannot be passed on")
+    return {"$bytes": _engine.put(value)}
+
+
+def _receive(fields: dict[str, object]) -> object:
+    if "$bytes" not in fields:
+        return fields
+    raw = bytearray(fields["length"])
+    _engine.take(fields["$bytes"], raw)
+    return raw

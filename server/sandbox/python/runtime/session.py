@@ -1,0 +1,134 @@
+"""The namespace of a session, and the running of code in it."""
+
+import ast
+import gc
+import io
+import json
+import linecache
+import signal
+import sys
+import traceback
+from types import FrameType, ModuleType
+
+from ..np.module import make_numpy
+from ..waves.hierarchy import Scope, Signal
+from ..waves.loading import load_all_pending
+from ..waves.match_result import MatchResult, MatchStatus
+from ..waves.pattern import Pattern
+from ..waves.reader import Reader
+from ..waves.waveform import Waveform
+from . import guard
+from .bridge import Interrupted, is_interrupted
+from .files import flush_files
+from .summary import Summariser, cut
+from .tools import Code
+
+_RUN_PREFIX = "<run "
+_RESERVE_BYTES = 4 << 20
+_MOST_FRAMES = 8
+_LONGEST_MESSAGE = 2000
+
+
+class _Output(io.TextIOBase):
+    """Keeps the start of what is printed, and counts the rest."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._kept = ""
+        self._length = 0
+
+    def write(self, text: str) -> int:
+        self._kept += text[: self._limit - len(self._kept)]
+        self._length += len(text)
+        return len(text)
+
+    def text(self) -> str:
+        advice = "; print less, or raise limits.output_max_chars" if self._length > self._limit else ""
+        return cut(self._kept, self._limit, self._length) + advice
+
+
+class Session:
+    def __init__(self, max_chars: int, max_items: int, memory_mb: int) -> None:
+        self._max_chars = max_chars
+        self._max_items = max_items
+        self._memory_mb = memory_mb
+        self._runs = 0
+        self._is_running = False
+        self._reserve: bytearray | None = None
+        self._namespace = _fresh_namespace()
+        signal.signal(signal.SIGINT, self._on_interrupt)
+
+    def reset(self) -> None:
+        self._namespace.clear()
+        self._namespace = _fresh_namespace()
+        gc.collect()
+
+    def run(self, code: str) -> str:
+        """The outcome as JSON."""
+        output = sys.stdout = sys.stderr = _Output(self._max_chars)
+        outcome = {"result": None, "error": None, "interrupted": False}
+        try:
+            self._is_running = True
+            try:
+                outcome["result"] = self._evaluate(code)
+            finally:
+                self._is_running = False
+        except BaseException as error:
+            # With memory exhausted, this makes room for the report, and for the run that deletes something.
+            if isinstance(error, MemoryError):
+                self._reserve = None
+            outcome.update(error=self._describe(error), interrupted=isinstance(error, Interrupted))
+        else:
+            self._take_reserve()
+        return json.dumps({**outcome, "output": output.text()})
+
+    def _evaluate(self, code: str) -> object:
+        if self._runs == 0:
+            self._take_reserve()
+        self._runs += 1
+        filename = f"{_RUN_PREFIX}{self._runs}>"
+        linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
+        tree = ast.parse(code, filename)
+        guard.check(tree, filename)
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        try:
+            exec(compile(tree, filename, "exec"), self._namespace)
+            value = last and eval(compile(ast.Expression(last.value), filename, "eval"), self._namespace)
+        finally:
+            flush_files()
+        load_all_pending()
+        return Summariser(self._max_chars, self._max_items).summarise(value)
+
+    def _take_reserve(self) -> None:
+        try:
+            self._reserve = self._reserve or bytearray(_RESERVE_BYTES)
+        except MemoryError:
+            self._reserve = None
+
+    def _on_interrupt(self, _number: int, _frame: FrameType | None) -> None:
+        if self._is_running and is_interrupted():
+            raise Interrupted
+
+    def _describe(self, error: BaseException) -> str:
+        """A traceback of the user's own frames. The daemon knows why a run was interrupted, and adds that."""
+        report = traceback.TracebackException.from_exception(error, lookup_lines=False, compact=True)
+        frames = [frame for frame in report.stack if frame.filename.startswith(_RUN_PREFIX)]
+        if len(frames) > _MOST_FRAMES:
+            frames = frames[: _MOST_FRAMES // 2] + frames[-_MOST_FRAMES // 2 :]
+        lines = ["Traceback (most recent call last):\n"] if frames else []
+        lines += [f'  File "{each.filename}", line {each.lineno}, in {each.name}\n    {cut(each.line, 200)}\n' for each in frames]
+        if isinstance(error, MemoryError) and not error.args:
+            lines.append(f"MemoryError: the session's {self._memory_mb} MB are used up; del variables, or reset_session")
+        elif not isinstance(error, Interrupted):
+            lines += [cut(line, _LONGEST_MESSAGE) for line in report.format_exception_only()]
+        return "".join(lines).rstrip()
+
+
+def _fresh_namespace() -> dict[str, object]:
+    classes = {each.__name__: each for each in (Pattern, MatchStatus, MatchResult, Waveform, Scope, Signal)}
+    # Any reader reads any format.
+    waves = classes | dict.fromkeys(("open_reader", "VcdReader", "FstReader", "FsdbReader"), Reader)
+    wavekit, numpy = ModuleType("wavekit"), make_numpy()
+    vars(wavekit).update(waves)
+    confined = guard.confined_builtins({"numpy": numpy, "wavekit": wavekit})
+    return {"__name__": "__main__", "__builtins__": confined, "np": numpy, "code": Code(), **waves}

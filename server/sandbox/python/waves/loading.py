@@ -1,0 +1,82 @@
+"""Puts off reading until samples are needed, so that signals asked for in a row share one pass over the file."""
+
+from weakref import WeakSet, finalize
+
+from ..np.array import make, ndarray
+from ..np.dtypes import FLOAT64, INT64, OBJECT, STRING, UINT64
+from ..runtime.bridge import call
+from .waveform import Waveform
+
+type Fields = dict[str, object]
+
+_SAMPLE_FIELDS = ("value", "clock", "time", "width")
+_open_dumps: WeakSet[Dump] = WeakSet()
+
+
+class LazyWaveform(Waveform):
+    def __init__(self, dump: Dump, request: Fields, name: str) -> None:
+        self._dump = dump
+        self._request = request
+        self.name = name
+        self.signed = request["signed"]
+
+    def __getattr__(self, name: str) -> object:
+        if name not in _SAMPLE_FIELDS:
+            raise AttributeError(f"a waveform has no {name!r}", name=name, obj=self)
+        self._dump.load_pending(self)
+        return vars(self)[name]
+
+
+class Dump:
+    """The engine's hold on a file. It lasts as long as a reader, a scope or a waveform refers to it."""
+
+    def __init__(self, path: str) -> None:
+        self._handle = call("openDump", path=path)
+        self._pending: list[LazyWaveform] = []
+        _open_dumps.add(self)
+        finalize(self, call, "closeDump", dump=self._handle)
+
+    def call(self, operation: str, **arguments: object) -> object:
+        return call(operation, dump=self._handle, **arguments)
+
+    def request(self, request: Fields) -> Waveform:
+        """Whatever is wrong with the paths is raised now."""
+        wave = LazyWaveform(self, request, self.call("checkRequest", request=request))
+        self._pending.append(wave)
+        return wave
+
+    def load_pending(self, needed: LazyWaveform | None = None) -> None:
+        """After a failed pass, each of its waveforms is tried again only when it is `needed`."""
+        waves, self._pending = self._pending, []
+        if needed is not None and not any(wave is needed for wave in waves):
+            waves.append(needed)
+        if not waves:
+            return
+        samples = self.call("sample", requests=[wave._request for wave in waves])
+        axes = [_axis_arrays(axis) for axis in samples["axes"]]
+        for wave, signal in zip(waves, samples["signals"]):
+            wave.value = _values(signal, wave.signed)
+            wave.width = signal.get("width")
+            wave.clock, wave.time = axes[signal["axis"]]
+
+
+def load_all_pending() -> None:
+    for dump in list(_open_dumps):
+        dump.load_pending()
+
+
+def _axis_arrays(axis: Fields) -> tuple[ndarray, ndarray]:
+    time_type = FLOAT64 if axis["isFractional"] else UINT64
+    return ndarray(UINT64.view(axis["cycles"]), UINT64), ndarray(time_type.view(axis["times"]), time_type)
+
+
+def _values(signal: Fields, signed: bool) -> ndarray:
+    if signal["kind"] == "real":
+        return ndarray(FLOAT64.view(signal["numbers"]), FLOAT64)
+    if signal["kind"] == "string":
+        return make(map(signal["strings"].__getitem__, UINT64.view(signal["indices"])), STRING)
+    raw, size = signal["bytes"], signal["size"]
+    if signal["width"] > 64:
+        return make((int.from_bytes(raw[at : at + size], "little", signed=signed) for at in range(0, len(raw), size)), OBJECT)
+    dtype = INT64 if signed else UINT64
+    return ndarray(dtype.view(raw), dtype)

@@ -1,0 +1,168 @@
+"""Describes a sequence of events. The engine does the matching, and calls back only for Python functions."""
+
+from collections.abc import Callable, Hashable, Iterable
+from itertools import batched
+from typing import Self
+
+from ..np.array import asarray, ndarray
+from ..np.dtypes import INT64, SIGNED
+from ..runtime.bridge import call
+from .match_result import MatchResult
+from .waveform import Waveform, array_of, window
+
+type Captures = dict[str, object]
+type Function = Callable[[int, Captures], object]
+type Condition = Waveform | Function | bool
+type Step = dict[str, object]
+
+
+class Pattern:
+    """Each method adds to this pattern and returns it."""
+
+    def __init__(self) -> None:
+        self._steps: list[Step] = []
+        self._timeout: int | None = None
+
+    def _add(self, kind: str, **fields: object) -> Self:
+        self._steps.append({"kind": kind, **fields})
+        return self
+
+    def wait(self, cond: Condition, guard: Condition | None = None, channel: Hashable | Function = None) -> Self:
+        return self._add("wait", condition=cond, guard=guard, channel=channel)
+
+    def delay(self, n: int | Function, guard: Condition | None = None) -> Self:
+        return self._add("delay", count=n, guard=guard)
+
+    def capture(self, name: str, signal: Waveform | Function) -> Self:
+        if not (isinstance(name, str) and (isinstance(signal, Waveform) or callable(signal))):
+            raise TypeError("capture needs a name, then a waveform or a function (index, captures)")
+        return self._add("capture", capture=(name, signal))
+
+    def require(self, cond: Condition) -> Self:
+        return self._add("require", condition=cond)
+
+    def branch(self, cond: Condition, true_body: Pattern | None = None, false_body: Pattern | None = None) -> Self:
+        return self._add("branch", condition=cond, ifTrue=_steps_of(true_body), ifFalse=_steps_of(false_body))
+
+    def repeat(self, body: Pattern, n: int | Function) -> Self:
+        return self._add("repeat", body=_steps_of(body), count=n)
+
+    def loop(self, body: Pattern, *, until: Condition | None = None, when: Condition | None = None) -> Self:
+        if (until is None) == (when is None):
+            raise ValueError("loop needs exactly one of until= and when=")
+        kind, condition = ("until", until) if when is None else ("while", when)
+        return self._add(kind, body=_steps_of(body), condition=condition)
+
+    def timeout(self, max_cycles: int) -> Self:
+        if _count(max_cycles) < 1:
+            raise ValueError("a timeout is at least 1 cycle")
+        self._timeout = int(max_cycles)
+        return self
+
+    def match(self, start_cycle: int | None = None, end_cycle: int | None = None) -> MatchResult:
+        return _Match(self._steps).run(self._timeout, start_cycle, end_cycle)
+
+
+def _steps_of(body: Pattern | None) -> list[Step]:
+    if not (body is None or isinstance(body, Pattern)):
+        raise TypeError(f"a body is a Pattern, not {type(body).__name__}")
+    return [] if body is None else list(body._steps)
+
+
+def _count(value: object) -> int:
+    if not isinstance(value, (int, float)) or value < 0 or value % 1:
+        raise ValueError(f"a count is a whole number from 0 up, or a function that returns one; not {value!r}")
+    return int(value)
+
+
+class _Match:
+    """One run of a pattern. It numbers the waveforms, functions, channels and captures for the engine."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self._axis: Waveform | None = None
+        self._truths: list[bytearray] = []
+        self._functions: list[Callable[[int, Captures], int]] = []
+        self._channels: dict[Hashable, int] = {}
+        self._sources: list[tuple[str, Waveform | Function]] = []
+        self._captures: dict[int, Captures] = {}
+        self._steps = self._encode(steps)
+
+    def run(self, timeout: int | None, start_cycle: int | None, end_cycle: int | None) -> MatchResult:
+        if self._axis is None:
+            raise ValueError("a pattern needs a waveform among its conditions or captures, to give it its cycles")
+        scanned = window(self._axis.clock, start_cycle, end_cycle)
+        limit = {} if timeout is None else {"timeout": timeout}
+        pattern = {"steps": self._steps, "waves": self._truths, "from": scanned.start, "to": scanned.stop, **limit}
+        found = call("match", self._call, pattern=pattern)
+        self._record(_integers(found["captured"]))
+        return self._result(*(_integers(found[key]) for key in ("starts", "ends", "statuses")), found["sharedEvents"])
+
+    def _encode(self, steps: list[Step]) -> list[Step]:
+        return [{key: self._field(key, value) for key, value in step.items() if value is not None} for step in steps]
+
+    def _field(self, key: str, value: object) -> object:
+        match key:
+            case "condition" | "guard" if isinstance(value, Waveform):
+                self._truths.append(self._on_axis(value).value._truth())
+                return {"wave": len(self._truths) - 1}
+            case "condition" | "guard":
+                if not (callable(value) or isinstance(value, int)):
+                    raise TypeError(f"a condition is a waveform or a function (index, captures), not {type(value).__name__}")
+                return self._operand(value, lambda result: 1 if result else 0)
+            case "count":
+                return self._operand(value, _count)
+            case "channel":
+                return self._operand(value, lambda name: self._channels.setdefault(name, len(self._channels)))
+            case "capture":
+                if isinstance(value[1], Waveform):
+                    self._on_axis(value[1])
+                self._sources.append(value)
+                return len(self._sources) - 1
+        return value if key == "kind" else self._encode(value)
+
+    def _operand(self, value: object, to_number: Callable[[object], int]) -> dict[str, int]:
+        if not callable(value):
+            return {"constant": to_number(value)}
+        self._functions.append(lambda index, captures: to_number(value(index, captures)))
+        return {"call": len(self._functions) - 1}
+
+    def _on_axis(self, wave: Waveform) -> Waveform:
+        if self._axis is None:
+            self._axis = wave
+        elif wave.clock is not self._axis.clock and bytes(wave.clock._data) != bytes(self._axis.clock._data):
+            raise ValueError("the waveforms of a pattern must share their cycles; load them with one clock and window")
+        return wave
+
+    def _call(self, function: int, index: int, instance: int, captured: str) -> int:
+        if captured:
+            self._record(map(int, captured.split(",")))
+        return self._functions[function](index, self._captures.get(instance, {}))
+
+    def _record(self, triples: Iterable[int]) -> None:
+        for instance, source, index in batched(triples, 3):
+            name, signal = self._sources[source]
+            captures = self._captures.setdefault(instance, {})
+            value = signal.value[index] if isinstance(signal, Waveform) else signal(index, captures)
+            if name.endswith("[]"):
+                captures.setdefault(name[:-2], []).append(value)
+            else:
+                captures[name] = value
+
+    def _result(self, starts: ndarray, ends: ndarray, statuses: ndarray, shared_events: int) -> MatchResult:
+        clock, time = self._axis.clock[starts], self._axis.time[starts]
+        first, last = asarray(clock, INT64), asarray(self._axis.clock[ends], INT64)
+        fields = {"start": first, "end": last, "duration": last - first + 1, "status": statuses}
+        captures = {}
+        for name in dict.fromkeys(name.removesuffix("[]") for name, _ in self._sources):
+            values = array_of(self._captures.get(instance, {}).get(name) for instance in range(len(starts)))
+            captures[name] = Waveform(values, clock, time, name=name)
+        warning = (
+            f"overlapping requests shared a response {shared_events} times; "
+            "if each has its own, give that wait a channel=, so that the oldest takes it"
+        )
+        waves = (Waveform(values, clock, time, name=name) for name, values in fields.items())
+        return MatchResult(*waves, captures, warning if shared_events else None)
+
+
+def _integers(raw: bytearray) -> ndarray:
+    return ndarray(SIGNED[32].view(raw), SIGNED[32])

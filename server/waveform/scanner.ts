@@ -1,0 +1,201 @@
+import type { ValueKind } from "./header.ts";
+import { type ByteStream, SPACE, TextWindow } from "./text-window.ts";
+import type { Track } from "./track.ts";
+
+/** In the file's ticks: a bigint only from 2^53 on. */
+export type Time = number | bigint;
+
+export interface ScanListener {
+  /** Every change at `time` has been recorded. */
+  finishTime(time: Time): void;
+  /** Asked now and then; the rest of the file is left unread once it holds. */
+  isSatisfied(): boolean;
+}
+
+export interface ScanReport {
+  changes: number;
+  firstTime: Time | undefined;
+  lastTime: Time;
+  warnings: string[];
+}
+
+const [OTHER, BLANK, SCALAR, VECTOR, REAL, STRING, TIMESTAMP, KEYWORD] = [0, 1, 2, 3, 4, 5, 6, 7];
+/** What a statement is, by its first byte. */
+const STATEMENTS: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const letter = String.fromCharCode(byte).toLowerCase();
+  if (byte <= SPACE) return BLANK;
+  if ("01xzuwlh-".includes(letter)) return SCALAR;
+  return { b: VECTOR, r: REAL, s: STRING, "#": TIMESTAMP, $: KEYWORD }[letter] ?? OTHER;
+});
+/** A bit that 0, 1, x and z have, and that space, tab and the line ends lack; once for each of four bytes. */
+const DIGIT_BITS = 0x10101010;
+const SLOT_MASK = 0xffff;
+const SAFE_DIGITS = 15;
+
+const extendHash = (hash: number, byte: number): number => (Math.imul(hash, 97) + byte) & SLOT_MASK;
+
+/** One pass over a dump's value changes, which feeds the given tracks and only steps over the rest. */
+export class Scanner {
+  readonly #window: TextWindow;
+  readonly #listener: ScanListener;
+  /** By a code's hash: 0, or the index of its bucket. Small enough to stay in the processor's cache. */
+  readonly #slots = new Uint16Array(SLOT_MASK + 1);
+  readonly #buckets: Track[][] = [[]];
+  #time: Time = 0;
+  #firstTime: Time | undefined;
+  #changes = 0;
+  #inComment = false;
+  readonly #warnings = new Map<string, string>();
+
+  constructor(stream: ByteStream, tracks: Iterable<Track>, listener: ScanListener) {
+    this.#window = new TextWindow(stream);
+    this.#listener = listener;
+    for (const track of tracks) {
+      const hash = track.code.reduce(extendHash, 0);
+      this.#slots[hash] ||= this.#buckets.push([]) - 1;
+      this.#buckets[this.#slots[hash]]!.push(track);
+    }
+  }
+
+  /** `startsLongerCode` says whether a code at the very end of the file may be the stump of another. */
+  run(bodyOffset: number, startsLongerCode: (code: string) => boolean): ScanReport {
+    const window = this.#window;
+    let done = 0;
+    while (!this.#listener.isSatisfied()) {
+      if (!window.slide(done)) {
+        this.#scanTail(Math.max(0, bodyOffset - window.offset), startsLongerCode);
+        break;
+      }
+      done = this.#scan(Math.min(window.limit, Math.max(0, bodyOffset - window.offset)));
+    }
+    this.#listener.finishTime(this.#time);
+    const warnings = [...this.#warnings.values()];
+    return { changes: this.#changes, firstTime: this.#firstTime, lastTime: this.#time, warnings };
+  }
+
+  #scanTail(from: number, startsLongerCode: (code: string) => boolean): void {
+    const window = this.#window;
+    const tail = window.bytes.toString("utf8", from, window.length).trim();
+    if (tail === "" || tail === "$end") return;
+    const words = tail.split(/\s+/);
+    const isChange = words.length > 1 || STATEMENTS[tail.charCodeAt(0)] === SCALAR;
+    const isWhole = isChange
+      ? !startsLongerCode(words[1] ?? tail.slice(1))
+      : /^#\d+$/.test(tail) && BigInt(tail.slice(1)) > this.#time;
+    if (isWhole && window.closeLastWord()) this.#scan(from);
+    this.#warn("cut", `it ends in the middle of a line, so it may be truncated; read up to time ${this.#time}`);
+  }
+
+  /** The hot loop, kept in one piece for speed. Returns where the first unfinished statement starts. */
+  #scan(from: number): number {
+    const { bytes, limit } = this.#window;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const slots = this.#slots;
+    let changes = 0;
+    let at = this.#inComment ? this.#skipComment(from) : from;
+    while (at < limit) {
+      const start = at;
+      const statement = STATEMENTS[bytes[at++]!]!;
+      if (statement === BLANK) continue;
+      if (statement === VECTOR) {
+        let gaps = ~view.getInt32(at, true) & DIGIT_BITS;
+        while (gaps === 0 && at < limit) {
+          at += 4;
+          gaps = ~view.getInt32(at, true) & DIGIT_BITS;
+        }
+        at += (31 - Math.clz32(gaps & -gaps)) >> 3;
+      } else if (statement === OTHER || statement >= TIMESTAMP) {
+        at = statement === TIMESTAMP ? this.#readTime(at) : this.#skipWord(start);
+        continue;
+      }
+      if (statement !== SCALAR) while (at < limit && bytes[at]! > SPACE) at++;
+      const valueEnd = at;
+      while (at < limit && bytes[at]! <= SPACE) at++;
+      if (at >= limit) {
+        at = start;
+        break;
+      }
+      const codeStart = at;
+      let hash = 0;
+      for (let byte = bytes[at]!; byte > SPACE; byte = bytes[++at]!) hash = extendHash(hash, byte);
+      if (slots[hash] !== 0) {
+        const kind: ValueKind = statement === REAL ? "real" : statement === STRING ? "string" : "bits";
+        this.#trackOf(hash, codeStart, at)?.record(kind, bytes, statement === SCALAR ? start : start + 1, valueEnd);
+      }
+      changes++;
+      at++;
+    }
+    this.#changes += changes;
+    return at;
+  }
+
+  #trackOf(hash: number, start: number, end: number): Track | undefined {
+    const { bytes } = this.#window;
+    for (const track of this.#buckets[this.#slots[hash]!]!) {
+      let same = 0;
+      while (start + same < end && track.code[same] === bytes[start + same]) same++;
+      if (same === end - start && same === track.code.length) return track;
+    }
+    return undefined;
+  }
+
+  #readTime(start: number): number {
+    const { bytes } = this.#window;
+    let end = start;
+    let ticks = 0;
+    for (let digit = bytes[end]! - 0x30; digit >= 0 && digit <= 9; digit = bytes[++end]! - 0x30) {
+      ticks = ticks * 10 + digit;
+    }
+    if (end > start && end - start <= SAFE_DIGITS && bytes[end]! <= SPACE) {
+      this.#advance(ticks);
+      return end;
+    }
+    while (bytes[end]! > SPACE) end++;
+    const time = parseRareTime(bytes.toString("latin1", start, end));
+    if (time === undefined) return this.#skipWord(start - 1);
+    this.#advance(time);
+    return end;
+  }
+
+  #advance(time: Time): void {
+    this.#firstTime ??= time;
+    if (time === this.#time) return;
+    if (time < this.#time) this.#warn("order", `time runs backwards, from ${this.#time} to ${time}`);
+    this.#listener.finishTime(this.#time);
+    this.#time = time;
+  }
+
+  #skipWord(start: number): number {
+    const { bytes, offset } = this.#window;
+    const end = this.#endOfWord(start);
+    if (STATEMENTS[bytes[start]!] !== KEYWORD) {
+      this.#warn("junk", `it holds text that is no value change, first at byte ${offset + start}; that was skipped`);
+      return end;
+    }
+    const hasText = /^\$(comment|date|version|timescale|scope|var|attrbegin|timezero|vcdclose)$/;
+    return hasText.test(bytes.toString("latin1", start, end)) ? this.#skipComment(end) : end;
+  }
+
+  #skipComment(from: number): number {
+    const { bytes, limit } = this.#window;
+    const found = bytes.subarray(0, limit).indexOf("$end", from);
+    this.#inComment = found < 0;
+    return found < 0 ? limit : this.#endOfWord(found);
+  }
+
+  #endOfWord(start: number): number {
+    let end = start;
+    while (this.#window.bytes[end]! > SPACE) end++;
+    return end;
+  }
+
+  #warn(topic: string, message: string): void {
+    if (!this.#warnings.has(topic)) this.#warnings.set(topic, message);
+  }
+}
+
+/** A time with a fraction, or too long for a double. */
+function parseRareTime(text: string): Time | undefined {
+  if (!/^\d{1,20}(\.\d*)?(e[+-]?\d)?$/i.test(text)) return undefined;
+  return /^\d+$/.test(text) && !Number.isSafeInteger(Number(text)) ? BigInt(text) : Number(text);
+}
