@@ -70,7 +70,8 @@ function addBatch(output: Float64Array, kernel: Float64Array): void {
   const w2 = weights[2]!;
   const w3 = weights[3]!;
   for (let at = from; at < to; at++) {
-    output[at] = output[at]! + w0 * kernel[at - s0]! + w1 * kernel[at - s1]! + w2 * kernel[at - s2]! + w3 * kernel[at - s3]!;
+    output[at] =
+      output[at]! + w0 * kernel[at - s0]! + w1 * kernel[at - s1]! + w2 * kernel[at - s2]! + w3 * kernel[at - s3]!;
   }
 }
 

@@ -10,6 +10,7 @@ export interface Position extends Peak {
 }
 
 export const DEFAULT_MIN_COEFFICIENT = 0.3;
+const MOST_GAIN_FROM_REGION = 1.25;
 const MAX_LABEL_LENGTH = 120;
 /** At this many lines from the cursor, a position counts half. */
 const HALF_WEIGHT_DISTANCE = 40;
@@ -26,9 +27,13 @@ export function peakOf(analysis: Analysis, declaration: Declaration): Peak | und
   return peaksByLine(analysis).get(declaration.line);
 }
 
-/** A declaration's coefficient. One that a stronger neighbour overshadows gets what it would have alone at scale 1. */
+/**
+ * A declaration's coefficient, for ranking it among others. One without a peak gets what it would have alone at
+ * scale 1. A coarse peak belongs to a whole region, so the line that it snapped to gets only part of the credit.
+ */
 export function strengthOf(analysis: Analysis, declaration: Declaration): number {
-  return peakOf(analysis, declaration)?.coefficient ?? analysis.transform.signal[declaration.line]!;
+  const own = analysis.transform.signal[declaration.line]!;
+  return Math.min(own * MOST_GAIN_FROM_REGION, peakOf(analysis, declaration)?.coefficient ?? own);
 }
 
 /** The file's positions of at least `minCoefficient`, strongest first. */
@@ -70,12 +75,8 @@ export function labelOf({ label }: Declaration): string {
 }
 
 function positionOf(analysis: Analysis, declaration: Declaration): Position {
-  return {
-    position: declaration.line,
-    coefficient: strengthOf(analysis, declaration),
-    scale: peakOf(analysis, declaration)?.scale ?? 1,
-    label: labelOf(declaration),
-  };
+  const alone = { position: declaration.line, coefficient: strengthOf(analysis, declaration), scale: 1 };
+  return { ...(peakOf(analysis, declaration) ?? alone), label: labelOf(declaration) };
 }
 
 function labelled({ facts, lines }: Analysis, peak: Peak): Position {

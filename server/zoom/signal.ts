@@ -28,6 +28,9 @@ const KIND_WEIGHTS: Readonly<Record<DeclarationKind, number>> = {
 const SHORTEST = 0.38;
 const STEP_PER_DOUBLING = 0.15;
 
+/** By the lines since the previous one-liner. */
+const CROWDING_BY_GAP: readonly number[] = [0.35, 0.35, 0.6];
+
 const PREAMBLE_FLAGS = LineFlag.import | LineFlag.export | LineFlag.decorator;
 const PREAMBLE_WEIGHT = 0.12;
 const BRANCH_WEIGHT = 0.02;
@@ -46,11 +49,20 @@ export function buildSignal(facts: Facts): Float32Array {
     const weight = isPreamble ? PREAMBLE_WEIGHT : BRANCH_WEIGHT * Math.min(branches[line]!, MAX_BRANCHES);
     signal[line] = weight * ATTENUATION[indents[line]!]!;
   }
+  let previous: Declaration | undefined;
   for (const declaration of facts.declarations) {
     const { line } = declaration;
-    signal[line] = Math.max(signal[line]!, declarationWeight(declaration) * ATTENUATION[indents[line]!]!);
+    const weight = declarationWeight(declaration) * crowding(declaration, previous);
+    signal[line] = Math.max(signal[line]!, weight * ATTENUATION[indents[line]!]!);
+    previous = declaration;
   }
   return signal;
+}
+
+/** One-liners in a row would add up, at the coarse scales, to more than the longest class. All but the first count less. */
+function crowding({ line, startLine, endLine, depth }: Declaration, previous: Declaration | undefined): number {
+  if (startLine !== endLine || previous?.depth !== depth || previous.startLine !== previous.endLine) return 1;
+  return CROWDING_BY_GAP[line - previous.line] ?? 1;
 }
 
 /** What a declaration scores before indentation attenuates it. */

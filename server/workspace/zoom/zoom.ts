@@ -1,14 +1,20 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
-import { statSync } from "node:fs";
 import { UserError } from "../../../protocol/errors.ts";
+import type { Lines } from "../../../protocol/lines.ts";
+import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { viewFile } from "../../zoom/view/file-view.ts";
-import { type Focus, focusOnLines, focusOnSymbol } from "../../zoom/view/focus.ts";
+import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
+import type { LocalCall } from "../../zoom/view/surroundings.ts";
+import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import type { Cursor } from "../agent-cursors.ts";
+import { statOf } from "../graph/disk/stamp.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
 import type { ScanOptions } from "../scan/scanner.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
+import { findLocalCalls } from "./local-calls.ts";
+import { locateSymbol } from "./locate.ts";
 
 export interface ZoomRequest {
   path?: string | undefined;
@@ -18,27 +24,42 @@ export interface ZoomRequest {
   budget: number;
 }
 
+/** Finding a file's calls takes a parse of its own: a small one on the loop, a larger in a worker, a huge one not at all. */
+const MOST_CHARACTERS_FOR_CALLS = { loop: 100_000, worker: 2_000_000 } as const;
+/** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
+const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
+
 export async function zoom(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
   const { path: given, line, symbol, budget } = request;
+  if (given === undefined && symbol !== undefined && line === undefined)
+    return zoomSymbol(agent, symbol, budget, options);
   const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
-  if (!isDirectory(path)) {
-    const followsCursor = given === undefined && line === undefined && symbol === undefined;
-    return zoomFile(agent, path, request, followsCursor ? agent.cursors.find(path) : undefined);
+  if (!statOf(path)?.isDirectory()) {
+    return zoomFile(
+      agent,
+      path,
+      request,
+      given === undefined && line === undefined ? agent.cursors.find(path) : undefined,
+    );
   }
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
-  return zoomDirectory(agent, path, { ...options, budget });
+  if (symbol === undefined) return zoomDirectory(agent, path, { ...options, budget });
+  const found = await locateSymbol(agent, path, symbol, options);
+  return zoomFile(agent, found.path, { ...found, budget });
 }
 
-function isDirectory(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // It may be a buffer that was never saved; reading it names any other fault.
-    return false;
-  }
+/** An id names its own file, which spares the wait for the graph. */
+function zoomSymbol(agent: Agent, symbol: string, budget: number, options: ScanOptions): Promise<string> {
+  const [, file, name] = SYMBOL_ID.exec(symbol) ?? [];
+  const namesFile = file !== undefined && !/~\d/.test(name!) && statOf(agent.resolve(file))?.isFile();
+  return zoom(
+    agent,
+    namesFile ? { path: file, symbol: name, budget } : { path: agent.requireRoot(), symbol, budget },
+    options,
+  );
 }
 
-async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor: Cursor | undefined): Promise<string> {
+async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor?: Cursor): Promise<string> {
   const snapshot = agent.live.read(path);
   const analysis = await snapshot.analyse();
   const focus = focusOf(analysis, path, request, cursor);
@@ -46,6 +67,7 @@ async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor
     heading: headingOf(snapshot, cursor, analysis.facts.note),
     budget: request.budget,
     focus,
+    calls: focus ? await callsIn(agent, path, analysis) : [],
     isUnfamiliar: cursor !== undefined,
   });
 }
@@ -56,14 +78,34 @@ function focusOf(
   { line, symbol }: ZoomRequest,
   cursor: Cursor | undefined,
 ): Focus | undefined {
-  const lineCount = analysis.lines.length;
-  if (symbol !== undefined) return focusOnSymbol(analysis, symbol, path, line === undefined ? undefined : line - 1);
+  const { facts } = analysis;
+  const { lineCount } = facts;
+  if (symbol !== undefined) {
+    const focus = focusOnSymbol(facts, symbol, line === undefined ? undefined : line - 1);
+    if (!focus) throw unknownSymbol(facts, symbol, path, nameMatcher);
+    return focus;
+  }
   if (lineCount === 0) return undefined;
   if (line !== undefined) {
     if (line > lineCount) throw new UserError(`line ${line} is past the end of ${path}, which has ${lineCount} lines.`);
-    return focusOnLines(analysis, [line - 1, line - 1]);
+    return focusOnLines(facts, [line - 1, line - 1]);
   }
   if (!cursor) return undefined;
   const [first, last] = linesOfCursor(cursor);
-  return focusOnLines(analysis, [Math.min(first, lineCount - 1), Math.min(last, lineCount - 1)]);
+  return focusOnLines(facts, [Math.min(first, lineCount - 1), Math.min(last, lineCount - 1)]);
+}
+
+const knownCalls = new WeakMap<Lines, readonly LocalCall[]>();
+
+async function callsIn(agent: Agent, path: string, { lines, facts }: Analysis): Promise<readonly LocalCall[]> {
+  let calls = knownCalls.get(lines);
+  if (!calls) {
+    const characters = lines.reduce((sum, line) => sum + line.length, 0);
+    if (facts.source === "generic" || characters > MOST_CHARACTERS_FOR_CALLS.worker) return [];
+    calls = await (characters > MOST_CHARACTERS_FOR_CALLS.loop
+      ? agent.live.pool.run("findLocalCalls", { path, lines }, { urgent: true })
+      : findLocalCalls({ path, lines }));
+    knownCalls.set(lines, calls);
+  }
+  return calls;
 }

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { UserError } from "../../../protocol/errors.ts";
+import type { GraphSymbol } from "../../graph/model.ts";
+import { bestMatches, listCandidates } from "../../zoom/view/symbol-focus.ts";
+import type { Agent } from "../agent.ts";
+import { graphsOf } from "../graph/graphs.ts";
+import { belongsTo, isInside, relativePath, workspaceAround } from "../paths.ts";
+import type { ScanOptions } from "../scan/scanner.ts";
+
+/** A file, and what names the declaration within it. `line` is 1-based. */
+export interface Location {
+  path: string;
+  symbol: string;
+  line?: number;
+}
+
+const MOST_SEARCHED = 500;
+
+/** The file below `directory` that declares `symbol`. Source wins over tests; any other rivalry is an error. */
+export async function locateSymbol(
+  agent: Agent,
+  directory: string,
+  symbol: string,
+  { signal, onProgress }: ScanOptions,
+): Promise<Location> {
+  const root =
+    agent.root !== undefined && belongsTo(agent.root, directory)
+      ? agent.root
+      : (workspaceAround(directory) ?? directory);
+  const graphs = agent.live.service(graphsOf);
+  const options = {
+    signal,
+    onProgress: ({ done, total }: { done: number; total: number }) => onProgress?.(done, total),
+  };
+  const pathOf = ({ file }: GraphSymbol): string => join(root, file);
+
+  const found = (await graphs.ask(root, "search", { query: symbol, limit: MOST_SEARCHED }, options))
+    .filter((candidate) => isInside(directory, pathOf(candidate)))
+    .map((candidate) => ({
+      ...candidate,
+      qualifiedName: candidate.id.slice(candidate.file.length + 1).replace(/~\d+/g, ""),
+    }));
+  const matches = preferring(
+    preferring(bestMatches(found, symbol), ({ kind }) => kind !== "impl"),
+    ({ nodeKind }) => nodeKind === "source",
+  );
+  const files = new Set(matches.map(pathOf));
+  if (files.size === 1) return { path: pathOf(matches[0]!), symbol };
+  if (files.size > 1) {
+    const rows = matches.map(({ id, line, signature }) => ({
+      place: `${root === agent.root ? id : `${root}/${id}`} (line ${line})`,
+      signature,
+    }));
+    throw new UserError(
+      `${matches.length} declarations match "${symbol}". Give one of these as symbol:\n${listCandidates(rows)}`,
+    );
+  }
+  // The graph also knows ids and module paths, and has the near names for anything else.
+  const only = await graphs.ask(root, "symbol", symbol, options);
+  if (isInside(directory, pathOf(only))) return { path: pathOf(only), symbol: only.name, line: only.line };
+  throw new UserError(`Nothing below ${relativePath(root, directory)} is named "${symbol}", but there is ${only.id}.`);
+}
+
+function preferring<T>(items: T[], isPreferred: (item: T) => boolean): T[] {
+  return items.some(isPreferred) ? items.filter(isPreferred) : items;
+}

@@ -1,0 +1,117 @@
+// From a name that someone typed to the declaration that they mean.
+import { UserError } from "../../../protocol/errors.ts";
+import type { Declaration, Facts } from "../../syntax/facts.ts";
+import { qualifiedNames } from "../outline.ts";
+import { shorten } from "../text.ts";
+import type { Focus } from "./focus.ts";
+import { rangeOf, showRange } from "./rows.ts";
+
+interface Named {
+  readonly declaration: Declaration;
+  readonly qualifiedName: string;
+  readonly index: number;
+}
+
+/** Gives how well a name resembles `query`, lower for better, or nothing if it does not. */
+export type NameMatcher = (query: string) => (name: string) => number | undefined;
+
+/** Few and short enough for the smallest budget to be of some use, and the usual one to hold them all. */
+const MAX_CANDIDATES = 12;
+const MAX_SIGNATURE_LENGTH = 80;
+const MAX_PLACE_LENGTH = 300;
+
+/**
+ * The declaration that `symbol` names, and among several the nearest to `line`.
+ * Nothing if there is none; an error that lists them if there are several.
+ */
+export function focusOnSymbol(facts: Facts, symbol: string, line?: number): Focus | undefined {
+  const all = namedIn(facts);
+  const byName = bestMatches(all, symbol);
+  const matches = byName.length > 0 ? byName : all.filter(({ declaration }) => declaration.label === symbol);
+  const declarations = matches.map(({ declaration }) => declaration);
+  if (matches.length === 0) return undefined;
+  if (line !== undefined) return nearestTo(line, declarations);
+
+  const [main, ...rivals] = declarations.filter(({ kind }) => kind !== "impl");
+  if (main && rivals.length === 0) {
+    return { range: rangeOf(main), declaration: main, namesakes: declarations.filter((other) => other !== main) };
+  }
+  if (areOverloads(matches)) {
+    return { range: [declarations[0]!.startLine, declarations.at(-1)!.endLine], declaration: declarations.at(-1)! };
+  }
+  throw new UserError(
+    `${matches.length} declarations match "${symbol}". Give a qualified name, or a line too:\n${listNamed(matches)}`,
+  );
+}
+
+export function unknownSymbol(facts: Facts, symbol: string, path: string, matcher: NameMatcher): UserError {
+  const fitOf = matcher(dotted(symbol).split(".").at(-1) || symbol);
+  const near = namedIn(facts)
+    .map((named) => ({ ...named, fit: fitOf(named.declaration.name) }))
+    .filter(({ fit }) => fit !== undefined)
+    .sort((a, b) => a.fit! - b.fit!);
+  const advice =
+    near.length > 0
+      ? `Near names:\n${listNamed(near)}`
+      : "Leave out symbol for its outline, or path to search the workspace.";
+  return new UserError(`No declaration in ${path} is named "${symbol}". ${advice}`);
+}
+
+/** Those whose whole qualified name is `symbol`, or else whose name ends in it. Any language's separators will do. */
+export function bestMatches<T extends { readonly qualifiedName: string }>(all: readonly T[], symbol: string): T[] {
+  const wanted = dotted(symbol.trim().replace(/(?<=\w)\(\)$/, ""));
+  const names = all.map(({ qualifiedName }) => dotted(qualifiedName));
+  const whole = all.filter((_, index) => names[index] === wanted);
+  // A Rust trait's method is asked for as `Box.show`, and declared in `impl Show for Box`.
+  const endings = [`.${wanted}`, ` for ${wanted}`];
+  const isImplOfIt = (index: number): boolean => names[index]!.endsWith(endings[1]!);
+  return all.filter((named, index) =>
+    whole.length > 0
+      ? whole.includes(named) || isImplOfIt(index)
+      : endings.some((ending) => names[index]!.endsWith(ending)),
+  );
+}
+
+export function listCandidates(candidates: readonly { place: string; signature: string }[]): string {
+  const rows = candidates
+    .slice(0, MAX_CANDIDATES)
+    .map(({ place, signature }) => `${shorten(place, MAX_PLACE_LENGTH)}: ${shorten(signature, MAX_SIGNATURE_LENGTH)}`);
+  if (candidates.length > rows.length) rows.push(`… and ${candidates.length - rows.length} more`);
+  return rows.join("\n");
+}
+
+function listNamed(named: readonly Named[]): string {
+  return listCandidates(
+    named.map(({ declaration, qualifiedName }) => ({
+      place: `${showRange(rangeOf(declaration))} ${qualifiedName}`,
+      signature: declaration.signature,
+    })),
+  );
+}
+
+function namedIn(facts: Facts): Named[] {
+  return qualifiedNames(facts).map((qualifiedName, index) => ({
+    declaration: facts.declarations[index]!,
+    qualifiedName,
+    index,
+  }));
+}
+
+function dotted(name: string): string {
+  return name.replace(/(?<=\w)(?:::|->|[#:\\])(?=[\w~])/g, ".");
+}
+
+function nearestTo(line: number, declarations: readonly Declaration[]): Focus {
+  const distance = ({ startLine, endLine }: Declaration): number => Math.max(0, startLine - line, line - endLine);
+  const declaration = declarations.reduce((best, next) => (distance(next) <= distance(best) ? next : best));
+  const isInBody = distance(declaration) === 0 && line > declaration.line;
+  return { range: rangeOf(declaration), declaration, ...(isInBody && { point: [line, line] }) };
+}
+
+/** Neighbours of one name, like overloads or a getter and its setter, are read together. */
+function areOverloads(matches: readonly Named[]): boolean {
+  const first = matches[0]!;
+  return matches.every(
+    ({ qualifiedName, index }, offset) => qualifiedName === first.qualifiedName && index === first.index + offset,
+  );
+}
