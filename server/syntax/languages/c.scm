@@ -13,7 +13,8 @@
 (pointer_declarator declarator: (type_identifier) @name) @type
 (array_declarator declarator: (type_identifier) @name) @type
 (function_declarator declarator: (type_identifier) @name) @type
-(preproc_def name: (_) @name) @macro
+(parenthesized_declarator (type_identifier) @name) @type
+(preproc_def name: (_) @name value: (_)? @body) @macro
 (preproc_function_def name: (_) @name value: (_)? @body) @macro
 ((declaration (type_qualifier) @_qualifier declarator: (init_declarator declarator: (identifier) @name)) @constant @_whole
   (#any-of? @_qualifier "const" "constexpr") (#not-match? @_whole "^static") (#set! scope "top"))

@@ -12,6 +12,7 @@
 (alias_declaration name: (_) @name) @type
 (concept_definition "concept" @keyword name: (_) @name) @type
 (function_declarator declarator: [(field_identifier) (operator_name) (destructor_name)] @name) @function
+(field_declaration_list (function_definition declarator: (function_declarator declarator: (identifier) @name) @function))
 (function_declarator declarator: (template_function name: (_) @name)) @function
 ((function_declarator
   declarator: [

@@ -43,7 +43,8 @@ function kindOf(dialect: Dialect, form: Form, head: string, place: Place): Decla
     return inModule ? known : undefined;
   }
   if (known) return known;
-  if (!place.topLevel || !DEFINER.test(head)) return undefined;
+  const isNamed = form.children[1]?.type !== "list" || head.includes("define");
+  if (!place.topLevel || !isNamed || !DEFINER.test(head)) return undefined;
   return VALUE_DEFINER.test(head) ? "variable" : "function";
 }
 

@@ -13,6 +13,8 @@ export interface LispText {
 /** Forms whose members are at the top level if they are, as are those of a list with no head. */
 const TOP_LEVEL_WRAPPER: RegExp =
   /^(?:progn|begin|do|let\*?|if|when|unless|else|locally|macrolet|cond-expand|library|define-library|module[*+]?|(?:cl-|with-)?eval-[a-z-]+|)$/;
+/** What these hold is data, or the text that a macro will produce. */
+const TEMPLATE: RegExp = /^(?:quote|syntax|syntax-rules)$/;
 /** The keywords of Guile's `define-module` that import (the group) and export. */
 const HEADER_CLAUSE: RegExp = /^#:(?:(use-module|autoload)|(?:re-)?export(?:-syntax)?|replace)$/;
 
@@ -46,16 +48,18 @@ function visit(found: Found, form: Form, place: Place): void {
   if (form.children.length === 0 || (form.prefix !== "" && isQuoted(form))) return;
   const { dialect } = found;
   const head = dialect.ignoresCase ? headOf(form).toLowerCase() : headOf(form);
-  if (head === "quote") return;
+  countBranches(found, form, head);
+  if (TEMPLATE.test(head)) return;
   const declaration = head === "" ? undefined : declarationOf(dialect, form, head, place);
   if (declaration) found.declarations.push(declaration);
   if (place.topLevel || place.parent?.kind === "module" || place.parent?.kind === "namespace") {
     markLinks(found, form, head);
   }
-  countBranches(found, form, head);
   const topLevel = place.topLevel && (form.prefix.startsWith("#?") || TOP_LEVEL_WRAPPER.test(head));
   const inside = { topLevel, parent: declaration ?? place.parent, holder: head };
-  for (const child of form.children) visit(found, child, inside);
+  // The bindings of a wrapper such as `macrolet` may look like definitions.
+  const bindings = topLevel && head.includes("let") ? form.children[1] : undefined;
+  for (const child of form.children) visit(found, child, child === bindings ? { ...inside, topLevel: false } : inside);
 }
 
 function markLinks({ dialect, lineFlags }: Found, form: Form, head: string): void {

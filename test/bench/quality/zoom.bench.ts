@@ -14,6 +14,8 @@ const MAX_SIZE = 0.38;
 const MIN_CORRELATION = 0.88;
 /** The width of the default medium band, so that the views of a file cover each line once. */
 const STRIDE = 301;
+/** What may stand only at the top of a file. */
+const FILE_HEADER = /^<\?php|^(package|import|@file:) ?[\w.*]+(\(.*\)| as \w+)?;?$/;
 const HUGE_LINES = 50_000;
 
 function spread(items, count) {
@@ -47,7 +49,7 @@ function joined(files, folder) {
     huge.truth.declarations.push(
       ...truth.declarations.map((known) => ({ ...known, line: known.line + huge.lines.length })),
     );
-    huge.lines.push(...lines.map((text) => (at > 0 ? text.replace(/^<\?php/, "") : text)));
+    huge.lines.push(...lines.map((text) => (at > 0 ? text.replace(FILE_HEADER, "") : text)));
   }
   writeFileSync(path, huge.lines.join("\n"));
   return huge;

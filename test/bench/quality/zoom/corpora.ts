@@ -28,14 +28,13 @@ const C_FAMILY = {
   allows: "variable externvar",
   links: /^\s*(#\s*(include|import)|using |concept |\[\[)|= \[|\(\*\w+\) *\(/,
 };
-const lisp = (parser) =>
-  byCtags(parser, {
-    declares: "*",
-    requires: /^(?!\s*\((set!|define-key) )/,
-    ends: endByParenthesis,
-    links:
-      /^\s*\(([\w-]*[-:/])?(def|extend-|library |module )|\(:?(require|import|use|export|re-export|provide|load|include|autoload)\b|#:(use-module|autoload|(re-)?export|replace)/,
-  });
+const LISP_LINKS =
+  /^\s*\(([\w-]*[-:/])?(def|extend-|library |module )|\(:?(require|import|use|export|re-export|provide|load|include|autoload)\b|#:(use-module|autoload|(re-)?export|replace)/;
+/** ctags misses a protocol's methods, and a name that stands alone below its metadata. */
+const CLOJURE_MEMBERS =
+  /^ {1,4}\((?!let|loop|for|doseq|binding|fn|when|if|with|do|try|cond)[\w-]+( +\[|$)|^\s*\w+(\.[\w-]+)+\)?$/;
+const lisp = (parser, links = LISP_LINKS) =>
+  byCtags(parser, { declares: "*", requires: /^(?!\s*\((set!|define-key) )/, ends: endByParenthesis, links });
 
 export const CORPORA = {
   python: { files: /\.py$/, from: [debian("python3-django", "lib/python3/dist-packages")], judge: byPythonAst },
@@ -139,7 +138,11 @@ export const CORPORA = {
       links: /(^|\s)(source|\.|export|readonly) /,
     }),
   },
-  clojure: { files: /\.clj$/, from: [clojureSources], judge: lisp("Clojure") },
+  clojure: {
+    files: /\.clj$/,
+    from: [clojureSources],
+    judge: lisp("Clojure", new RegExp(`${LISP_LINKS.source}|${CLOJURE_MEMBERS.source}`)),
+  },
   scheme: { files: /\.scm$/, from: [debian("guile-3.0-libs", "share/guile")], judge: lisp("Scheme") },
   commonlisp: {
     files: /\.(lisp|asd)$/,

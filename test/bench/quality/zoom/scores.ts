@@ -21,14 +21,9 @@ export class Share {
 
 const length = ({ line, endLine }) => endLine - line + 1;
 const within = ([first, last], { line }) => first <= line && line <= last;
-/** Judges differ from the source in spaces (`operator ==`) and in how much of a qualified name they give. */
-const names = (row, { name }) =>
-  row.replace(/\s/g, "").includes(
-    name
-      .replace(/\s/g, "")
-      .split(/::|[.:]/)
-      .findLast(Boolean) ?? name,
-  );
+/** Judges differ from the source in spaces, letter case and how much of a qualified name they give. */
+const plain = (text) => text.replace(/\s/g, "").toLowerCase();
+const names = (row, { name }) => plain(row).includes(plain(name).split(/[.:]/).findLast(Boolean) ?? name);
 
 export async function scorePositions(ask, file, { onTarget, longest }) {
   const { declarations, allowed } = file.truth;

@@ -1,4 +1,5 @@
 // `#if` may cut through any construct, while grammars accept it only between statements.
+import { spaces } from "./mask.ts";
 
 const DIRECTIVE: RegExp =
   /^[ \t]{0,80}#[ \t]{0,80}(if|el|endif)(?:n?def|if|ifn?def|se|seif)?\b((?:[^\n/\\]|\\\n?|\/(?![/*])){0,2000})/gm;
@@ -40,10 +41,6 @@ export function flattenConditionals(text: string, hasSemicolons: boolean): strin
     }
   }
   return blankRanges(text, hidden);
-}
-
-export function spaces(text: string): string {
-  return text.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
 }
 
 function isFragment(branch: string, hasSemicolons: boolean): boolean {
