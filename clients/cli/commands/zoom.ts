@@ -5,6 +5,8 @@ import { withDaemon } from "../control-client.ts";
 import { withProgressBar } from "../progress-bar.ts";
 import { paint, print, printable } from "../terminal.ts";
 
+const SOURCE_ROW: RegExp = /^(\d+)(?:\t(.*))?$/;
+
 interface ZoomOptions extends ClientFlags {
   symbol?: string;
   budget?: number;
@@ -16,7 +18,9 @@ export async function zoom(place: string | undefined, options: ZoomOptions): Pro
     withProgressBar("Reading", (onProgress) => daemon.callTool("zoom", args, onProgress)),
   );
   const [heading = "", ...rows] = printable(reply).split("\n");
-  print(paint("bold", heading), ...rows.map(painted));
+  if (!process.stdout.isTTY) return print(heading, ...rows);
+  const gutterWidth = Math.max(0, ...rows.map((row) => SOURCE_ROW.exec(row)?.[1]!.length ?? 0));
+  print(paint("bold", heading), ...rows.map((row) => painted(row, args.line, gutterWidth)));
 }
 
 /** Takes `file:line` and `file:line:column`, as grep and compilers print them, unless a file has that very name. */
@@ -30,6 +34,15 @@ function absolute(path: string): string {
   return /^file:/i.test(path) ? path : resolve(path);
 }
 
-function painted(row: string): string {
-  return row.replace(/^\s*\[?\d+(-\d+)?\]?/, (lines) => paint("dim", lines));
+/** In a terminal, source gets a gutter that marks the line asked for, and the ranges around it stand out. */
+function painted(row: string, focus: number | undefined, gutterWidth: number): string {
+  const [, line, source = ""] = SOURCE_ROW.exec(row) ?? [];
+  if (line !== undefined) {
+    const number = line.padStart(gutterWidth);
+    return Number(line) === focus ? `${paint("yellow", `${number} ▶`)} ${paint("bold", source)}` : `${paint("dim", `${number} │`)} ${source}`;
+  }
+  if (row.startsWith("…")) return paint("dim", row);
+  return row
+    .replace(/(?<=^\s*|[:;,] )\d+(-\d+)?(?= (?!files?\b|lines?\b))/g, (range) => paint("cyan", range))
+    .replace("[tangled]", (mark) => paint("red", mark));
 }
