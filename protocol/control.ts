@@ -37,5 +37,5 @@ export interface ControlRequests {
   /** `path` is absolute. `source` asks for all that a page shows of a file. */
   heatmap: { params: { path: string; source?: boolean }; result: Heat };
   /** Keeps HTTP on until the connection closes. */
-  serve: { params: { port?: number | undefined }; result: { url: string; root: string | null } };
+  serve: { params: { port?: number | undefined }; result: { url: string; root: string | null; warnings: string[] } };
 }

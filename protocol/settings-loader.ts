@@ -136,10 +136,8 @@ function fromEnvironment(environment: Environment, warnings: string[]): Statemen
 
 /** The last wins. wavekit-mcp's variables keep working for those who switch. */
 function variablesOf(section: string, key: string): string[] {
-  const inWavekit = { limits: [key], file_access: [key, `file_${key}`], log: [`log_${key}`] }[section] ?? [];
-  return [...inWavekit.map((name) => `WAVEKIT_MCP_${name}`), `WAVESCOPE_${section}_${key}`].map((name) =>
-    name.toUpperCase(),
-  );
+  const own = `WAVESCOPE_${section}_${key}`.toUpperCase();
+  return section === "limits" || section === "file_access" ? [`WAVEKIT_MCP_${key.toUpperCase()}`, own] : [own];
 }
 
 /** A text that does not fit stays a text, for the schema to refuse. */

@@ -18,7 +18,11 @@ export function lineOfKey(lines: Lines, keys: readonly string[]): number {
   for (let count = 1; count <= lines.length; count++) {
     try {
       const values = parseToml(lines.slice(0, count).join("\n"));
-      if (keys.reduce<unknown>((table, key) => Object(table)[key], values) !== undefined) break;
+      if (
+        keys.reduce<unknown>((table, key) => Object.getOwnPropertyDescriptor(Object(table), key)?.value, values) !==
+        undefined
+      )
+        break;
       linesWithout = count;
     } catch {
       // The cut fell within a value of several lines.

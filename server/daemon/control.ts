@@ -35,10 +35,10 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
       return heatOf(agent, path, { source, signal: stopped.signal, progress });
     },
     async serve({ port }) {
-      const { root, settings } = admit(greeting, daemon.live.settings);
+      const { root, settings, warnings } = admit(greeting, daemon.live.settings);
       const url = await daemon.http.serve(port ?? settings.http.port, { ...greeting, root }, channel.closed);
       daemon.tellWhenLeaving(channel);
-      return { url, root: root ?? null };
+      return { url, root: root ?? null, warnings };
     },
   };
   channel.listen(async (line) => {

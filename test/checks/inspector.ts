@@ -12,7 +12,15 @@ const VERSION = "1.0.5";
 const scratch = createScratch({ "greet.py": "def greet(name):\n    return name\n" });
 try {
   const folder = join(scratch.top, "inspector");
-  const install = ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", `${INSPECTOR}@${VERSION}`];
+  const install = [
+    "install",
+    "--prefix",
+    folder,
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+    `${INSPECTOR}@${VERSION}`,
+  ];
   execFileSync("npm", install, { stdio: "inherit" });
   const build = join(folder, "node_modules", INSPECTOR, "build");
   const call = ["--method", "tools/call", "--tool-name", "zoom", "--tool-arg", `path=${scratch.path("greet.py")}`];

@@ -32,7 +32,10 @@ it.each([
 ])("writes entries that start a working server, with wavescope %s", async (_, programs, note) => {
   const scratch = userWith(programs);
   const { code, stdout } = await scratch.run(["setup", "--agents", "all"]);
-  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/^Index +1 file, \d+ symbols, \d+ edges?$/m) });
+  expect({ code, stdout }).toEqual({
+    code: 0,
+    stdout: expect.stringMatching(/^Index +1 file, \d+ symbols, \d+ edges?$/m),
+  });
   expect(stdout).toMatch(note);
   const { configured, problems } = await scratch.status();
   expect([configured.length, problems]).toEqual([9, []]);
@@ -55,7 +58,9 @@ it("names a broken file with its line, configures the others, and exits with 1",
 });
 
 it("shows a dry run's changes without the lines around them, and starts nothing", async () => {
-  const scratch = userWith(["wavescope"], { ".mcp.json": '{\n  "mcpServers": {\n    "a": {\n      "key": "hidden"\n    }\n  }\n}\n' });
+  const scratch = userWith(["wavescope"], {
+    ".mcp.json": '{\n  "mcpServers": {\n    "a": {\n      "key": "hidden"\n    }\n  }\n}\n',
+  });
   const before = snapshotOf(scratch.top);
   const { stdout } = await scratch.run(["setup", "--agents", "claude", "--dry-run"]);
   expect(stdout).toMatch(/would add to .mcp.json[\s\S]*\+ +"command": "wavescope"/);
@@ -69,7 +74,9 @@ it("reports an outdated entry and broken settings in status, with no daemon", as
     "../home/.config/wavescope/config.toml": "[http]\nport = true\n",
   });
   const { code, stdout } = await scratch.run(["status"]);
-  expect(stdout).toMatch(/not running[\s\S]*config.toml:2: http.port must be[\s\S]*\.mcp.json is outdated. Run `wavescope setup`/);
+  expect(stdout).toMatch(
+    /not running[\s\S]*config.toml:2: http.port must be[\s\S]*\.mcp.json is outdated. Run `wavescope setup`/,
+  );
   expect([code, existsSync(scratch.state)]).toEqual([0, false]);
 });
 
@@ -116,14 +123,17 @@ describe.skipIf(lacks("nvim", "hx", "tmux"))("real editors, with wavescope not o
 
   it("Helix starts it, and an agent sees what is typed", async () => {
     const scratch = await setUpEditors();
-    const terminal = scratch.own(startTerminal([findProgram("hx"), "greet.py"], { cwd: scratch.root, env: scratch.env }));
+    const terminal = scratch.own(
+      startTerminal([findProgram("hx"), "greet.py"], { cwd: scratch.root, env: scratch.env }),
+    );
     await terminal.waitFor("def greet");
     terminal.type("4lityped_");
     expect(await seenByAgent(scratch)).toMatch(/helix/i);
   });
 
   it("Helix keeps its default servers, and the user's own", async () => {
-    const own = '[[language]]\nname = "go"\nlanguage-servers = ["gopls"]\n\n[[language]]\nname = "rust"\nauto-format = false\n';
+    const own =
+      '[[language]]\nname = "go"\nlanguage-servers = ["gopls"]\n\n[[language]]\nname = "rust"\nauto-format = false\n';
     const scratch = userWith(["hx"], { "../home/.config/helix/languages.toml": own });
     const serversOf = (language) => {
       const health = execFileSync("hx", ["--health", language], { env: scratch.env, encoding: "utf8" });

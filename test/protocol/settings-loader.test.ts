@@ -70,7 +70,9 @@ describe("the file", () => {
   });
 
   it("takes levels in any case, and paths from the home directory or its own", () => {
-    const folder = home({ [USUAL]: '[log]\nlevel = "warn"\nfile = "my.log"\n[file_access]\nread_allowed_paths = ["~/w/**"]' });
+    const folder = home({
+      [USUAL]: '[log]\nlevel = "warn"\nfile = "my.log"\n[file_access]\nread_allowed_paths = ["~/w/**"]',
+    });
     const { log, file_access } = loadSettings(undefined, {}).settings;
     expect(log).toEqual({ level: "WARNING", file: folder.path(".config/wavescope/my.log") });
     expect(file_access.read_allowed_paths).toEqual([folder.path("w/**")]);
@@ -89,7 +91,9 @@ describe("the file", () => {
     const example = /```toml\n([\s\S]*?)```/.exec(readFileSync(packagePath("docs/settings.md"), "utf8"))[1];
     const { settings, warnings, stated } = load(example);
     expect([settings, warnings]).toEqual([defaults, []]);
-    const unlisted = Object.values(defaults).flatMap(Object.keys).filter((key) => !example.includes(`${key} =`));
+    const unlisted = Object.values(defaults)
+      .flatMap(Object.keys)
+      .filter((key) => !example.includes(`${key} =`));
     expect([unlisted, stated.length > 10]).toEqual([[], true]);
   });
 });

@@ -10,7 +10,8 @@ export async function serve({ port, ...flags }: ClientFlags & { port?: number })
   let notice: Leaving | undefined;
   while (notice?.reason !== "stop" && notice?.reason !== "purge") {
     notice = await withDaemon("control", flags, async (daemon) => {
-      const { url, root } = await daemon.ask("serve", { port: address ? Number(address.port || 80) : port });
+      const { url, root, warnings } = await daemon.ask("serve", { port: address ? Number(address.port || 80) : port });
+      for (const warning of warnings) warn(warning);
       if (address) warn("The daemon was restarted; its HTTP clients have to connect again.");
       else announce(url, root);
       address = new URL(url);

@@ -19,7 +19,7 @@ export async function zoom(place: string | undefined, options: ZoomOptions): Pro
   );
   const [heading = "", ...rows] = printable(reply).split("\n");
   if (!process.stdout.isTTY) return print(heading, ...rows);
-  const gutterWidth = Math.max(0, ...rows.map((row) => SOURCE_ROW.exec(row)?.[1]!.length ?? 0));
+  const gutterWidth = Math.max(0, ...rows.map((row) => SOURCE_ROW.exec(row)?.[1]?.length ?? 0));
   print(paint("bold", heading), ...rows.map((row) => painted(row, args.line, gutterWidth)));
 }
 
@@ -39,7 +39,9 @@ function painted(row: string, focus: number | undefined, gutterWidth: number): s
   const [, line, source = ""] = SOURCE_ROW.exec(row) ?? [];
   if (line !== undefined) {
     const number = line.padStart(gutterWidth);
-    return Number(line) === focus ? `${paint("yellow", `${number} ▶`)} ${paint("bold", source)}` : `${paint("dim", `${number} │`)} ${source}`;
+    return Number(line) === focus
+      ? `${paint("yellow", `${number} ▶`)} ${paint("bold", source)}`
+      : `${paint("dim", `${number} │`)} ${source}`;
   }
   if (row.startsWith("…")) return paint("dim", row);
   return row

@@ -1,19 +1,22 @@
 // Every local user and every web page can reach loopback, so being local proves nothing.
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import type { IncomingHttpHeaders } from "node:http";
-import { UserError } from "../../../protocol/errors.ts";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { messageOf, UserError } from "../../../protocol/errors.ts";
+import { RpcError } from "../../../protocol/json-rpc.ts";
 import { tokenPath } from "../../../protocol/state-directory.ts";
 
 /** Any port, so that a tunnel or a local proxy works. */
 const LOOPBACK_HOST: RegExp = /^(?:127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 const SHORTEST_TOKEN: number = 32;
+const MAX_BODY_MB: number = 4;
 
 export class Refusal extends UserError {
   constructor(
     readonly status: number,
     message: string,
     readonly headers: Record<string, string> = {},
+    readonly code: number = RpcError.invalidRequest,
   ) {
     super(message);
   }
@@ -37,6 +40,22 @@ export function checkToken({ authorization = "" }: IncomingHttpHeaders, token: s
     `The token is ${given === undefined ? "missing" : "wrong"}. Send "Authorization: Bearer TOKEN"; \`wavescope status\` names its file.`,
     { "WWW-Authenticate": 'Bearer realm="wavescope"' },
   );
+}
+
+/** The excess is read and dropped: a client that is hung up on while it writes never sees the refusal. */
+export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let room = MAX_BODY_MB * 2 ** 20;
+  try {
+    for await (const chunk of request as AsyncIterable<Buffer>) {
+      room -= chunk.length;
+      if (room >= 0) chunks.push(chunk);
+    }
+    if (room >= 0) return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch (error) {
+    throw new Refusal(400, `The body is not JSON: ${messageOf(error)}`, {}, RpcError.parse);
+  }
+  throw new Refusal(413, `The body is over the limit of ${MAX_BODY_MB} MB.`);
 }
 
 /** The token lasts, so that clients' configurations do. One that others could read, or a short one, is replaced. */

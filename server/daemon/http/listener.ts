@@ -52,12 +52,17 @@ export class HttpListener {
     try {
       await this.route(request, response);
     } catch (error) {
-      if (!(error instanceof UserError)) this.daemon.log.error("An HTTP request failed", error);
-      const status = error instanceof Refusal ? error.status : error instanceof UserError ? 400 : 500;
-      const body = failure(null, status === 500 ? RpcError.internal : RpcError.invalidRequest, messageOf(error));
+      const { status, code, message, headers } = this.refusalFor(error);
       if (response.headersSent) response.destroy();
-      else sendJson(response, status, body, error instanceof Refusal ? error.headers : {});
+      else sendJson(response, status, failure(null, code, message), headers);
     }
+  }
+
+  private refusalFor(error: unknown): Refusal {
+    if (error instanceof Refusal) return error;
+    if (error instanceof UserError) return new Refusal(400, error.message);
+    this.daemon.log.error("An HTTP request failed", error);
+    return new Refusal(500, messageOf(error), {}, RpcError.internal);
   }
 
   private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {

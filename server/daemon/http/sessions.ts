@@ -2,15 +2,15 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isAbsolute } from "node:path";
+import { finished } from "node:stream";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { UserError } from "../../../protocol/errors.ts";
 import { createMcpServer } from "../../mcp/server.ts";
 import { admit } from "../admission.ts";
 import type { Daemon } from "../daemon.ts";
-import { Refusal } from "./guard.ts";
+import { Refusal, readJsonBody } from "./guard.ts";
 import type { Sponsor } from "./switch.ts";
 
-const MAX_BODY_BYTES: number = 4 * 2 ** 20;
 const MOST_SESSIONS: number = 100;
 const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
@@ -33,12 +33,13 @@ export class HttpSessions {
     query: URLSearchParams,
     sponsor: Sponsor,
   ): Promise<void> {
+    const body = request.method === "POST" ? await readJsonBody(request) : undefined;
     const id = request.headers["mcp-session-id"];
     const session = id === undefined ? this.prepare(query, sponsor) : this.find(String(id));
     session.openRequests++;
     clearTimeout(session.expiry);
-    response.once("close", () => this.release(session));
-    await session.transport.handleRequest(request, response);
+    finished(response, () => this.release(session));
+    await session.transport.handleRequest(request, response, body);
   }
 
   close(): void {
@@ -72,7 +73,7 @@ export class HttpSessions {
       const agent = this.daemon.addAgent({ root, cwd, settings, environment }, closed);
       return createMcpServer(agent, tools, this.daemon.build.version).connect(session.transport);
     };
-    const options = { sessionIdGenerator: randomUUID, maxRequestBodySize: MAX_BODY_BYTES, onsessioninitialized };
+    const options = { sessionIdGenerator: randomUUID, onsessioninitialized };
     const session: Session = { transport: new StreamableHTTPServerTransport(options), openRequests: 0 };
     return session;
   }

@@ -23,7 +23,7 @@ const MARKUP = '</script><script>alert(1)</script><img src=x onerror="alert(2)">
 const ODD_FILE = "odd/\x1b[31m<b>\n.js";
 const UNPRINTABLE = /[^\P{Cc}\t\n]|\u202e/u;
 
-let scratch;
+let scratch: ReturnType<typeof createScratch>;
 beforeAll(() => {
   scratch = createScratch({
     ".git/HEAD": "",
@@ -69,7 +69,12 @@ describe("call", () => {
   });
 
   it("lays JSON out for a terminal without changing it", () => {
-    const value = { short: { a: [] }, text: 'a,\n "b": \x9b', numbers: Array(30).fill(1.5), rows: [{ n: "x".repeat(40) }] };
+    const value = {
+      short: { a: [] },
+      text: 'a,\n "b": \x9b',
+      numbers: Array(30).fill(1.5),
+      rows: [{ n: "x".repeat(40) }],
+    };
     const shown = prettyJson(value, 40);
     expect(JSON.parse(shown)).toEqual(value);
     expect(shown.split("\n").slice(0, 2)).toEqual(["{", '  "short": {"a": []},']);
@@ -90,7 +95,7 @@ describe("heatmap", () => {
     expect(await output(["heatmap", "src"])).toMatch(/3 files[\s\S]*sorter.py\n.*calm.py[\s\S]*src\/sorter.py:5 /);
     const editor = await scratch.editor();
     await editor.open("src/calm.py");
-    await editor.replaceAll("src/calm.py", TANGLED + TANGLED);
+    await editor.change("src/calm.py", [{ text: TANGLED + TANGLED }]);
     expect(await output(["heatmap", "src"])).toMatch(/calm.py\n.*sorter.py/);
     expect(await output(["heatmap", "src/calm.py"])).toContain("unsaved");
     await editor.close();
@@ -158,7 +163,9 @@ it("answers --help and --version after a command too", async () => {
 describe.skipIf(lacks("tmux"))("in a terminal", () => {
   async function screenOf(args, env = {}) {
     const command = ["sh", "-c", '"$@"; echo finished; read line', "sh", ...BUILT_COMMAND, ...args];
-    const terminal = scratch.own(startTerminal(command, { cwd: scratch.root, env: { ...scratch.env, NO_COLOR: "", ...env }, columns: 60 }));
+    const terminal = scratch.own(
+      startTerminal(command, { cwd: scratch.root, env: { ...scratch.env, NO_COLOR: "", ...env }, columns: 60 }),
+    );
     return { plain: await terminal.waitFor("finished"), coloured: terminal.colouredScreen() };
   }
 

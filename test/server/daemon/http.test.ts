@@ -32,8 +32,6 @@ async function send({ url, token }, { path = "", method = "POST", body = INITIAL
   const given = Object.entries({ ...usual, ...headers }).filter(([, value]) => value !== undefined);
   const outgoing = request(url + path, { method, agent: false, headers: Object.fromEntries(given) });
   const [response] = await once(outgoing.end(method === "POST" ? body : undefined), "response");
-  // A server that refuses a long body may hang up before all of it is sent.
-  outgoing.on("error", () => {});
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
@@ -45,7 +43,8 @@ async function connect({ url, token }, query = "") {
   return client;
 }
 
-const zoom = async (client, path) => (await client.callTool({ name: "zoom", arguments: { path, line: 1 } })).content[0].text;
+const zoom = async (client, path) =>
+  (await client.callTool({ name: "zoom", arguments: { path, line: 1 } })).content[0].text;
 
 async function listening(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -54,8 +53,8 @@ async function listening(server) {
 }
 
 describe("a running server", () => {
-  let scratch;
-  let server;
+  let scratch: ReturnType<typeof createScratch>;
+  let server: Awaited<ReturnType<typeof startServe>>;
   beforeAll(async () => {
     scratch = createScratch(FILES);
     server = await startServe(scratch);
@@ -89,9 +88,14 @@ describe("a running server", () => {
     ["a page on another local port", 403, "Origin", { headers: { origin: "http://localhost:1" } }],
     ["a sandboxed page", 403, "Origin", { headers: { origin: "null" } }],
     ["a foreign ping", 403, "Host", { method: "GET", path: "/ping", headers: { host: "example.invalid" } }],
-    ["an oversized body", 413, "4194304", { body: `"${"x".repeat(5 * 2 ** 20)}"` }],
-    ["one of unknown length", 413, "4194304", { body: "x".repeat(5 * 2 ** 20), headers: { "transfer-encoding": "chunked" } }],
-    ["broken JSON", 400, "Parse error", { body: "{" }],
+    ["an oversized body", 413, "4 MB", { body: `"${"x".repeat(5 * 2 ** 20)}"` }],
+    [
+      "one of unknown length",
+      413,
+      "4 MB",
+      { body: "x".repeat(5 * 2 ** 20), headers: { "transfer-encoding": "chunked" } },
+    ],
+    ["broken JSON", 400, "not JSON", { body: "{" }],
     ["a call before initialize", 400, "not initialized", { body: PING }],
     ["an unknown session", 404, "initialize again", { body: PING, headers: { "mcp-session-id": "gone" } }],
     ["a relative root", 400, "absolute", { path: "?root=other" }],
@@ -111,7 +115,7 @@ describe("a running server", () => {
   it("shows an HTTP client the unsaved text that a stdio client sees", async () => {
     const editor = await scratch.editor();
     await editor.open("greet.py");
-    await editor.replaceAll("greet.py", "def unsaved_name():\n    pass\n");
+    await editor.change("greet.py", [{ text: "def unsaved_name():\n    pass\n" }]);
     const overHttp = await zoom(await connect(server), "greet.py");
     expect(overHttp).toContain("unsaved_name");
     expect(overHttp).toBe(await zoom((await scratch.agent()).client, "greet.py"));
