@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
-import { LineError } from "./errors.ts";
 import type { Lines } from "./lines.ts";
+import { syntaxFault } from "./syntax-fault.ts";
 
 /** Throws a `LineError`. */
 export function parseToml(text: string): Record<string, unknown> {
@@ -8,7 +8,11 @@ export function parseToml(text: string): Record<string, unknown> {
     return parse(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new LineError(error.line, error.message.split("\n")[0]!.replace("Invalid TOML document", "not valid TOML"));
+    throw syntaxFault(
+      text,
+      error.line,
+      error.message.split("\n")[0]!.replace("Invalid TOML document", "not valid TOML"),
+    );
   }
 }
 

@@ -22,6 +22,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { decode, type Encoding, encode, encodingOf } from "../../protocol/encoding.ts";
 import { codeOf, UserError } from "../../protocol/errors.ts";
 
+const PRIVATE: number = 0o600;
+
 export interface ConfigFile {
   /** Where the bytes are, past any symlinks. */
   target: string;
@@ -45,15 +47,17 @@ export function checkWritable(file: ConfigFile, text: string): void {
   if (decode(encode(text, encoding), encoding) !== text || (bytes && !encode(file.text, encoding).equals(bytes))) {
     throw new UserError("its encoding would not survive an edit; save it as UTF-8");
   }
+  if (!bytes) return;
+  if (statSync(file.target).nlink > 1) throw new UserError("it has another hard link, which an atomic write would cut");
   // Replacing a file needs no right to write it, so ask for that right: a read-only file is meant to stay as it is.
-  if (bytes) closeSync(openSync(file.target, "r+"));
+  closeSync(openSync(file.target, "r+"));
 }
 
-export function writeConfigFile(file: ConfigFile, text: string): void {
+/** `newMode` is for a file that does not exist yet. */
+export function writeConfigFile(file: ConfigFile, text: string, newMode: number = PRIVATE): void {
   mkdirSync(dirname(file.target), { recursive: true });
   const stats = statIfPresent(file.target);
-  if (stats && stats.nlink > 1) throw new UserError("it has another hard link, which an atomic write would cut");
-  replaceFile(file.target, encode(text, file.encoding), stats, () => checkUnchanged(file));
+  replaceFile(file.target, encode(text, file.encoding), stats ?? newMode, () => checkUnchanged(file));
 }
 
 export function deleteConfigFile(file: ConfigFile): void {
@@ -61,14 +65,19 @@ export function deleteConfigFile(file: ConfigFile): void {
   rmSync(file.target);
 }
 
-/** Readers see the old content or the new, whatever happens meanwhile. */
-export function replaceFile(path: string, bytes: Buffer, like?: Stats, beforeRename?: () => void): void {
+/** Readers see the old content or the new, whatever happens meanwhile. `like` is the old file, or a mode. */
+export function replaceFile(
+  path: string,
+  bytes: Buffer,
+  like: Stats | number = PRIVATE,
+  beforeRename?: () => void,
+): void {
   const temporary = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
-  const descriptor = openSync(temporary, "wx", like ? 0o600 : 0o666);
+  const descriptor = openSync(temporary, "wx", typeof like === "number" ? like : PRIVATE);
   try {
     try {
       writeFileSync(descriptor, bytes);
-      if (like) copyAccess(descriptor, like);
+      if (typeof like !== "number") copyAccess(descriptor, like);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

@@ -59,7 +59,8 @@ export class Installer {
       const created = file.bytes ? earlier?.created : file.target;
       const layout = isRepair ? earlier?.layout : layoutBetween(edit.revert(text, made), file.text);
       this.record.remember({ owner, path, workspace, created, made, layout }, missingFolders(file.target));
-      writeConfigFile(file, text);
+      // Clients later keep keys in the user's own files, so those start out private.
+      writeConfigFile(file, text, workspace ? 0o666 : undefined);
     }
     return { action: isRepair ? "repaired" : "added", texts: { before: file.text, after: text } };
   }
@@ -67,7 +68,7 @@ export class Installer {
   private revert({ path }: Target, edit: Edit, written: Written | undefined): Change {
     if (!written && !mentionsUs(path)) return { action: "absent" };
     const file = readConfigFile(path);
-    const text = withLayout(edit.revert(file.text, written?.made ?? []), written?.layout);
+    const text = withLayout(withoutEntry(edit, file.text, written), written?.layout);
     const deletes = file.bytes !== undefined && written?.created === file.target && /^\s*(\{\s*\})?\s*$/.test(text);
     if (text === file.text && !deletes) return { action: "absent" };
     checkWritable(file, text);
@@ -102,6 +103,16 @@ export function hasEntry({ path, edit }: Target): boolean {
     return edit === "link" ? hasLink(path) : mentionsUs(path) && edit.isPresent(readConfigFile(path).text);
   } catch (error) {
     return error instanceof LineError;
+  }
+}
+
+/** A file that broke after the user took our entry out is not our concern. */
+function withoutEntry(edit: Edit, text: string, written: Written | undefined): string {
+  try {
+    return edit.revert(text, written?.made ?? []);
+  } catch (error) {
+    if (text.includes(ENTRY_NAME)) throw error;
+    return text;
   }
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { type AgentClient, agentClients, type Scope } from "./catalog.ts";
 import { hasEntry, Installer, type Outcome } from "./installer.ts";
 import { isOnPath } from "./machine.ts";
-import { SetupRecord, withRecordLocked } from "./record.ts";
+import { recordPath, SetupRecord, withRecordLocked } from "./record.ts";
 import { agentTargets, allTargets, editors, instructionsTarget, type Target } from "./targets.ts";
 
 export interface SetupChoices {
@@ -27,7 +27,7 @@ export const editorIds = (): string[] => editors().map(({ owner }) => owner);
 
 export function setUp(choices: SetupChoices): Promise<Outcome[]> {
   const { workspace } = choices;
-  return withInstaller(choices.dryRun, (installer) => {
+  return withInstaller({ dryRun: choices.dryRun, locks: true }, (installer) => {
     const chosenEditors = editors().filter(
       (editor) => choices.editors?.includes(editor.owner) ?? (isInstalled(editor) || hasEntry(editor)),
     );
@@ -41,7 +41,8 @@ export function setUp(choices: SetupChoices): Promise<Outcome[]> {
 }
 
 export function removeEntries({ workspace, global, dryRun }: UninstallChoices): Promise<Outcome[]> {
-  return withInstaller(dryRun, (installer, record) => {
+  // With no record there is nothing to lock, and no reason to create the state directory.
+  return withInstaller({ dryRun, locks: existsSync(recordPath()) }, (installer, record) => {
     const known = allTargets(workspace);
     // Latest first, in case two clients share a file through a link.
     const recorded = record.files.toReversed().flatMap(({ owner, path, workspace: own }): Target[] => {
@@ -66,11 +67,11 @@ export function inspectEntries(workspace: string | undefined): Outcome[] {
 }
 
 async function withInstaller(
-  dryRun: boolean | undefined,
+  { dryRun = false, locks }: { dryRun: boolean | undefined; locks: boolean },
   change: (installer: Installer, record: SetupRecord) => Outcome[],
 ): Promise<Outcome[]> {
-  const run = (record: SetupRecord): Outcome[] => change(new Installer(record, dryRun ?? false), record);
-  const outcomes = dryRun ? run(new SetupRecord()) : await withRecordLocked(run);
+  const run = (record: SetupRecord): Outcome[] => change(new Installer(record, dryRun), record);
+  const outcomes = locks && !dryRun ? await withRecordLocked(run) : run(new SetupRecord());
   return outcomes.filter(({ action }) => action !== "absent");
 }
 

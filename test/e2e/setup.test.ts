@@ -94,6 +94,15 @@ it("loses no entry when set-ups run at once, and leaves no trace after --purge",
   expect(snapshotOf(scratch.top)).toEqual(before);
 });
 
+it("purges the relays that wait after a stop", async () => {
+  const scratch = userWith([]);
+  const { pid } = await scratch.agent();
+  await scratch.run(["stop"]);
+  await scratch.run(["uninstall", "--purge"]);
+  await expect.poll(() => isRunning(pid)).toBe(false);
+  expect(existsSync(scratch.state)).toBe(false);
+});
+
 it("purges only its own files from a WAVESCOPE_HOME that holds others", async () => {
   const scratch = userWith([], { "../state/mine.txt": "mine" });
   await scratch.run(["setup"]);

@@ -47,6 +47,8 @@ describe("the file", () => {
     ["[http]\nport = 1\nport = 2", "config.toml:3: not valid TOML"],
     ["[log]\nlevel = DEBUG", "config.toml:2: not valid TOML"],
     ['# a\n\n[http]\nport = "8080"', 'config.toml:4: http.port must be a number, but is "8080"'],
+    ["[http]\nport =\u00a01", "the line has a special space"],
+    ["[log]\nlevel = “INFO”", "the line has curly quotes"],
     ["[http]\nport = 70000", "config.toml:2: http.port must be at most 65535"],
     ["[http]\nport = 1.5", "http.port must be a whole number"],
     ["[http]\nenabled = 1", "http.enabled must be true or false, but is 1"],

@@ -3,6 +3,7 @@
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { LineError } from "../../../protocol/errors.ts";
 import { isRecord } from "../../../protocol/json-rpc.ts";
+import { syntaxFault } from "../../../protocol/syntax-fault.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
 import { type KeyPath, lineAt, lineBreakOf, nest, type Span, type Syntax, splice } from "./syntax.ts";
 
@@ -15,7 +16,7 @@ export const json: Syntax = {
     const value: unknown = parse(text, errors, LENIENT);
     if (errors[0]) {
       const reason = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
-      throw new LineError(lineAt(text, errors[0].offset), `not valid JSON: ${reason.toLowerCase()}`);
+      throw syntaxFault(text, lineAt(text, errors[0].offset), `not valid JSON: ${reason.toLowerCase()}`);
     }
     if (value === undefined) return {};
     if (!isRecord(value)) throw new LineError(lineAt(text, json.offsetOf(text, [])), "expected a JSON object");

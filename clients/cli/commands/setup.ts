@@ -21,7 +21,7 @@ interface SetupOptions extends ClientFlags {
 }
 
 interface FreshnessReply {
-  results: { files: number; symbols: number; edges: number };
+  results: [{ files: number; symbols: number; edges: number }];
   freshness: { indexing?: { done: number; total: number } };
 }
 
@@ -71,10 +71,10 @@ async function reportDaemon(workspace: string | undefined, flags: ClientFlags): 
 }
 
 /** On a large repository the tool answers before the index is whole. */
-async function index(daemon: DaemonClient, onProgress: OnProgress): Promise<FreshnessReply["results"]> {
+async function index(daemon: DaemonClient, onProgress: OnProgress): Promise<FreshnessReply["results"][0]> {
   for (;;) {
     const { results, freshness } = JSON.parse(await daemon.callTool("get_freshness", {}, onProgress)) as FreshnessReply;
-    if (!freshness.indexing) return results;
+    if (!freshness.indexing) return results[0];
     onProgress(freshness.indexing.done, freshness.indexing.total);
   }
 }

@@ -1,5 +1,6 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
 import {
   crashLogPath,
@@ -10,10 +11,14 @@ import {
 } from "../../../protocol/state-directory.ts";
 import { removeIfEmpty } from "../../agents/record.ts";
 import { removeEntries } from "../../agents/setup.ts";
+import { withDaemon } from "../control-client.ts";
 import { labelled, reportOutcomes } from "../outcomes.ts";
 import { print, shortPath } from "../terminal.ts";
 import { ownWorkspace } from "../workspace.ts";
 import { stopDaemon } from "./stop.ts";
+
+/** Several times the pause between a waiting relay's looks. */
+const GATHERING_MS: number = 1000;
 
 interface UninstallOptions extends ClientFlags {
   global?: boolean;
@@ -36,8 +41,8 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
 }
 
 async function purgeDaemon(): Promise<void> {
-  const pid = await stopDaemon({ purge: true });
-  if (pid !== undefined) print(labelled("Daemon", `stopped (pid ${pid}), with its relays`));
+  const pid = (await stopDaemon({ purge: true })) ?? (await dismissWaitingRelays());
+  if (pid !== undefined) print(labelled("Daemon", "stopped, with its relays"));
   // By name, because WAVESCOPE_HOME may be a folder that holds other things. The record stays while an entry does.
   const state = stateDirectory();
   const own = [join(state, "cache"), defaultLogPath(), `${defaultLogPath()}.1`];
@@ -47,4 +52,12 @@ async function purgeDaemon(): Promise<void> {
   // The usual place is ~/.local/state/wavescope, whose parents may have been made for it alone.
   if (!process.env.WAVESCOPE_HOME && removeIfEmpty(dirname(state))) removeIfEmpty(dirname(dirname(state)));
   print(labelled("State", `${isGone ? "removed" : "cache, token and log removed from"} ${shortPath(state)}`));
+}
+
+/** After `wavescope stop`, relays wait unseen and would start a daemon again. They join one that appears. */
+async function dismissWaitingRelays(): Promise<number | undefined> {
+  if (!existsSync(runDirectory())) return undefined;
+  // If no daemon can start for us, none can for them.
+  await withDaemon("control", {}, () => sleep(GATHERING_MS)).catch(() => {});
+  return stopDaemon({ purge: true });
 }

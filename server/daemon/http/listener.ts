@@ -3,12 +3,15 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { codeOf, messageOf, UserError } from "../../../protocol/errors.ts";
 import { failure, RpcError } from "../../../protocol/json-rpc.ts";
+import { graphsOf } from "../../workspace/graph/graphs.ts";
 import type { Daemon } from "../daemon.ts";
 import { checkSource, checkToken, ownToken, Refusal } from "./guard.ts";
 import { HttpSessions } from "./sessions.ts";
 import type { Sponsor } from "./switch.ts";
 
 const HOST = "127.0.0.1";
+/** A health check does not wait for an index. */
+const STAMP_WAIT_MS: number = 50;
 
 /** Streamable HTTP on one loopback port. */
 export class HttpListener {
@@ -40,12 +43,23 @@ export class HttpListener {
       throw new UserError(`Port ${port} ${cause}. Choose another with --port or the http.port setting.`);
     }
     this.daemon.log.info(`Serving ${this.url}`);
+    void this.graphStamp();
   }
 
   close(): void {
     this.sessions.close();
     this.server.close();
     this.server.closeAllConnections();
+  }
+
+  /** Also starts the index of the sponsor's workspace. */
+  private async graphStamp(): Promise<object> {
+    const { root } = this.sponsor;
+    const unknown = { graphSha: null, generatedAt: null };
+    if (root === undefined) return unknown;
+    const stamp = this.daemon.live.service(graphsOf).ask(root, "stamp", undefined, { waitMs: STAMP_WAIT_MS });
+    // The cause may name a path, and this answer needs no token.
+    return stamp.catch(() => unknown);
   }
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -71,7 +85,7 @@ export class HttpListener {
     if (path === "/mcp/ping") {
       if (request.method !== "GET" && request.method !== "HEAD")
         throw new Refusal(405, "Use GET.", { Allow: "GET, HEAD" });
-      return sendJson(response, 200, { status: "ok", graphSha: null, generatedAt: null });
+      return sendJson(response, 200, { status: "ok", ...(await this.graphStamp()) });
     }
     if (path !== "/mcp") throw new Refusal(404, "WaveScope answers at /mcp and /mcp/ping.");
     checkToken(request.headers, this.token);

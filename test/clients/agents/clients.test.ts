@@ -136,7 +136,8 @@ describe.each(CLIENTS)("$id", ({ id, file, otherFile, key, entry }) => {
     expect(machine.snapshot()).toEqual(original);
   });
 
-  it.runIf(otherFile)("moves to the other scope, and stays there", async () => {
+  if (!otherFile) return;
+  it("moves to the other scope, and stays there", async () => {
     const machine = scratchMachine({ [file]: sample });
     await machine.setUp({ agents: [id] });
     await machine.setUp({ agents: [id], scope: otherFile.startsWith("repo") ? "project" : "user" });

@@ -1,4 +1,4 @@
-import { existsSync, linkSync, readFileSync, realpathSync, renameSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, realpathSync, renameSync, statSync } from "node:fs";
 import { describe, expect, it, vi } from "vitest";
 import { readConfigFile, writeConfigFile } from "../../../clients/agents/config-file.ts";
 import { agentIds, inspectEntries } from "../../../clients/agents/setup.ts";
@@ -77,6 +77,12 @@ describe("choosing files", () => {
     const machine = scratchMachine({ "repo/.mcp.json": '{"mcpServers": {"wavescope": {"command": "wavescope-mcp"}}}' });
     machine.link(process.execPath, "bin/wavescope-mcp");
     expect(actions(await machine.setUp({ agents: ["claude"] }))).toEqual(["claude unchanged"]);
+  });
+
+  it("creates the user's own files private", async () => {
+    const machine = scratchMachine();
+    await machine.setUp({ agents: ["claude"], scope: "user" });
+    expect(statSync(machine.path("home/.claude.json")).mode & 0o777).toBe(0o600);
   });
 
   it("writes nothing in a dry run", async () => {

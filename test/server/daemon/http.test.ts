@@ -10,6 +10,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../../protocol/package.ts";
 import { startServe } from "../../support/http.ts";
+import { scratchRepository } from "../../support/repository.ts";
 import { createScratch } from "../../support/scratch.ts";
 import { scratchForTest } from "../../support/scratch-for-test.ts";
 
@@ -134,6 +135,14 @@ describe("a running server", () => {
     }
     expect((await scratch.status()).http).toEqual([server.url]);
   });
+});
+
+it("answers a ping without a token, with the commit of the graph", async () => {
+  const repository = scratchRepository(FILES);
+  const graphSha = repository.commit();
+  const server = await startServe(scratchForTest(), ["--port", "0", "--root", repository.root]);
+  const ping = async () => (await fetch(`${server.url}/ping`)).json();
+  await expect.poll(ping).toEqual({ status: "ok", graphSha, generatedAt: expect.stringMatching(/^\d{4}-.*Z$/) });
 });
 
 it("ends the session of a client that vanished, and keeps that of one that listens", async () => {
