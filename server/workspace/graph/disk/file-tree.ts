@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { IGNORE_FILE } from "../../discovery/ignore-rules.ts";
 import { Pace } from "../../discovery/pace.ts";
-import type { Folder, Scope, Skipped } from "../../discovery/scope.ts";
+import type { Folder, Skipped } from "../../discovery/scope.ts";
 import { readSmallFile } from "../../discovery/source-file.ts";
 import { realPath } from "../../paths.ts";
-import { CurrentScope } from "./current-scope.ts";
+import { CheckedScope } from "./checked-scope.ts";
 import { sameStamp, statOf, trustedStamp } from "./stamp.ts";
 import { type FolderEvents, Watches } from "./watches.ts";
 
@@ -25,7 +25,7 @@ interface Node {
   readonly files: ReadonlySet<string>;
   readonly sourceCount: number;
   readonly folders: readonly string[];
-  readonly linkTargets: string;
+  readonly links: readonly string[];
   readonly skipped: readonly Skipped[];
 }
 
@@ -38,16 +38,18 @@ export class FileTree {
   truncated: boolean = false;
   private readonly nodes: Map<string, Node> = new Map();
   private readonly watches: Watches;
-  private readonly currentScope: CurrentScope;
   private readonly pace: Pace = new Pace();
-  private scope: Scope | undefined;
+  private checked: CheckedScope | undefined;
   private suspects: Set<string> = new Set();
   private sourceCount: number = 0;
   private needsFullWalk: boolean = false;
+  /** By folder, of those that have any. */
+  private readonly links: Map<string, readonly string[]> = new Map();
+  private wasWidened: boolean = false;
+  private linkTargets: string = "";
 
   constructor(private readonly options: TreeOptions) {
     this.watches = new Watches(options.root, options.onEvent);
-    this.currentScope = new CurrentScope(options.root);
   }
 
   /** Why it checks modification times rather than watching, if it does. */
@@ -58,16 +60,13 @@ export class FileTree {
   /** The files that may have come, gone or changed since the last call. Calls must not overlap. */
   async refresh(): Promise<Set<string>> {
     const events = await this.watches.take();
-    if ((await this.currentScope.get()) !== this.scope) this.needsFullWalk = true;
+    if (!(await this.checked?.holds())) this.needsFullWalk = true;
     else if (this.watches.givenUp) await this.checkTimes();
     else if (events) await this.applyEvents(events);
     else this.needsFullWalk = true;
-    this.needsFullWalk ||= this.sourceCount > this.options.maxSources;
-    while (this.needsFullWalk) {
-      this.needsFullWalk = false;
-      this.scope = await this.currentScope.get();
-      this.truncated = !(await this.walk(this.scope.top, true));
-    }
+    // A link's target may lie in a folder that is not watched.
+    this.needsFullWalk ||= this.sourceCount > this.options.maxSources || this.linkTargets !== this.readLinkTargets();
+    if (this.needsFullWalk) await this.walkAll();
     const { suspects } = this;
     this.suspects = new Set();
     return suspects;
@@ -79,7 +78,7 @@ export class FileTree {
 
   /** Whether a file belongs here, even if it is not on disk. */
   admits(path: string): boolean {
-    return this.has(path) || (!this.options.isDenied(path) && (this.scope?.includes(path) ?? false));
+    return this.has(path) || (!this.options.isDenied(path) && (this.checked?.scope.includes(path) ?? false));
   }
 
   *files(): Iterable<string> {
@@ -99,9 +98,9 @@ export class FileTree {
       const before = this.nodes.get(path);
       if (!before) continue;
       for (const name of names) if (before.files.has(name)) this.suspects.add(join(path, name));
+      if (names.has(IGNORE_FILE)) this.needsFullWalk = true;
       // A folder that is itself moved or removed reports its own name.
-      const isReplaced = reshaped && names.has(basename(path));
-      if (reshaped || names.has(IGNORE_FILE)) await this.revisit(path, isReplaced);
+      if (reshaped) await this.revisit(path, names.has(basename(path)));
       for (const inner of before.folders) if (names.has(basename(inner))) await this.revisit(inner, true);
     }
   }
@@ -115,6 +114,17 @@ export class FileTree {
         sameStamp(node.stamp, trustedStamp(statOf(path))) && (node.rules === "" || node.rules === rulesIn(path));
       if (!isSame) await this.revisit(path, false);
     }
+  }
+
+  private async walkAll(): Promise<void> {
+    const checked = await CheckedScope.open(this.options.root);
+    this.checked = checked;
+    do {
+      this.wasWidened = false;
+      this.truncated = !(await this.walk(checked.scope.top, true));
+    } while (this.wasWidened);
+    this.needsFullWalk = false;
+    this.linkTargets = this.readLinkTargets();
   }
 
   /** Which files a cut leaves out depends on the whole tree, so then only a full walk will do. */
@@ -143,8 +153,9 @@ export class FileTree {
       this.replace(folder.path, node, isDeep);
       const [known, present] = [new Set(before?.folders), new Set(node.folders)];
       for (const path of known) if (!present.has(path)) await this.drop(path);
-      const allBelow = isDeep || node.rules !== before?.rules;
-      for (const each of inner) if (allBelow || !known.has(each.path)) queue.push([each, true]);
+      // New patterns also change which files are tracked in spite of them, and that only git can say.
+      if (node.rules !== (before?.rules ?? "")) this.needsFullWalk = true;
+      for (const each of inner) if (isDeep || !known.has(each.path)) queue.push([each, true]);
     }
     return !isFull();
   }
@@ -153,7 +164,7 @@ export class FileTree {
     const { isSource, isDenied } = this.options;
     const stamp = trustedStamp(statOf(folder.path));
     const rules = rulesIn(folder.path);
-    const listing = this.scope!.list(folder);
+    const listing = this.checked!.scope.list(folder);
     const files = new Set<string>();
     let sourceCount = 0;
     for (const name of listing.files) {
@@ -170,17 +181,24 @@ export class FileTree {
       ({ path }) => !isDenied(path),
     );
     const folders = listing.folders.map(({ path }) => path);
-    const linkTargets = links.map(realPath).join("\0");
     return {
-      node: { folder, stamp, rules, files, sourceCount, folders, linkTargets, skipped },
+      node: { folder, stamp, rules, files, sourceCount, folders, links, skipped },
       inner: listing.folders,
     };
   }
 
   private follow(path: string): Skipped[] {
-    const reason = this.scope!.follow(path);
-    if (reason === undefined) this.needsFullWalk = true;
+    const reason = this.checked!.scope.follow(path);
+    if (reason === undefined) this.wasWidened = true;
     return reason === undefined ? [] : [{ path, reason }];
+  }
+
+  private readLinkTargets(): string {
+    const describe = (link: string): string => {
+      const target = realPath(link);
+      return `${link}\0${target}\0${statOf(target)?.isDirectory()}`;
+    };
+    return [...this.links.values()].flat().map(describe).sort().join("\0");
   }
 
   private replace(path: string, node: Node | undefined, suspectAll: boolean): void {
@@ -189,11 +207,8 @@ export class FileTree {
     for (const name of node?.files ?? [])
       if (suspectAll || !before?.files.has(name)) this.suspects.add(join(path, name));
     this.sourceCount += (node?.sourceCount ?? 0) - (before?.sourceCount ?? 0);
-    if (before?.linkTargets && before.linkTargets !== node?.linkTargets) {
-      // The scope may have been widened for a link that is gone.
-      this.currentScope.forget();
-      this.needsFullWalk = true;
-    }
+    if (node?.links.length) this.links.set(path, node.links);
+    else this.links.delete(path);
     if (node) this.nodes.set(path, node);
     else this.nodes.delete(path);
   }

@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { Scope } from "../../discovery/scope.ts";
+import { readSmallFile } from "../../discovery/source-file.ts";
+import { gitDirectoryOf, repositoryOf, workTreeOf } from "../../paths.ts";
+import { statOf, versionOf } from "./stamp.ts";
+
+/** A scope, and whether it still holds: ignore files above it, git's excludes and what is tracked all shape it. */
+export class CheckedScope {
+  private readonly rules: string;
+
+  private constructor(
+    readonly scope: Scope,
+    private repository: string,
+  ) {
+    this.rules = rulesOf(scope);
+  }
+
+  static async open(root: string): Promise<CheckedScope> {
+    const repository = repositoryState(root);
+    return new CheckedScope(await Scope.open(root), repository);
+  }
+
+  /** Starts git only after its index or configuration was written. */
+  async holds(): Promise<boolean> {
+    const root = this.scope.top.path;
+    const repository = repositoryState(root);
+    const scope = repository === this.repository ? this.scope : await Scope.open(root);
+    this.repository = repository;
+    return rulesOf(scope) === this.rules;
+  }
+}
+
+function repositoryState(root: string): string {
+  const tree = workTreeOf(root);
+  if (tree === undefined) return "";
+  const files = [join(gitDirectoryOf(tree) ?? tree, "index"), join(repositoryOf(tree) ?? tree, "config")];
+  return [tree, ...files.map(versionOf)].join();
+}
+
+function rulesOf({ top, ruleFiles, trackedIgnored }: Scope): string {
+  // If a folder above the root is swapped for another, no watch hears of it.
+  const root = statOf(top.path)?.ino;
+  return [root, ...ruleFiles, ...ruleFiles.map(readSmallFile), ...trackedIgnored].join("\0");
+}
