@@ -7,6 +7,8 @@ import { packagePath } from "../../protocol/package.ts";
 /** Arguments for a Neovim that has the plugin and nothing of the user's. */
 export const WITH_PLUGIN = [
   "--clean",
+  // Python's ftplugin would otherwise spend a second looking for an interpreter.
+  ...["--cmd", "let g:loaded_python3_provider = 0"],
   "--cmd",
   `lua vim.opt.runtimepath:prepend(${JSON.stringify(packagePath("clients", "nvim"))})`,
 ];

@@ -1,27 +1,19 @@
--- Entry points only: no other module loads until a file is opened or a command is run.
+-- Entry points only: the rest does not load until a file is opened or a command is run.
 if vim.g.loaded_wavescope or vim.fn.has("nvim-0.11") == 0 then
   return
 end
 vim.g.loaded_wavescope = true
 
--- Deferred, so that the file type is known and the buffers that :vimgrep reads and drops are gone.
----@param buf integer
-local function attach_soon(buf)
-  if vim.api.nvim_buf_get_name(buf) ~= "" then
-    vim.schedule(function()
-      require("wavescope.client").attach(buf)
-    end)
-  end
-end
+local arrivals = require("wavescope.arrivals")
 
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWritePost", "FileType" }, {
   group = vim.api.nvim_create_augroup("wavescope", {}),
   callback = function(event)
-    attach_soon(event.buf)
+    arrivals.add(event.buf)
   end,
 })
 -- A plugin manager may load this after files were opened.
-vim.iter(vim.api.nvim_list_bufs()):each(attach_soon)
+vim.iter(vim.api.nvim_list_bufs()):each(arrivals.add)
 
 vim.api.nvim_create_user_command("WaveScope", function(call)
   require("wavescope.commands").run(call.args)

@@ -6,7 +6,7 @@ import { Command, type Landmark } from "../../../protocol/lsp.ts";
 import { CURSOR_COMMAND } from "../../../protocol/lsp-sync.ts";
 import type { OpenDocument } from "../../workspace/editors/open-document.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import { type FeatureContext, invalidParams, parseParams } from "./context.ts";
+import { activeDocument, type FeatureContext, invalidParams, parseParams } from "./context.ts";
 import { declarationAround, summaryOf } from "./hover.ts";
 import { hotspotLandmarks, peakLandmarks } from "./landmarks.ts";
 
@@ -66,9 +66,8 @@ export async function executeCommand(context: FeatureContext, params: unknown): 
   return target;
 }
 
-function documentFor({ editor }: FeatureContext, name: string | undefined): OpenDocument {
-  const document =
-    name === undefined ? editor.documents.sort((a, b) => b.focusedAt - a.focusedAt)[0] : editor["documentNamed"](name);
+function documentFor(context: FeatureContext, name: string | undefined): OpenDocument {
+  const document = name === undefined ? activeDocument(context) : context.editor.documentNamed(name);
   if (!document) throw invalidParams(name === undefined ? "no file is open" : `${name} is not open`);
   return document;
 }

@@ -1,6 +1,7 @@
 import { type Connection, ErrorCodes, type InitializeParams, ResponseError } from "vscode-languageserver";
 import type { z } from "zod";
 import type { Editor } from "../../workspace/editors/editor.ts";
+import type { OpenDocument } from "../../workspace/editors/open-document.ts";
 import type { LiveState } from "../../workspace/live-state.ts";
 
 export interface FeatureContext {
@@ -12,6 +13,10 @@ export interface FeatureContext {
   ready: Promise<void>;
   /** Resolves when the editor has left. Sending on its connection throws from then on. */
   closed: Promise<void>;
+}
+
+export function activeDocument({ editor }: FeatureContext): OpenDocument | undefined {
+  return editor.documents.sort((a, b) => b.focusedAt - a.focusedAt)[0];
 }
 
 export function invalidParams(message: string): ResponseError {

@@ -1,4 +1,5 @@
 import { type Hover, MarkupKind, type Position } from "vscode-languageserver";
+import type { Callers } from "../../workspace/graph/questions.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { type DeclarationEntropy, entropies } from "../../zoom/entropy.ts";
 import { isFunction } from "../../zoom/outline.ts";
@@ -29,7 +30,7 @@ export function hoverFor(
   analysis: Analysis,
   entropy: DeclarationEntropy,
   format: MarkupKind,
-  callers?: string[],
+  callers?: Callers,
 ): Hover {
   const code = (text: string): string => (format === MarkupKind.Markdown ? `\`${text.replaceAll("`", "'")}\`` : text);
   const { declaration, byScale } = entropy;
@@ -38,7 +39,7 @@ export function hoverFor(
     byScale.length > 0 && `Bits by scale: ${byScale.map(({ span, bits }) => `${bits} at ${span} lines`).join(", ")}`,
     `Rank: ${rankText(entropy)}`,
     peak && `Peak: ${peakText(peak)}`,
-    callers && `Callers: ${callersText(callers.map(code))}`,
+    callers && (isFunction(declaration) || callers.total > 0) && `Callers: ${callersText(callers, code)}`,
   ];
   const list = rows.flatMap((row) => (row ? [`- ${row}`] : []));
   const value = [`${code(declaration.label)}: ${entropyText(entropy)}`, "", ...list].join("\n");
@@ -56,7 +57,12 @@ function rankText({ declaration, rank, rankedAmong }: DeclarationEntropy): strin
   return `${rank} of ${rankedAmong} among this file's ${isFunction(declaration) ? "functions" : "types"}`;
 }
 
-function callersText(callers: string[]): string {
-  const more = callers.length - MAX_LISTED_CALLERS;
-  return callers.slice(0, MAX_LISTED_CALLERS).join(", ") + (more > 0 ? ` and ${more} more` : "") || "none found";
+function callersText({ first, total, possible }: Callers, code: (text: string) => string): string {
+  const listed = first.slice(0, MAX_LISTED_CALLERS).map(({ id, file, line }) => {
+    const place = code(`${file}:${line}`);
+    return id === file ? place : `${code(id.slice(file.length + 1))} (${place})`;
+  });
+  const more = total > listed.length ? ` and ${total - listed.length} more` : "";
+  const unsure = possible > 0 ? `; ${possible} unresolved by this name` : "";
+  return `${listed.join(", ") || "none found"}${more}${unsure}`;
 }

@@ -26,6 +26,7 @@ import type { DeclarationEntropy } from "../../zoom/entropy.ts";
 import { COMMANDS, executeCommand } from "./commands.ts";
 import { describeIssues, type FeatureContext, parseParams } from "./context.ts";
 import { foldingRanges } from "./folding.ts";
+import { callersOf, indexWorkspace, workspaceSymbols } from "./graph.ts";
 import { declarationAround, hoverFor, namedAt } from "./hover.ts";
 import { heatmap, peakLandmarks } from "./landmarks.ts";
 import { codeLenses, inlayHints } from "./lenses.ts";
@@ -55,12 +56,13 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
       return document ? run(await document.analyse(), request, document) : null;
     });
   }
-  function describe(
+  async function describe(
     analysis: Analysis,
     entropy: DeclarationEntropy | undefined,
-    _document: OpenDocument,
-  ): Hover | null {
-    return entropy ? hoverFor(analysis, entropy, format) : null;
+    document: OpenDocument,
+  ): Promise<Hover | null> {
+    if (!entropy) return null;
+    return hoverFor(analysis, entropy, format, await callersOf(context, document, entropy.declaration));
   }
 
   answer("textDocument/documentSymbol", documentParamsSchema, (analysis, _, { uri }) =>
@@ -86,6 +88,8 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
     (analysis, { minCoefficient, limit }): PeaksResult => ({ peaks: peakLandmarks(analysis, minCoefficient, limit) }),
   );
   connection.onExecuteCommand((command) => executeCommand(context, command));
+  connection.onWorkspaceSymbol((search, token) => workspaceSymbols(context, search, token));
+  void indexWorkspace(context);
 
   return {
     documentSymbolProvider: true,
@@ -93,6 +97,7 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
     ...(showsHints && { inlayHintProvider: true }),
     hoverProvider: true,
     foldingRangeProvider: true,
+    workspaceSymbolProvider: true,
     executeCommandProvider: { commands: [...COMMANDS] },
   };
 }

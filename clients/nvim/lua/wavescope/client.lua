@@ -21,8 +21,13 @@ local restarts = 0
 local started_at = 0
 
 ---@param document wavescope.Document
-local function on_change(document)
-  cursor.report_soon()
+---@param what "opening"|"edit"
+local function on_sent(document, what)
+  if what == "opening" then
+    cursor.report_anew()
+  else
+    cursor.report_soon()
+  end
   overlays.refresh_soon(document)
 end
 
@@ -68,7 +73,7 @@ end
 ---@param buf integer
 local function on_attach(client, buf)
   courtesy.give_back_hover_key(client, buf)
-  documents.open(client, buf, on_change)
+  documents.open(client, buf, on_sent)
 end
 
 ---The relay outlives the daemon by itself; this is for a crash of the relay.
@@ -129,14 +134,15 @@ end
 ---Brings the server's view of a buffer in line with what the buffer is now: its name, file type and eligibility.
 ---@param buf integer
 function M.attach(buf)
-  local document = documents.get(buf)
+  local client = client_id and vim.lsp.get_clients({ id = client_id, bufnr = buf })[1]
   if require("wavescope.eligibility").objection(buf) then
-    if document then
-      vim.lsp.buf_detach_client(buf, document.client.id)
+    if client then
+      vim.lsp.buf_detach_client(buf, client.id)
     end
-  elseif document and document.client.id == client_id then
-    if document.uri ~= vim.uri_from_bufnr(buf) or document.filetype ~= vim.bo[buf].filetype then
-      documents.open(document.client, buf, on_change)
+  elseif client then
+    local document = documents.get(buf)
+    if not document or document.uri ~= vim.uri_from_bufnr(buf) or document.filetype ~= vim.bo[buf].filetype then
+      documents.open(client, buf, on_sent)
     end
   elseif not halted and vim.v.exiting == vim.NIL then
     client_id = client_id or launch()

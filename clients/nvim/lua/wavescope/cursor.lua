@@ -14,7 +14,7 @@ local REPORT_DELAY_MS = 50
 local timer = assert(vim.uv.new_timer())
 ---@type integer?
 local last_window
----@type { document: wavescope.Document, params: table }?
+---@type table?
 local last_report
 
 ---@param win integer?
@@ -49,8 +49,8 @@ function M.report()
     position = position.of_cursor(win),
     selection = selection.get(win, document),
   }
-  if not (last_report and last_report.document == document and vim.deep_equal(last_report.params, params)) then
-    last_report = { document = document, params = params }
+  if not vim.deep_equal(last_report, params) then
+    last_report = params
     document.client:notify(METHOD, params)
   end
 end
@@ -59,6 +59,12 @@ end
 ---@param win integer
 function M.work_in(win)
   last_window = win
+  M.report()
+end
+
+---The server knows no cursor in a document that has just been opened, or opened again.
+function M.report_anew()
+  last_report = nil
   M.report()
 end
 

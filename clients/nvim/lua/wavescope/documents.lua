@@ -13,7 +13,9 @@ local M = {}
 ---@field line_count integer Of the server's copy.
 ---@field has_cr boolean The server breaks lines at a CR and Neovim does not, so ranges would disagree.
 ---@field unsent? wavescope.Span
----@field on_change fun(document: wavescope.Document)
+---@field on_sent wavescope.Listener
+
+---@alias wavescope.Listener fun(document: wavescope.Document, what: "opening"|"edit")
 
 ---Lines `first` up to `old_end` of the server's copy have become `first` up to `new_end`.
 ---@class wavescope.Span
@@ -23,6 +25,9 @@ local M = {}
 
 ---@type table<integer, wavescope.Document>
 local documents = {}
+---Closed here, and not yet at the server.
+---@type wavescope.Document[]
+local closed = {}
 local last_version = 0
 
 ---One count for all documents, so that an edit meant for a buffer as it was before a reload is refused.
@@ -68,8 +73,16 @@ local function take_change(document, span)
   return { range = range, text = text }
 end
 
----Sends the edits that the server has not seen.
+---@param document wavescope.Document
+local function send_close(document)
+  document.client:notify("textDocument/didClose", { textDocument = { uri = document.uri } })
+end
+
+---Sends the closings and edits that the server has not seen.
 function M.flush()
+  while #closed > 0 do
+    send_close(table.remove(closed))
+  end
   for _, document in pairs(documents) do
     local span = document.unsent
     if span and vim.api.nvim_buf_is_loaded(document.buf) then
@@ -78,7 +91,7 @@ function M.flush()
         textDocument = { uri = document.uri, version = document.version },
         contentChanges = { take_change(document, span) },
       })
-      document.on_change(document)
+      document.on_sent(document, "edit")
     end
   end
 end
@@ -100,6 +113,20 @@ local function note_edit(document, edit)
 end
 
 ---@param document wavescope.Document
+local function send_open(document)
+  document.unsent, document.version = nil, next_version()
+  document.client:notify("textDocument/didOpen", {
+    textDocument = {
+      uri = document.uri,
+      languageId = document.filetype,
+      version = document.version,
+      text = take_whole_text(document),
+    },
+  })
+  document.on_sent(document, "opening")
+end
+
+---@param document wavescope.Document
 local function watch(document)
   vim.api.nvim_buf_attach(document.buf, false, {
     on_lines = function(_, buf, _, first, old_end, new_end)
@@ -110,7 +137,8 @@ local function watch(document)
     end,
     on_reload = function(_, buf)
       if documents[buf] == document then
-        M.open(document.client, buf, document.on_change)
+        send_close(document)
+        send_open(document)
       end
     end,
   })
@@ -119,39 +147,34 @@ end
 ---Opens the buffer under its present name and file type, in place of any earlier document for it.
 ---@param client vim.lsp.Client
 ---@param buf integer
----@param on_change fun(document: wavescope.Document) Called whenever the server has been sent new text.
-function M.open(client, buf, on_change)
+---@param on_sent wavescope.Listener Called whenever the server has been sent new text.
+function M.open(client, buf, on_sent)
   M.close(buf)
+  M.flush()
   ---@type wavescope.Document
   local document = {
     client = client,
     buf = buf,
     uri = vim.uri_from_bufnr(buf),
     filetype = vim.bo[buf].filetype,
-    version = next_version(),
+    version = 0,
     line_count = 0,
     has_cr = false,
-    on_change = on_change,
+    on_sent = on_sent,
   }
   documents[buf] = document
-  client:notify("textDocument/didOpen", {
-    textDocument = {
-      uri = document.uri,
-      languageId = document.filetype,
-      version = document.version,
-      text = take_whole_text(document),
-    },
-  })
+  send_open(document)
   watch(document)
-  on_change(document)
 end
 
+---The server hears of it a moment later, so that an agent does not find the file missing during a slow `:edit`.
 ---@param buf integer
 function M.close(buf)
   local document = documents[buf]
   if document then
     documents[buf] = nil
-    document.client:notify("textDocument/didClose", { textDocument = { uri = document.uri } })
+    table.insert(closed, document)
+    vim.defer_fn(M.flush, 0)
   end
 end
 

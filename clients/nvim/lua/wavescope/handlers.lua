@@ -1,4 +1,5 @@
 -- What the server may ask of the editor on an agent's behalf.
+local arrivals = require("wavescope.arrivals")
 local cursor = require("wavescope.cursor")
 local documents = require("wavescope.documents")
 local position = require("wavescope.position")
@@ -16,6 +17,7 @@ end
 
 ---@return { modified: string[] }
 local function sync()
+  arrivals.admit()
   cursor.report()
   local modified = {}
   for _, document in ipairs(documents.all()) do
@@ -70,7 +72,7 @@ local function show(params)
     local ends_at_line_start = range["end"].character == 0 and range["end"].line > range.start.line
     flash(buf, range.start.line, range["end"].line - (ends_at_line_start and 1 or 0))
   end
-  require("wavescope.client").attach(buf)
+  arrivals.admit()
   cursor.work_in(win)
 end
 
