@@ -35,7 +35,7 @@ export interface Grammar {
   readonly wrappers?: readonly string[];
   /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */
   readonly blocks?: readonly string[];
-  /** Rewrites the text for the parser alone, keeping its offsets: blanks what the grammar is known to reject. */
+  /** Rewrites a text for the parser alone, keeping every offset: blanks what the grammar is known to reject. */
   readonly mask?: (text: string) => string;
   /** Another grammar, for the files that have this pragma near their top. */
   readonly dialect?: { readonly pragma: RegExp; readonly grammar: Grammar };

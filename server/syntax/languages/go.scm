@@ -9,7 +9,9 @@
 (short_var_declaration
   left: (expression_list . (identifier) @name)
   right: (expression_list . (func_literal) @value)) @function
-((const_spec (identifier) @name) @constant (#match? @name "^[A-Z]") (#set! scope "top"))
+(keyed_element . (literal_element (identifier) @name) (literal_element (func_literal) @value)) @function
+((const_spec (identifier) @name) @constant (#match? @name "^[^a-z_]") (#set! scope "top"))
+((var_spec (identifier) @name) @variable (#match? @name "^[^a-z_]") (#set! scope "top"))
 
 (comment) @comment
 (raw_string_literal) @string

@@ -1,14 +1,13 @@
-import type { Delimiters, Grammar, Language, Lexicon } from "../language.ts";
+import type { Delimiters, Language, Lexicon } from "../language.ts";
 import type { DialectId } from "../lisp/dialects.ts";
 import { readLisp } from "../lisp/read-lisp.ts";
 import bash from "./bash.scm";
 import c from "./c.scm";
 import cpp from "./cpp.scm";
 import csharp from "./csharp.scm";
-import ecmascript from "./ecmascript.scm";
+import { JAVASCRIPT_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT_GRAMMAR } from "./ecmascript.ts";
 import go from "./go.scm";
 import java from "./java.scm";
-import javascript from "./javascript.scm";
 import kotlin from "./kotlin.scm";
 import lua from "./lua.scm";
 import { maskC } from "./masks/c.ts";
@@ -19,7 +18,6 @@ import ruby from "./ruby.scm";
 import rust from "./rust.scm";
 import scala from "./scala.scm";
 import swift from "./swift.scm";
-import typescript from "./typescript.scm";
 
 const C_LEXICON: Lexicon = { lineComments: ["//"], blockComments: [["/*", "*/"]], quotes: ['"', "'"] };
 
@@ -28,11 +26,6 @@ const ECMASCRIPT = {
   keywords: { constant: "const", constructor: "method" },
   constructors: ["constructor"],
 } as const;
-
-const ECMASCRIPT_NODES: Pick<Grammar, "wrappers" | "blocks"> = {
-  wrappers: ["export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"],
-  blocks: ["program", "statement_block", "class_body", "interface_body", "switch_body", "object", "array"],
-};
 
 const TRIPLE_QUOTES: readonly Delimiters[] = [['"""', '"""']];
 
@@ -67,14 +60,14 @@ export const LANGUAGES: readonly Language[] = [
     id: "typescript",
     extensions: [".ts", ".mts", ".cts"],
     interpreters: ["ts-node", "tsx", "deno"],
-    grammar: { wasm: "typescript", query: typescript + ecmascript, ...ECMASCRIPT_NODES },
+    grammar: TYPESCRIPT_GRAMMAR,
     ...ECMASCRIPT,
   },
   {
     id: "tsx",
     extensions: [".tsx"],
     aliases: ["typescriptreact"],
-    grammar: { wasm: "tsx", query: typescript + ecmascript, ...ECMASCRIPT_NODES },
+    grammar: TSX_GRAMMAR,
     ...ECMASCRIPT,
   },
   {
@@ -82,7 +75,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".js", ".jsx", ".mjs", ".cjs"],
     aliases: ["javascriptreact", "jsx"],
     interpreters: ["node", "nodejs", "bun"],
-    grammar: { wasm: "javascript", query: javascript + ecmascript, ...ECMASCRIPT_NODES },
+    grammar: JAVASCRIPT_GRAMMAR,
     ...ECMASCRIPT,
   },
   {

@@ -44,11 +44,10 @@ export function parseTree(
   if (characters > MAX_PARSED_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_PARSED_CHARACTERS} characters`);
   const loaded = loadGrammar(grammar);
   const allowance = allowanceFor(characters);
-  const written = `${lines.join("\n")}\n`;
-  const text = grammar.mask?.(written) ?? written;
+  const text = `${lines.join("\n")}\n`;
   let tree: Tree | null = null;
   try {
-    tree = loaded.parser.parse(text, null, { progressCallback: allowance.isSpent });
+    tree = loaded.parser.parse(grammar.mask?.(text) ?? text, null, { progressCallback: allowance.isSpent });
     if (!tree) allowance.check();
     return extract(language, loaded, tree!, lines, exportedElsewhere, allowance);
   } catch (error) {
