@@ -2,15 +2,17 @@
 import type { Lines } from "../../../protocol/lines.ts";
 import { indentWidth } from "../indents.ts";
 import { skipSpaces } from "../line-flags.ts";
+import type { Lexed } from "./lexer.ts";
 
 const CLOSER = /[)\]}>]|end(?:module|function|task|class|interface|program)?\b/y;
 /** Lines that carry on a header, or a block, from the column of its first line. */
-const CONTINUER = /\{|(?:where|begin|rescue|ensure)\b|(?:public|private|protected)[\w ]{0,10}:/y;
+const CONTINUER = /\{|(?:where|rescue)\b(?![(:])|(?:begin|ensure|(?:public|private|protected)(?: slots)?:)\s*$/y;
 /** Preprocessor lines and labels stand at the margin of any block. */
 const OUTDENTED = /^(?:#\s*[a-z]|\w{1,40}:\s*$)/;
 
-/** For each line of `code`, the last line of what it opens. */
-export function blockEnds(code: Lines): Int32Array {
+/** For each line, the last line of what it opens. */
+export function blockEnds(lines: Lines, { code, prose }: Lexed): Int32Array {
+  const stringEnds = new Set(prose.flatMap(({ isComment, endLine }) => (isComment ? [] : endLine)));
   const ends = new Int32Array(code.length);
   const open: number[] = [];
   const widths: number[] = [];
@@ -24,8 +26,9 @@ export function blockEnds(code: Lines): Int32Array {
   code.forEach((text, line) => {
     ends[line] = line;
     const column = skipSpaces(text, 0);
-    if (column === text.length || (column === 0 && OUTDENTED.test(text))) return;
-    const width = indentWidth(text);
+    if (stringEnds.has(line)) last = line;
+    if (column === text.length || stringEnds.has(line) || (column === 0 && OUTDENTED.test(text))) return;
+    const width = indentWidth(lines[line]!);
     closeFrom(width + 1);
     if (widths.at(-1) !== width || !(startsWith(CLOSER, text, column) || startsWith(CONTINUER, text, column))) {
       closeFrom(width);

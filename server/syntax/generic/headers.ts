@@ -1,6 +1,7 @@
 // Recognises the line that starts a declaration, in code whose comments and strings are blanked.
 import type { Lines } from "../../../protocol/lines.ts";
 import type { Declaration, DeclarationKind } from "../facts.ts";
+import { indentWidth } from "../indents.ts";
 import type { Language } from "../language.ts";
 import { isCallable, isType } from "../naming.ts";
 
@@ -44,11 +45,11 @@ const MODIFIER = either(
 const MODIFIERS = String.raw`(?:(?:${MODIFIER}|pub(?:\([\w :]+\))?|@\w+|")\s+){0,6}`;
 const FUNCTION_VALUE = String.raw`\s*(?:async\s*)?(?:function\b|lambda\b|${WORD}\s*=>|${GENERICS}(?<parameters>\())`;
 /** What may follow a declared name. Prose such as "type the name" has none of it. */
-const AFTER_NAME = String.raw`(?=\s*(?:$|[({<:=[;#,"])|\s+${either("extends implements do is where struct interface func for with")}\b)`;
+const AFTER_NAME = String.raw`(?=\s*(?:$|[({<=[;#,"]|:(?!=))|\s+${either("extends implements do is where struct interface func for with")}\b)`;
 
 const KEYWORDED = pattern(
   MODIFIERS,
-  String.raw`(?:enum\s+(?=class|struct))?(?<keyword>${[...KIND_OF.keys()].join("|")})(?:\s*\*\s*|\s+)`,
+  String.raw`(?:enum\s+(?=class|struct))?(?<keyword>${[...KIND_OF.keys()].join("|")})(?:(?<=function)\s*\*\s*|\s+)`,
   String.raw`(?:automatic\s+|<[^>]*>\s*|\((?:\w+\s+)?\*?(?<receiver>\w+)[^)]*\)\s*)?`,
   `(?:(?<owner>${WORD})(?:\\.|::))?(?<name>${WORD}(?:\\.${WORD})*[?!]?)`,
   AFTER_NAME,
@@ -61,19 +62,19 @@ const IMPL = pattern(
 const TYPED_FUNCTION = pattern(String.raw`(?:cp?def|function)\s+(?:[\w.[\]:,]+[\s*]+){0,4}`, NAME, String.raw`\s*\(`);
 const HOLDS_FUNCTION = pattern(
   MODIFIERS,
-  String.raw`(?:(?:let|var|val)\s+)?(?:(?<owner>${WORD})\.prototype\.|(?:module\.)?exports\.)?`,
+  String.raw`(?:(?:let|var|val)\s+)?(?:(?<owner>${WORD})\.prototype\.|(?<receiver>\p{Lu}\w*)\.|(?:${WORD}\.){1,3})?`,
   NAME,
   String.raw`\s*(?::[^=]{1,80}=|=|:)(?!>)`,
   FUNCTION_VALUE,
 );
 const EXPORTED_CONSTANT = pattern(String.raw`(?:export|pub)\s+(?:declare\s+)?const\s+`, NAME);
 const CALL_SHAPED = pattern(
-  String.raw`(?<prefix>(?:[\w$:.@]+(?:<[^(){};]*>)?(?:\[\])*\??[\s*&]+){0,8}\*?\s*)`,
+  String.raw`(?<prefix>(?:(?:[\w$@][\w$:.]*(?:<[^(){};=]*>)?(?:\[\])*\??|<[^(){};=]*>)[\s*&]+){0,8}\*?\s*)`,
   `(?:(?<owner>${WORD})::)?(?<name>~?${WORD})`,
   String.raw`\??${GENERICS}\s*(?<parameters>\()`,
 );
 const STATEMENT = new RegExp(
-  String.raw`(?:^|\s)${either("if else elif elseif for foreach while switch match when with using lock synchronized return throw await yield case do try new function func sizeof typeof defined super")}(?:\s|$)`,
+  String.raw`(?:^|\s)${either("if else elif elseif for foreach while switch match when with using lock return throw await yield case do try new function func sizeof typeof defined super")}(?:\s|$)`,
 );
 const OPENS_BODY = /^\s*(?:(?:const|noexcept|override|final)\b\s*)*(?:(?::|->|throws\b|where\b)[^;]*)?\{|^\s*:.*[(<]$/;
 const MAX_HEADER_LINES = 30;
@@ -132,7 +133,7 @@ function hasFunctionKeyword(language: Language): boolean {
 function declaresCallable(found: RegExpExecArray, after: string, parent: Declaration | undefined): boolean {
   const { prefix, name } = found.groups as { prefix: string; name: string };
   const inType = isType(parent?.kind);
-  if (STATEMENT.test(prefix) || isStatementWord(name) || (!inType && (STATEMENT.test(name) || name === "catch"))) {
+  if (STATEMENT.test(prefix) || isStatementWord(name) || (!inType && (STATEMENT.test(name) || /^(?:catch|synchronized)$/.test(name)))) {
     return false;
   }
   const isMacro = prefix === "" && name === name.toUpperCase() && /[A-Z]/.test(name);
@@ -150,7 +151,8 @@ function afterGroup(code: Lines, line: number, column: number): string {
       if (text[at] === "(") depth++;
       else if (text[at] === ")" && --depth === 0) {
         const below = code[row + 1]?.slice(0, MAX_HEADER_COLUMNS).trimStart() ?? "";
-        return text.slice(at + 1).trimEnd() + (/^(?:\{\s*$|: )/.test(below) ? "{" : "");
+        const initialises = /^: \w+[({]/.test(below) && indentWidth(code[row + 1]!) > indentWidth(code[line]!);
+        return text.slice(at + 1).trimEnd() + (initialises || below.trimEnd() === "{" ? "{" : "");
       }
     }
   }

@@ -29,9 +29,9 @@ export function scoreText(language: Language, lines: Lines): Facts {
   return factsOf(language, lines, prose, declarations);
 }
 
-export function scoreCode(language: Language, lines: Lines, { code, prose }: Lexed): Facts {
-  const facts = factsOf(language, lines, prose, findDeclarations(language, lines, code));
-  code.forEach((text, line) => {
+export function scoreCode(language: Language, lines: Lines, lexed: Lexed): Facts {
+  const facts = factsOf(language, lines, lexed.prose, findDeclarations(language, lines, lexed));
+  lexed.code.forEach((text, line) => {
     const column = skipSpaces(text, 0);
     if (column === text.length) return;
     IMPORT.lastIndex = EXPORT.lastIndex = DECORATOR.lastIndex = column;
@@ -59,8 +59,9 @@ function factsOf(language: Language, lines: Lines, prose: readonly Prose[], decl
   };
 }
 
-function findDeclarations(language: Language, lines: Lines, code: Lines): Declaration[] {
-  const ends = blockEnds(code);
+function findDeclarations(language: Language, lines: Lines, lexed: Lexed): Declaration[] {
+  const { code } = lexed;
+  const ends = blockEnds(lines, lexed);
   const declarations: Declaration[] = [];
   const enclosing: Declaration[] = [];
   for (let line = 0; line < code.length && declarations.length < MAX_DECLARATIONS; line++) {

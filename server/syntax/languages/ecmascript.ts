@@ -2,15 +2,13 @@
 import type { Grammar } from "../language.ts";
 import shared from "./ecmascript.scm";
 import javascript from "./javascript.scm";
+import { maskFlow, maskTypeScript } from "./masks.ts";
 import typescript from "./typescript.scm";
 
 /** `memo(() => …)` returns a function and `items.map(() => …)` does not. Only the callee's name tells them apart. */
 const FUNCTION_WRAPPERS =
   "(^|[.])(memo|memoi[sz]e[A-Za-z]*|forwardRef|observer|useCallback|useEvent|debounce|throttle|once|curry|cache|" +
   "action|flow|promisify|wrap[A-Za-z]*|with[A-Z][A-Za-z]*|[A-Za-z]*(Fn|Handler))$";
-
-/** `type` in `export type * from`, and the variance of a type parameter. */
-const NEWER_TYPESCRIPT = /\b(?:type(?<=export type)(?= \*)|(?:in out|in|out)(?<=[<,] ?(?:in out|in|out))(?= [A-Z]\w*(?:[,>]| =| extends)))/g;
 
 function grammarOf(wasm: string, query: string): Grammar {
   return {
@@ -24,12 +22,10 @@ function grammarOf(wasm: string, query: string): Grammar {
   };
 }
 
-const mask = (text: string): string => text.replace(NEWER_TYPESCRIPT, (found) => " ".repeat(found.length));
-
-export const TYPESCRIPT_GRAMMAR: Grammar = { ...grammarOf("typescript", typescript), mask };
-export const TSX_GRAMMAR: Grammar = { ...grammarOf("tsx", typescript), mask };
+export const TYPESCRIPT_GRAMMAR: Grammar = { ...grammarOf("typescript", typescript), mask: maskTypeScript };
+export const TSX_GRAMMAR: Grammar = { ...grammarOf("tsx", typescript), mask: maskTypeScript };
 export const JAVASCRIPT_GRAMMAR: Grammar = {
   ...grammarOf("javascript", javascript),
   // Flow's types are close enough to TypeScript's for that grammar to read most of them.
-  dialect: { pragma: /^\s*(?:\/\/|\/?\*+)\s*@(?:no)?flow\b/, grammar: TSX_GRAMMAR },
+  dialect: { pragma: /^\s*(?:\/\/|\/?\*+)\s*@(?:no)?flow\b/, grammar: { ...TSX_GRAMMAR, mask: maskFlow } },
 };

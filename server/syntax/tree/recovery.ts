@@ -23,7 +23,7 @@ export function recover(language: Language, lines: Lines, { tree, facts }: Parse
   if (facts.clean) return { facts, damaged };
   const lexed = lexText(language, lines);
   const generic = scoreCode(language, lines, lexed);
-  const ends = blockEnds(lexed.code);
+  const ends = blockEnds(lines, lexed);
   // Below a string that is never closed, the tree takes code for text and text for code.
   const inverted = lexed.unclosedLine ?? lines.length;
   markErrors(tree.rootNode, damaged.fill(1, inverted));
