@@ -1,7 +1,7 @@
 // Which runs of lines can be left out of a text without changing how the rest parses.
 //
 // A unit is a statement or member of a block that starts its line. Any unit but the last of its block can be left out.
-import type { Node } from "web-tree-sitter";
+import type { Node, Point } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import type { Declaration } from "../facts.ts";
 import { endsBefore, skipSpaces } from "../line-flags.ts";
@@ -29,15 +29,19 @@ export function layOut({ tree, facts, continued }: Parsed, lines: Lines, blocks:
 
 function addUnits(block: Node, lines: Lines, continued: Uint8Array, { lengths, contexts }: Layout): void {
   const context = block.typeId + 1;
-  let next: number | undefined;
+  const isRoot = block.id === block.tree.rootNode.id;
+  let next: Point | undefined;
   for (const child of block.namedChildren.toReversed()) {
     const { row, column } = child.startPosition;
     const isUnit = contexts[row] === 0 && !continued[row] && column === skipSpaces(lines[row]!, 0);
     // Comments after the last statement are no units, or a Python block could be left with nothing else.
     if (!isUnit || (next === undefined && child.isExtra)) continue;
     contexts[row] = context;
-    lengths[row] = (next ?? row) - row;
-    next = row;
+    // The next unit vouches for this one only if it is indented alike. A bare token, as `<?php` is, may switch modes.
+    if (next?.column === column && (!isRoot || child.isExtra || child.childCount > 0)) {
+      lengths[row] = next.row - row;
+    }
+    next = child.startPosition;
   }
 }
 

@@ -133,7 +133,11 @@ function hasFunctionKeyword(language: Language): boolean {
 function declaresCallable(found: RegExpExecArray, after: string, parent: Declaration | undefined): boolean {
   const { prefix, name } = found.groups as { prefix: string; name: string };
   const inType = isType(parent?.kind);
-  if (STATEMENT.test(prefix) || isStatementWord(name) || (!inType && (STATEMENT.test(name) || /^(?:catch|synchronized)$/.test(name)))) {
+  if (
+    STATEMENT.test(prefix) ||
+    isStatementWord(name) ||
+    (!inType && (STATEMENT.test(name) || /^(?:catch|synchronized)$/.test(name)))
+  ) {
     return false;
   }
   const isMacro = prefix === "" && name === name.toUpperCase() && /[A-Z]/.test(name);

@@ -15,7 +15,7 @@ import { maskBash, maskCSharp, maskKotlin, maskSwift } from "./masks/others.ts";
 import php from "./php.scm";
 import python from "./python.scm";
 import ruby from "./ruby.scm";
-import rust from "./rust.scm";
+import { RUST_GRAMMAR } from "./rust.ts";
 import scala from "./scala.scm";
 import swift from "./swift.scm";
 
@@ -117,7 +117,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     id: "rust",
     extensions: [".rs"],
-    grammar: { wasm: "rust", query: rust, blocks: ["source_file", "declaration_list", "block", "match_block"] },
+    grammar: RUST_GRAMMAR,
     lexicon: {
       ...C_LEXICON,
       nestedComments: true,

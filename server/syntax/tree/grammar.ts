@@ -5,12 +5,12 @@ import { Parser, Query, Language as WasmLanguage } from "web-tree-sitter";
 import { packagePath } from "../../../protocol/package.ts";
 import type { Grammar } from "../language.ts";
 
-export interface LoadedGrammar extends Grammar {
+export interface LoadedGrammar {
   readonly parser: Parser;
-  readonly compiledQuery: Query;
+  readonly query: Query;
 }
 
-const loaded = new Map<Grammar, LoadedGrammar>();
+const loaded = new Map<string, LoadedGrammar>();
 let runtime: Promise<void> | undefined;
 
 /** Must have finished before a grammar loads. */
@@ -20,8 +20,8 @@ export function startRuntime(): Promise<void> {
 }
 
 export function loadGrammar(grammar: Grammar): LoadedGrammar {
-  const ready = loaded.get(grammar) ?? load(grammar);
-  loaded.set(grammar, ready);
+  const ready = loaded.get(grammar.wasm) ?? load(grammar);
+  loaded.set(grammar.wasm, ready);
   return ready;
 }
 
@@ -31,5 +31,5 @@ function load(grammar: Grammar): LoadedGrammar {
   setFlagsFromString("--no-wasm-tier-up");
   const bytes = readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm`));
   const wasm = WasmLanguage.loadSync(new WebAssembly.Module(bytes));
-  return { ...grammar, parser: new Parser().setLanguage(wasm), compiledQuery: new Query(wasm, grammar.query) };
+  return { parser: new Parser().setLanguage(wasm), query: new Query(wasm, grammar.query) };
 }

@@ -7,7 +7,7 @@ import type { Grammar, Language } from "../language.ts";
 import { byStart, flagLines, type Prose } from "../line-flags.ts";
 import { type Allowance, allowanceFor, MAX_PARSED_CHARACTERS, ParseAbandoned } from "./allowance.ts";
 import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
-import { type LoadedGrammar, loadGrammar } from "./grammar.ts";
+import { loadGrammar } from "./grammar.ts";
 
 /** A name that a statement such as `export { a }` exports. */
 export interface ExportedName {
@@ -42,32 +42,32 @@ export function parseTree(
 ): Parsed {
   const characters = lines.reduce((sum, text) => sum + text.length + 1, 0);
   if (characters > MAX_PARSED_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_PARSED_CHARACTERS} characters`);
-  const loaded = loadGrammar(grammar);
+  const { parser } = loadGrammar(grammar);
   const allowance = allowanceFor(characters);
   const text = `${lines.join("\n")}\n`;
   let tree: Tree | null = null;
   try {
-    tree = loaded.parser.parse(grammar.mask?.(text) ?? text, null, { progressCallback: allowance.isSpent });
+    tree = parser.parse(grammar.mask?.(text) ?? text, null, { progressCallback: allowance.isSpent });
     if (!tree) allowance.check();
-    return extract(language, loaded, tree!, lines, exportedElsewhere, allowance);
+    return extract(language, grammar, tree!, lines, exportedElsewhere, allowance);
   } catch (error) {
     tree?.delete();
     // An interrupted parser would otherwise resume this text when given the next.
-    loaded.parser.reset();
+    parser.reset();
     throw error instanceof WebAssembly.RuntimeError ? new ParseAbandoned(`the parser failed: ${error.message}`) : error;
   }
 }
 
 function extract(
   language: Language,
-  grammar: LoadedGrammar,
+  grammar: Grammar,
   tree: Tree,
   lines: Lines,
   exportedElsewhere: readonly ExportedName[],
   allowance: Allowance,
 ): Parsed {
   const root = tree.rootNode;
-  const matches = grammar.compiledQuery.matches(root, { progressCallback: allowance.isSpent });
+  const matches = loadGrammar(grammar).query.matches(root, { progressCallback: allowance.isSpent });
   allowance.check();
   const { named, decorators, prose, marks, branches, exported } = sortCaptures(matches, lines);
   const lineFlags = flagLines(lines, prose);
