@@ -21,7 +21,9 @@ const IN_CALLABLE = 1 << 18;
 export function layOut({ tree, facts, continued }: Parsed, lines: Lines, blocks: readonly string[] = []): Layout {
   const layout = { lengths: new Int32Array(lines.length), contexts: new Int32Array(lines.length) };
   for (const block of tree.rootNode.descendantsOfType([...blocks])) {
-    if (block.endPosition.row > block.startPosition.row) addUnits(block, lines, continued, layout);
+    const { row, column } = block.startPosition;
+    if (column === skipSpaces(lines[row] ?? "", 0) || block.endPosition.row > row)
+      addUnits(block, lines, continued, layout);
   }
   addEnclosing(layout.contexts, lines, facts.declarations);
   return layout;
@@ -33,9 +35,9 @@ function addUnits(block: Node, lines: Lines, continued: Uint8Array, { lengths, c
   let next: Point | undefined;
   for (const child of block.namedChildren.toReversed()) {
     const { row, column } = child.startPosition;
-    const isUnit = contexts[row] === 0 && !continued[row] && column === skipSpaces(lines[row]!, 0);
-    // Comments after the last statement are no units, or a Python block could be left with nothing else.
-    if (!isUnit || (next === undefined && child.isExtra)) continue;
+    const isUnit = contexts[row] === 0 && !continued[row] && column === skipSpaces(lines[row] ?? "", 0);
+    // A comment counts only above a unit and in line with it, or a Python block could be left with nothing else.
+    if (!isUnit || (child.isExtra && next?.column !== column)) continue;
     contexts[row] = context;
     // The next unit vouches for this one only if it is indented alike. A bare token, as `<?php` is, may switch modes.
     if (next?.column === column && (!isRoot || child.isExtra || child.childCount > 0)) {

@@ -26,6 +26,8 @@ export function blockEnds(lines: Lines, { code, prose }: Lexed): Int32Array {
   code.forEach((text, line) => {
     ends[line] = line;
     const column = skipSpaces(text, 0);
+    if (text.startsWith("#") && !code[line - 1]?.endsWith("\\"))
+      while (code[ends[line]!]!.endsWith("\\") && ends[line]! + 1 < code.length) ends[line]!++;
     if (stringEnds.has(line)) last = line;
     if (column === text.length || stringEnds.has(line) || (column === 0 && OUTDENTED.test(text))) return;
     const width = indentWidth(lines[line]!);

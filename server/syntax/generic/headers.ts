@@ -59,6 +59,7 @@ const IMPL = pattern(
   String.raw`(?<keyword>impl)(?:<.*?>)?\s+(?:(?<trait>[\w:]+)${GENERICS}\s+for\s+)?&?(?<name>[\w:]+)`,
   AFTER_NAME,
 );
+const DEFINE = pattern(String.raw`[#\x60]\s*define\s+`, NAME);
 const TYPED_FUNCTION = pattern(String.raw`(?:cp?def|function)\s+(?:[\w.[\]:,]+[\s*]+){0,4}`, NAME, String.raw`\s*\(`);
 const HOLDS_FUNCTION = pattern(
   MODIFIERS,
@@ -92,7 +93,7 @@ export function readHeader(
   parent: Declaration | undefined,
 ): Header | undefined {
   const text = code[line]!.slice(indent, indent + MAX_HEADER_COLUMNS).trimEnd();
-  if (!/[\s(=]/.test(text)) return undefined;
+  if (!/[\s(=]/.test(text) || code[line - 1]?.endsWith("\\")) return undefined;
   const header = (found: RegExpExecArray, kind: DeclarationKind): Header => {
     const { name, keyword, owner, receiver, trait } = found.groups!;
     const column = indent + found.indices!.groups!.name![0];
@@ -104,6 +105,8 @@ export function readHeader(
   if (found && !onlyMentions(found, text)) return header(found, KIND_OF.get(found.groups!.keyword!)!);
   found = IMPL.exec(text);
   if (found) return header(found, "impl");
+  found = DEFINE.exec(text);
+  if (found) return header(found, "macro");
   found = TYPED_FUNCTION.exec(text);
   if (found) return header(found, "function");
   found = HOLDS_FUNCTION.exec(text);
@@ -115,7 +118,8 @@ export function readHeader(
   found = parent ? null : EXPORTED_CONSTANT.exec(text);
   if (found) return header(found, "constant");
   found = hasFunctionKeyword(language) ? null : CALL_SHAPED.exec(text);
-  return found && declaresCallable(found, afterParameters(found), parent) ? header(found, "function") : undefined;
+  if (!found || (language.namedConstructors && indent > 0 && initialisesMember(found, parent))) return undefined;
+  return declaresCallable(found, afterParameters(found), parent) ? header(found, "function") : undefined;
 }
 
 /** `struct stat;`, `class Later;` and the `type Foo,` of an import list define nothing. */
@@ -128,6 +132,12 @@ function onlyMentions(found: RegExpExecArray, text: string): boolean {
 /** Where `def` or `fn` starts every function, `name(…) {` is a call with a block. */
 function hasFunctionKeyword(language: Language): boolean {
   return /^(?:def|fn|func|fun)$/.test(language.keywords?.function ?? "");
+}
+
+/** Where functions state a type, only constructors and destructors start with their name. */
+function initialisesMember(found: RegExpExecArray, parent: Declaration | undefined): boolean {
+  const { prefix, owner, name } = found.groups!;
+  return prefix === "" && !owner && name!.replace("~", "") !== parent?.name;
 }
 
 function declaresCallable(found: RegExpExecArray, after: string, parent: Declaration | undefined): boolean {

@@ -2,30 +2,13 @@
 import type { Grammar } from "../language.ts";
 import shared from "./ecmascript.scm";
 import javascript from "./javascript.scm";
-import { chain, type Mask, overwrite, substitute } from "./masking.ts";
+import { maskFlow, maskTypeScript } from "./masks/ecmascript.ts";
 import typescript from "./typescript.scm";
 
 /** `memo(() => …)` returns a function and `items.map(() => …)` does not. Only the callee's name tells them apart. */
 const FUNCTION_WRAPPERS =
   "(^|[.])(memo|memoi[sz]e[A-Za-z]*|forwardRef|observer|useCallback|useEvent|debounce|throttle|once|curry|cache|" +
   "action|flow|promisify|wrap[A-Za-z]*|with[A-Z][A-Za-z]*|[A-Za-z]*(Fn|Handler))$";
-
-const maskTypeScript: Mask = chain(
-  overwrite(/type(?<=\bexport type)(?= \*)/g, " "),
-  // The variance of a type parameter.
-  overwrite(/(?:in out|out|in)(?<=[<,] ?[a-z ]{2,6})(?= [A-Z]\w{0,40}(?:[,>]| =| extends))/g, " "),
-  // With no semicolon before it, a generic call signature is taken for the type arguments of the line above.
-  overwrite(/[ \t](?=<[A-Z][^\n<>]{0,80}>\()(?<=[\w>\]](?:\n[ \t]{0,40}\/\/.{0,200}){0,4}\n[ \t]{1,40})/g, ";"),
-);
-
-const maskFlow: Mask = chain(
-  maskTypeScript,
-  // Inexact objects, and spread types.
-  overwrite(/\.\.\.(?=\s{0,80}\})|\.\.\.[A-Z][\w.]{0,80}(?:<.{0,200}>)?,(?<=\n {1,40}\.\.\..{1,300})(?=\n)/g, " "),
-  overwrite(/\?(?<=(?:: |= |<)\?)(?=\()/g, " "),
-  overwrite(/opaque(?= type )/g, " "),
-  substitute(/component(?= [A-Z]\w{0,80}[(<])/g, "function"),
-);
 
 function grammarOf(wasm: string, query: string): Grammar {
   return {

@@ -12,10 +12,11 @@ import kotlin from "./kotlin.scm";
 import lua from "./lua.scm";
 import { maskC } from "./masks/c.ts";
 import { maskBash, maskCSharp, maskKotlin, maskSwift } from "./masks/others.ts";
+import { maskRust } from "./masks/rust.ts";
 import php from "./php.scm";
 import python from "./python.scm";
 import ruby from "./ruby.scm";
-import { RUST_GRAMMAR } from "./rust.ts";
+import rust from "./rust.scm";
 import scala from "./scala.scm";
 import swift from "./swift.scm";
 
@@ -117,13 +118,28 @@ export const LANGUAGES: readonly Language[] = [
   {
     id: "rust",
     extensions: [".rs"],
-    grammar: RUST_GRAMMAR,
+    grammar: {
+      wasm: "rust",
+      query: rust,
+      blocks: [
+        "source_file",
+        "declaration_list",
+        "block",
+        "match_block",
+        "field_declaration_list",
+        "enum_variant_list",
+      ],
+      mask: maskRust,
+    },
     lexicon: {
       ...C_LEXICON,
       nestedComments: true,
       quotes: ["'"],
       longStrings: [['"', '"']],
-      rawStrings: [['r#"', '"#']],
+      rawStrings: [
+        ['r#"', '"#'],
+        ['r##"', '"##'],
+      ],
     },
     keywords: { function: "fn", method: "fn", module: "mod", constant: "const", variable: "static" },
   },

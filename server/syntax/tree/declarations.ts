@@ -150,7 +150,7 @@ function describe(
   header: string,
 ): Declaration {
   const at = spanOf(candidate.name);
-  const written = textOf(at, lines).replace(/^(["'`])(.+)\1$|^:(?!:)/, "$2");
+  const written = textOf(at, lines).replace(/^(["'`])(.+)\1$|^:(?=\w)/, "$2");
   const typeIn = (node: Node): string => bareType(textOf(spanOf(node), lines));
   const ownName = candidate.kind === "impl" ? bareType(written) : written;
   const name = parts.implements ? `${typeIn(parts.implements)} for ${ownName}` : ownName;

@@ -6,7 +6,7 @@ import { blockEnds } from "../generic/extents.ts";
 import { isStatementWord } from "../generic/headers.ts";
 import { lexText, scoreCode } from "../generic/scorer.ts";
 import type { Language } from "../language.ts";
-import { byStart } from "../line-flags.ts";
+import { byStart, skipSpaces } from "../line-flags.ts";
 import { isType, labelOf, memberKind } from "../naming.ts";
 import { renest } from "../nesting.ts";
 import { spanOf } from "./declarations.ts";
@@ -33,7 +33,7 @@ export function recover(language: Language, lines: Lines, { tree, facts }: Parse
     !suspect[line] || (!isStatementWord(name) && (line < inverted || (generic.lineFlags[line]! & LineFlag.code) !== 0));
   const kept = facts.declarations
     .filter(isReal)
-    .map((one) => (suspect[one.line] ? refit(one, lines, lexed.code, ends) : one));
+    .map((one) => (suspect[one.line] && !isIntact(one, lexed.code, damaged) ? refit(one, lines, ends) : one));
   const taken = new Set(kept.map(({ line }) => line));
   const added = generic.declarations.filter(({ line }) => suspect[line] && !taken.has(line));
   const declarations = settleKinds(language, renest([...kept, ...added].sort(byStart)), suspect);
@@ -68,21 +68,24 @@ function widenToTopLevel(damaged: Uint8Array, ends: Int32Array, declarations: re
   return suspect;
 }
 
-/** Ends a declaration where its indentation does, unless its body is not indented, as a C++ namespace's may be. */
-function refit(declaration: Declaration, lines: Lines, code: Lines, ends: Int32Array): Declaration {
-  const { line, startLine } = declaration;
-  const endLine = Math.max(ends[line]!, ends[startLine]!);
-  const opensBody = /[{(]/.test(code[endLine]!.trimEnd().slice(-1));
-  const isFlat = opensBody && (declaration.kind === "namespace" || declaration.kind === "module");
-  if (endLine === declaration.endLine || isFlat || (declaration.endLine === line && endsStatement(declaration, code))) {
-    return declaration;
-  }
-  return { ...declaration, endLine, endColumn: lines[endLine]!.length };
+/** Whether the tree closed the declaration itself, with no error inside. */
+function isIntact(
+  { kind, startLine, line, endLine, endColumn }: Declaration,
+  code: Lines,
+  damaged: Uint8Array,
+): boolean {
+  const last = code[endLine]?.[endColumn - 1];
+  if (kind === "macro" || (last === "}" && endLine === line)) return true;
+  return (last === "}" || last === ";") && !damaged.subarray(startLine, endLine + 1).includes(1);
 }
 
-/** Whether a one-line declaration closes its own body, so that what hangs below is not its own. */
-function endsStatement({ endLine, endColumn }: Declaration, code: Lines): boolean {
-  return code[endLine]![endColumn - 1] === "}";
+/** Ends a declaration where its indentation does, unless it is a namespace whose body is not indented. */
+function refit(declaration: Declaration, lines: Lines, ends: Int32Array): Declaration {
+  const { kind, line, startLine } = declaration;
+  const endLine = Math.max(ends[line]!, ends[startLine]!);
+  const isFlat = kind === "namespace" && !lines[endLine]!.startsWith("}", skipSpaces(lines[startLine]!, 0));
+  if (isFlat || endLine === declaration.endLine) return declaration;
+  return { ...declaration, endLine, endColumn: lines[endLine]!.length };
 }
 
 /** What the tree put under the wrong parent has the wrong kind too. */

@@ -25,3 +25,8 @@ export function spaces(text: string): string {
 export function parenthesised(excluded: string, longest: number = 200): string {
   return String.raw`\((?:[^()${excluded}]|\([^()${excluded}]{0,80}\)){0,${longest}}\)`;
 }
+
+/** Puts `word` in the place of each match, which must be at least as long. */
+export function substitute(pattern: RegExp, word: string): Mask {
+  return (text) => text.replace(pattern, (found) => word.padEnd(found.length));
+}

@@ -1,0 +1,18 @@
+import { chain, type Mask, overwrite, substitute } from "./mask.ts";
+
+export const maskTypeScript: Mask = chain(
+  overwrite(/type(?<=\bexport type)(?= \*)/g, " "),
+  // The variance of a type parameter.
+  overwrite(/(?:in out|out|in)(?<=[<,] ?[a-z ]{2,6})(?= [A-Z]\w{0,40}(?:[,>]| =| extends))/g, " "),
+  // With no semicolon before it, a generic call signature is taken for the type arguments of the line above.
+  overwrite(/[ \t](?=<[A-Z][^\n<>]{0,80}>\()(?<=[\w>\]](?:\n[ \t]{0,40}\/\/.{0,200}){0,4}\n[ \t]{1,40})/g, ";"),
+);
+
+export const maskFlow: Mask = chain(
+  maskTypeScript,
+  // Inexact objects, and spread types.
+  overwrite(/\.\.\.(?=\s{0,80}\})|\.\.\.[A-Z][\w.]{0,80}(?:<.{0,200}>)?,(?<=\n {1,40}\.\.\..{1,300})(?=\n)/g, " "),
+  overwrite(/\?(?<=(?:: |= |<)\?)(?=\()/g, " "),
+  overwrite(/opaque(?= type )/g, " "),
+  substitute(/component(?= [A-Z]\w{0,80}[(<])/g, "function"),
+);
