@@ -1,6 +1,7 @@
 ; C, and the part of C++ that it shares. A declarator's wrappers extend it to its whole statement.
 ((function_declarator declarator: (identifier) @name) @function (#set! scope "top"))
 (function_declarator declarator: (parenthesized_declarator (pointer_declarator (field_identifier) @name))) @method
+((function_declarator declarator: (parenthesized_declarator . (identifier) @name)) @function (#set! scope "top"))
 (struct_specifier name: (type_identifier) @name body: (_)) @struct
 (union_specifier "union" @keyword name: (_) @name body: (_)) @struct
 (enum_specifier name: (_) @name body: (_)) @enum

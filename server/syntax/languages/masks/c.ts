@@ -9,7 +9,8 @@ const NAME: string = raw`[A-Za-z_]\w{0,99}`;
 const GAP: string = raw`[ \t]{1,40}`;
 const STARS: string = raw`[ \t*&]{1,40}`;
 const INDENT: string = raw`^[ \t]{0,80}(?![ \t])`;
-const ARGUMENTS: string = parenthesised(raw`\n/`);
+const ARGUMENT_TEXT: string = raw`[^()"/;{}]|"(?:[^"\n\\]|\\.){0,200}"|/\*[^*]{0,300}\*/`;
+const ARGUMENTS: string = raw`\((?:${ARGUMENT_TEXT}|\((?:${ARGUMENT_TEXT}){0,80}\)){0,300}\)`;
 const MACRO: string = anyOf(raw`[A-Z_][A-Z\d_]{2,99} __declspec __attribute__ __[a-z]{3,4}call __cdecl __extension__`);
 const CALL: string = `${MACRO}(?:${ARGUMENTS})?`;
 const MACROS: string = `(?:${CALL}${GAP}){1,3}`;
@@ -19,6 +20,31 @@ const KEYWORD: string = anyOf(`static extern inline const constexpr consteval co
 const KEYWORDS: string = `(?:(?:extern "C"|${KEYWORD})${GAP}){0,4}`;
 const TYPE: string = raw`${KEYWORDS}(?!${KEYWORD})[A-Za-z_][\w:]{0,99}(?:<.{0,200}>)?${STARS}`;
 const STATEMENT_START: string = raw`(?<=(?:(?<![^])|[;{}):A-Z]|\*/|(?://|#).{0,120})\s{0,120})`;
+const TYPE_IN_ARGUMENTS: RegExp = new RegExp(
+  raw`(${INDENT}${KEYWORDS})(${MACRO} ?\([\w *]{1,80}\))(?=[ \t]{1,40}${NAME} ?\()`,
+  "gm",
+);
+
+/** These words name an attribute wherever the macro stands, unless it is used as a value. */
+const ATTRIBUTE: string = anyOf(raw`API EXPORT IMPORT EXTERN INLINE CONSTEXPR\d{0,2} NODISCARD NORETURN CDECL
+  NULLABLE NONNULL RESTRICT UNUSED UNUSED_RESULT`);
+const byName: Mask = chain(
+  blank(
+    "",
+    raw`\b(?:_?[A-Z][A-Z\d_]{0,40}_${ATTRIBUTE}|__\w{0,9}inline\b|_Nullable|_Nonnull)`,
+    raw`(?<!#.{0,80})[\s*]{1,40}[A-Za-z_~]`,
+  ),
+  blank(
+    raw`(?=\b[A-Z_])(?<!#.{0,80})`,
+    raw`[A-Z\d_]{1,40}_(?:DEPRECATE|VISIBILITY)[A-Z_]{0,20}${ARGUMENTS}`,
+    raw`(?!\s{0,80}\{[^\n])`,
+  ),
+);
+
+/** `EXPORT(int) name(` becomes one word. */
+function typeInArguments(text: string): string {
+  return text.replace(TYPE_IN_ARGUMENTS, (_, before: string, call: string) => before + "_".repeat(call.length));
+}
 
 /** `class EXPORT Name {` */
 const beforeClassName: Mask = blank(
@@ -29,8 +55,8 @@ const beforeClassName: Mask = blank(
 
 /** `EXPORT Type name`, and in any letter case `local void name` or `my_inline static` */
 const beforeType: Mask = blank(
-  INDENT + KEYWORDS,
-  raw`${MACROS}(?=${TYPE}(?:const${STARS})?(?!const\b)(?:[A-Za-z_~]|\(\*))|${MACROS}(?=${PRIMITIVE})|` +
+  `${INDENT}(?:template ?<.{0,200}> )?${KEYWORDS}`,
+  raw`${MACROS}(?=${TYPE}(?:const${STARS})?(?!const\b)(?:[A-Za-z_~]|\(\*))|${MACROS}(?=${PRIMITIVE}|explicit |static |~)|` +
     raw`(?!${KEYWORD}|${PRIMITIVE})${NAME}(?=${GAP}(?:${KEYWORDS}${PRIMITIVE}|static|inline)[\s*])`,
 );
 
@@ -43,17 +69,17 @@ const beforeName: Mask = blank(
 
 /** `int name() const NOEXCEPT;` */
 const afterParameters: Mask = blank(
-  raw`${INDENT}(?!${anyOf("if for while else return")})[\w:<>~*&, ]{1,200}\([^()]{0,400}\)(?: [a-z]{5,8}){0,2}\s{1,40}`,
+  raw`${INDENT}(?!${anyOf("if for while else return")})[\w:<>~*&, \t]{1,200}(?:\(\))?\([^()]{0,400}\)(?: [a-z]{5,8}){0,2}\s{1,40}`,
   raw`(?:(?:${MACRO}|__[a-z]\w{1,40}\b)(?: ?${ARGUMENTS})?\s{0,40}){1,4}`,
-  "[;{]|= 0;",
+  "[;{]|= 0;|: ",
 );
 
 /** `Q_OBJECT` or `DECLARE_THING(x)` as a statement with no semicolon; at the margin, any such call. */
 const alone: Mask = chain(
   blank(
     `${INDENT}(?=[A-Z_]{1,40}_)${STATEMENT_START}`,
-    CALL,
-    raw`[ \t]{0,80}\n(?!\s{0,200}(?:[{,).<=|&+?:;-]|${NAME} ?\([^;]{0,300}\{))`,
+    `${CALL}|__${NAME}${ARGUMENTS}`,
+    raw`[ \t]{0,80}\n(?!\s{0,200}(?:[{,).<=|&+?:;-]|(?<!\)\s{0,200})${NAME} ?\([^;]{0,300}\{))`,
   ),
   blank(raw`^(?=${NAME}\()(?<=(?:[;})]|\*/)\s{1,200})`, NAME + parenthesised('"/', 800), raw`[ \t]{0,80}\n[\n\w#]`),
 );
@@ -74,16 +100,20 @@ function wrappedParameters(text: string): string {
   return text.replace(wrapped, (_, opener: string, list: string) => ` ${spaces(opener)}${list} `);
 }
 
-/** The grammar ends a macro's body at a comment, and carries it over a blank line. */
+/** A macro's body is no code yet. The grammar would end it at a comment, and carry it over a blank line. */
 function macroBodies(text: string): string {
-  const continued = /^[ \t]{0,80}#[ \t]{0,80}define(?:.*\\\n){1,2000}\n?/gm;
-  return text.replace(continued, (body) => body.replace(/\/\*.{0,300}?\*\/|\/\/|\\(?=\n\n)/g, spaces));
+  const continued = /^([ \t]{0,80}#[ \t]{0,80}define.*\\\n)((?:.*\\\n){0,2000}[^\n/]*)/gm;
+  return text.replace(continued, (_, first: string, rest: string) => {
+    const body = first.replace(/\/\*.{0,300}?\*\/|\/\//g, spaces) + rest.replace(/[^\s\\]|\\(?!\n)/g, "_");
+    return body.replace(/\\(?=\n[ \t]{0,80}$)/, " ");
+  });
 }
 
 export const maskC: Mask = chain(
   (text) => flattenConditionals(text, true),
   macroBodies,
-  overwrite(/\b(?:[A-Z]{1,20}_(?:NULLABLE|NONNULL|RESTRICT)|_Nullable|_Nonnull)\b/g, " "),
+  byName,
+  typeInArguments,
   beforeClassName,
   beforeType,
   beforeName,
@@ -92,6 +122,7 @@ export const maskC: Mask = chain(
   alone,
   loops,
   blank("", raw`\b__?asm\s{0,80}\{[^{}]{0,4000}\}`),
-  // A default argument of `{}`.
+  // Default arguments: of an unnamed pointer, and `{}`.
+  overwrite(/\*(?= = nullptr[,)>])/g, " "),
   overwrite(/\{\}(?<== \{\})(?=\s{0,80}[,)])/g, "0"),
 );

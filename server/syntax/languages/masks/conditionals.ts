@@ -2,7 +2,7 @@
 import { spaces } from "./mask.ts";
 
 const DIRECTIVE: RegExp =
-  /^[ \t]{0,80}#[ \t]{0,80}(if|el|endif)(?:n?def|if|ifn?def|se|seif)?\b((?:[^\n/\\]|\\\n?|\/(?![/*])){0,2000})/gm;
+  /^[ \t]{0,80}#[ \t]{0,80}(if|el|endif)(?:n?def|if|ifn?def|se|seif)?\b((?:[^\n/\\]|\\\n?|\/(?![/*])|\/\*[^*\n]{0,200}\*\/(?=[ \t]{0,80}[^\s/])){0,2000})/gm;
 const NOT_CODE: RegExp = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.){0,500}"|'\\?.'/g;
 const OTHER_DIRECTIVE: RegExp = /^[ \t]{0,80}#(?:.*\\\n){0,2000}.*/gm;
 /** Each level reads its text again, so deeper conditionals are only flattened. */

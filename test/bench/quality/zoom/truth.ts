@@ -6,7 +6,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cached } from "../../corpus.ts";
 
-const CONTINUATION = /^\s*([)\]{}>]|(end|rescue|ensure|else|where|@JvmOverloads|(\w+ )?constructor)\b)/;
+const CONTINUATION =
+  /^\s*([)\]{}>]|(private$|protected$|end|rescue|ensure|else|where|@JvmOverloads|(\w+ )?constructor)\b)/;
 const FOLDER = "test/bench/quality/zoom";
 
 export function linesOf(path) {
@@ -37,8 +38,7 @@ export function endByIndentation(lines, start) {
   let end = start;
   for (let line = start + 1; line < lines.length; line++) {
     if (depth(line) < 0 || /^(#|\s*(\/\/|;|--))/.test(lines[line])) continue;
-    if (depth(line) <= depth(start) && !CONTINUATION.test(lines[line])) break;
-    if (depth(line) < depth(start)) break;
+    if (depth(line) < depth(start) || (depth(line) === depth(start) && !CONTINUATION.test(lines[line]))) break;
     end = line;
   }
   return end;
