@@ -3,7 +3,7 @@
   (#set! scope "top"))
 
 (comment) @comment
-[(string) (raw_string) (ansi_c_string) (heredoc_body)] @string
+[(string) (raw_string) (ansi_c_string) (heredoc_redirect)] @string
 ((command_name) @import (#any-of? @import "source" "."))
 
 ["if" "elif" "for" "while" "until" "&&" "||" (case_item)] @branch

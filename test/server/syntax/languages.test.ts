@@ -138,7 +138,7 @@ test.each([
     "]]→s",
     "-- if→c",
   ],
-  ["a.sh", ". ./a.sh→i", "for x in y; do if a && b; then c; fi; done→3", "cat <<T", "if this→s", "T", "# if→c"],
+  ["a.sh", ". ./a.sh→i", "for x in y; do if a && b; then c; fi; done→3", "cat <<T", "if this→s", "T→s", "# if→c"],
   [
     "a.clj",
     "(ns a",

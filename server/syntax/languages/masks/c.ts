@@ -50,7 +50,7 @@ function typeInArguments(text: string): string {
 const beforeClassName: Mask = blank(
   raw`\b(?:class|struct|union)${GAP}`,
   MACROS,
-  raw`\[\[|(?!final\b)${NAME}\s{0,80}(?:final\b|[:{])`,
+  raw`\[\[|(?!final\b)${NAME}(?:<.{0,200}>)?\s{0,80}(?:final\b|[:{])`,
 );
 
 /** `EXPORT Type name`, and in any letter case `local void name` or `my_inline static` */
@@ -104,7 +104,7 @@ function wrappedParameters(text: string): string {
 function macroBodies(text: string): string {
   const continued = /^([ \t]{0,80}#[ \t]{0,80}define.*\\\n)((?:.*\\\n){0,2000}[^\n/]*)/gm;
   return text.replace(continued, (_, first: string, rest: string) => {
-    const body = first.replace(/\/\*.{0,300}?\*\/|\/\//g, spaces) + rest.replace(/[^\s\\]|\\(?!\n)/g, "_");
+    const body = first.replace(/\/\*.{0,300}?\*\/|\/\//g, spaces) + rest.replace(/[^\s\\(),.]|\\(?!\n)/g, "x");
     return body.replace(/\\(?=\n[ \t]{0,80}$)/, " ");
   });
 }
@@ -121,6 +121,7 @@ export const maskC: Mask = chain(
   wrappedParameters,
   alone,
   loops,
+  blank(INDENT, raw`MOCK_(?:CONST_)?METHOD\d?${ARGUMENTS};`),
   blank("", raw`\b__?asm\s{0,80}\{[^{}]{0,4000}\}`),
   // Default arguments: of an unnamed pointer, and `{}`.
   overwrite(/\*(?= = nullptr[,)>])/g, " "),

@@ -25,7 +25,7 @@ export const maskKotlin: Mask = chain(
   // Of a primary constructor on a line of its own it takes annotations or a visibility, and in a class none of it.
   blank(String.raw`^@\w.{0,200}\s`, "(?:public|internal|protected|private) ", String.raw`constructor\(`),
   blank(
-    String.raw`^[ \t]{1,80}(?! )[a-z ]{0,40}class \w{1,99}(?:<.{0,200}>)?\n\s{1,80}`,
+    String.raw`^[ \t]{1,80}(?! )[a-z ]{0,40}class \w{1,99}(?:<.{0,200}>)?(?: //.{0,200})?\n\s{1,80}`,
     String.raw`(?:@\w{1,99}\s{1,80})?(?:\w{1,9} )?constructor${parenthesised("/", 2000)}`,
   ),
 );
