@@ -3,7 +3,7 @@ import type { Settings } from "../../protocol/settings.ts";
 
 export type Limits = Settings["limits"];
 
-/** The child's descriptor for frames. Its standard input is the watchdog's. */
+/** The child's descriptor for frames. Interrupts go to its standard input, which another thread reads. */
 export const FRAME_FD = 3;
 
 /** `turn` tells a run from its neighbours, so that an interrupt which comes late stops no other. It fits a byte. */

@@ -1,8 +1,6 @@
-import { constants } from "node:fs";
-import { fileURLToPath } from "node:url";
-import type { loadPyodide } from "pyodide";
 import type { Limits } from "../messages.ts";
 import type { Engine } from "./engine.ts";
+import { loadConfined } from "./pyodide.ts";
 import { PYTHON_SOURCES } from "./python-sources.ts";
 
 /** `Session` of runtime/session.py. */
@@ -11,17 +9,9 @@ export interface PythonSession {
   reset(): void;
 }
 
-/** Starts Pyodide with no view of JavaScript but `engine`, and none of the host's files. */
+/** `engine` is all that Python sees of JavaScript. */
 export async function startPython(engine: Engine, limits: Limits, interrupts: Uint8Array): Promise<PythonSession> {
-  // Pyodide asks this for the flags of `open`, and Node's permission model refuses every use of it.
-  Object.assign(process, { binding: () => ({ fs: constants }) });
-  const folder = new URL("./pyodide/", import.meta.url);
-  const loader = (await import(`${folder}pyodide.mjs`)) as { loadPyodide: typeof loadPyodide };
-  const pyodide = await loader.loadPyodide({
-    indexURL: fileURLToPath(folder),
-    jsglobals: Object.create(null) as object,
-    stdin: () => null,
-  });
+  const pyodide = await loadConfined();
   for (const [subpackage, modules] of Object.entries(PYTHON_SOURCES)) {
     const directory = `/session/wavescope/${subpackage}`;
     pyodide.FS.mkdirTree(directory);

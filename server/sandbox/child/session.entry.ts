@@ -1,43 +1,29 @@
-// The process of one analysis session. Its only argument is the limits, as JSON.
+// The process of one analysis session; its argument is the limits, as JSON. Python gets a thread of its own, so that
+// this one always hears the daemon: a byte on standard input asks to interrupt a run, and its end means that the
+// daemon is gone.
 import { writeSync } from "node:fs";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../../../protocol/errors.ts";
-import type { Limits, Outcome } from "../messages.ts";
-import { Engine } from "./engine.ts";
-import { die, TURN_BYTE } from "./interrupts.ts";
-import { nextCommand, send } from "./pipe.ts";
-import { startPython } from "./python.ts";
+import type { Limits } from "../messages.ts";
+import { SIGINT, SIGNAL_BYTE, TURN_BYTE } from "./interrupts.ts";
 
-async function serve(limits: Limits): Promise<never> {
-  const flags = new Uint8Array(new SharedArrayBuffer(2));
-  const watchdog = new Worker(new URL("./session-watchdog.js", import.meta.url), { workerData: flags });
-  watchdog.on("error", fail);
-  let turn = -1;
-  const engine = new Engine(limits, () => Atomics.load(flags, TURN_BYTE) === turn);
-  const python = await startPython(engine, limits, flags);
-  send({ done: null });
-  for (;;) {
-    const command = nextCommand();
-    if (command.command === "reset") {
-      turn = -1;
-      python.reset();
-      send({ done: null });
-      continue;
-    }
-    turn = command.turn;
-    // Turns come round again, so an earlier one's mark must not stay.
-    if (Atomics.load(flags, TURN_BYTE) !== turn) Atomics.store(flags, TURN_BYTE, 0);
-    const outcome = JSON.parse(python.run(command.code)) as Omit<Outcome, "warnings">;
-    send({ done: { ...outcome, warnings: engine.takeWarnings() } });
-  }
+/** So deep that Python's own check ends a runaway recursion first, which it survives. Unused stack costs nothing. */
+const STACK_MB = 256;
+
+/** An ordinary exit would wait for the other thread, which may be blocked for ever. */
+function die(): void {
+  process.kill(process.pid, "SIGKILL");
 }
 
-function fail(error: unknown): void {
-  try {
-    writeSync(2, `${messageOf(error)}\n`);
-  } finally {
-    die();
-  }
-}
+const limits = JSON.parse(process.argv[2]!) as Limits;
+const flags: Uint8Array = new Uint8Array(new SharedArrayBuffer(2));
+new Worker(new URL("./session-thread.js", import.meta.url), {
+  workerData: { limits, flags },
+  resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: limits.session_memory_mb },
+})
+  .on("error", (error) => writeSync(2, `${error}\n`))
+  .on("exit", die);
 
-serve(JSON.parse(process.argv[2]!) as Limits).catch(fail);
+process.stdin.on("close", die).on("data", (turns: Buffer) => {
+  Atomics.store(flags, TURN_BYTE, turns.at(-1)!);
+  Atomics.store(flags, SIGNAL_BYTE, SIGINT);
+});

@@ -131,18 +131,16 @@ function nodeFlags(dist: string, { session_memory_mb: memory }: Limits): string[
   return [
     process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission",
     `--allow-fs-read=${join(dist, "*")}`,
-    // For the watchdog.
     "--allow-worker",
     "--disallow-code-generation-from-strings",
     "--no-warnings",
     `--wasm-max-mem-pages=${Math.min(memory, MOST_WASM_MB) * WASM_PAGES_PER_MB}`,
-    `--max-old-space-size=${memory}`,
   ];
 }
 
 function causeIn(stderr: string): string | undefined {
   if (/call stack size/i.test(stderr)) return "recursion went too deep for its stack";
-  if (/out of memory/i.test(stderr)) return "it ran out of memory";
+  if (/out of memory|memory limit/i.test(stderr)) return "it ran out of memory";
   const lines = stderr.trim().split("\n");
   return (lines.find((line) => /^\w*Error\b/.test(line)) ?? lines.at(-1))?.slice(0, 300) || undefined;
 }

@@ -1,0 +1,4 @@
+// Run by the build.
+import { saveSnapshot } from "./pyodide.ts";
+
+await saveSnapshot();
