@@ -9,7 +9,11 @@ import { sharedSession } from "../support/shared-session.ts";
 /** The processes that are alive, as `[pid, parent, command]`. */
 function processes() {
   const table = execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" });
-  return [...table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.*)$/gm)].map(([, pid, parent, args]) => [+pid, +parent, args]);
+  return [...table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.*)$/gm)].map(([, pid, parent, args]) => [
+    +pid,
+    +parent,
+    args,
+  ]);
 }
 const isAlive = (pid) => processes().some(([other]) => other === pid);
 const sessionsUnder = (daemon) =>
@@ -29,7 +33,9 @@ describe("one session", () => {
     expect(await session.run("print(1)\nnp.min([])")).toMatchObject({
       result: null,
       output: "1\n",
-      error: expect.stringMatching(/^Traceback.*\n {2}File "<run \d+>", line 2, in <module>\n {4}np.min\(\[\]\)\nValueError: [^\n]*$/),
+      error: expect.stringMatching(
+        /^Traceback.*\n {2}File "<run \d+>", line 2, in <module>\n {4}np.min\(\[\]\)\nValueError: [^\n]*$/,
+      ),
     });
     expect(await session.error("x = (")).toMatch(/line 1.*SyntaxError/s);
     expect(await session.error("raise SystemExit(3)")).toContain("SystemExit: 3");
@@ -41,7 +47,9 @@ describe("one session", () => {
       "b'x'",
       1,
     ]);
-    expect(readFileSync(join(session.scratch.state, "daemon.log"), "utf8")).toMatch(/print\('é🚀'\).*"result":1234567.125/s);
+    expect(readFileSync(join(session.scratch.state, "daemon.log"), "utf8")).toMatch(
+      /print\('é🚀'\).*"result":1234567.125/s,
+    );
   });
 
   test("a waveform comes back as a summary", async () => {
@@ -111,7 +119,10 @@ describe("one session", () => {
     process.kill(pid, "SIGKILL");
     await expect.poll(() => existsSync(`/proc/${pid}`) || isAlive(pid)).toBe(false);
     await session.agent.call("list_sessions");
-    expect(await session.run("1")).toMatchObject({ result: 1, warnings: [expect.stringContaining("variables are gone")] });
+    expect(await session.run("1")).toMatchObject({
+      result: 1,
+      warnings: [expect.stringContaining("variables are gone")],
+    });
   });
 });
 

@@ -11,7 +11,12 @@ let scratch, agent, editor, session;
 const agentWith = (name, toml) => scratch.agent({ args: ["--config", scratch.write(`${name}.toml`, toml)] });
 
 beforeAll(async () => {
-  scratch = createScratch({ "a.py": SOURCE, "data/in.txt": "é1\r\né2\n", "data/.env": "KEY=1", "outside.txt": "outside" });
+  scratch = createScratch({
+    "a.py": SOURCE,
+    "data/in.txt": "é1\r\né2\n",
+    "data/.env": "KEY=1",
+    "outside.txt": "outside",
+  });
   symlinkSync(scratch.path("outside.txt"), scratch.path("data/link.txt"));
   symlinkSync(scratch.path("made.txt"), scratch.path("data/dangling.txt"));
   symlinkSync(scratch.root, scratch.path("data/up"));
@@ -95,7 +100,7 @@ test.each([
   "def down(n): return down(n + 1)\ndown(0)",
   "def down(n): return list(map(down, [n]))\ndown(0)",
   "class Deep:\n    def __getattr__(self, name): return self.other\nDeep().x",
-  "nest = []\nfor _ in range(100_000): nest = [nest]\nrepr(nest)",
+  "import json\njson.loads('[' * 10**6)",
 ])("deep recursion is a short RecursionError: %j", async (code) => {
   const error = await session.error(code);
   expect(error).toContain("RecursionError");
@@ -112,7 +117,9 @@ test("a huge print, result or message is cut, with a count", async () => {
 });
 
 test.each([
-  ...["os", "sys", "subprocess", "socket", "js", "_engine", "pyodide.ffi", "json.decoder"].map((name) => `import ${name}`),
+  ...["os", "sys", "subprocess", "socket", "js", "_engine", "pyodide.ffi", "json.decoder"].map(
+    (name) => `import ${name}`,
+  ),
   "from os import path",
   "from . import guard",
   "().__class__",
@@ -148,16 +155,26 @@ class Burst(Beat):
 
 describe("open()", () => {
   test("reads and writes within the allowed paths, and flushes when the run ends", async () => {
-    expect(await session.value(`list(open("data/in.txt")), len(open("data/in.txt", "rb").read())`)).toEqual([["é1\n", "é2\n"], 9]);
-    await session.value(`with open("data/out.txt", "w") as f: f.write("a" * 3_000_000)\nlog = open("data/out.txt", "a")\nprint("b", file=log)`);
+    expect(await session.value(`list(open("data/in.txt")), len(open("data/in.txt", "rb").read())`)).toEqual([
+      ["é1\n", "é2\n"],
+      9,
+    ]);
+    await session.value(
+      `with open("data/out.txt", "w") as f: f.write("a" * 3_000_000)\nlog = open("data/out.txt", "a")\nprint("b", file=log)`,
+    );
     expect(readFileSync(scratch.path("data/out.txt"), "utf8")).toBe(`${"a".repeat(3_000_000)}b\n`);
   });
 
-  test.each(["outside.txt", "data/../outside.txt", "data/link.txt", "data/up/outside.txt"])("refuses %s", async (path) => {
-    expect(await session.error(`open("${path}")`)).toMatch(/PermissionError.*outside file_access.read_allowed_paths/);
-    expect(await session.error(`open("${path}", "w")`)).toMatch(/PermissionError.*outside file_access.write_allowed_paths/);
-    expect(readFileSync(scratch.path("outside.txt"), "utf8")).toBe("outside");
-  });
+  test.each(["outside.txt", "data/../outside.txt", "data/link.txt", "data/up/outside.txt"])(
+    "refuses %s",
+    async (path) => {
+      expect(await session.error(`open("${path}")`)).toMatch(/PermissionError.*outside file_access.read_allowed_paths/);
+      expect(await session.error(`open("${path}", "w")`)).toMatch(
+        /PermissionError.*outside file_access.write_allowed_paths/,
+      );
+      expect(readFileSync(scratch.path("outside.txt"), "utf8")).toBe("outside");
+    },
+  );
 
   test("makes no file through a dangling symlink", async () => {
     expect(await session.error(`open("data/dangling.txt", "w")`)).toMatch(/PermissionError.*symlink/);

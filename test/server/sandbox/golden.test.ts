@@ -13,12 +13,15 @@ for (const format of ["vcd", "fst"]) {
   describe.skipIf(format === "fst" && lacks("fst2vcd"))(`as ${format}`, () => {
     const open = (file) => `r = open_reader("${file.replace("vcd", format)}")`;
 
-    test.each(expected.samples)("$signal of $file with $options", async ({ file, signal, clock, options, ...known }) => {
-      const loaded = await session.value(`${open(file)}
+    test.each(expected.samples)(
+      "$signal of $file with $options",
+      async ({ file, signal, clock, options, ...known }) => {
+        const loaded = await session.value(`${open(file)}
 w = r.load_waveform("${signal}", clock="${clock}", **${python(options)})
 {"width": w.width, "first_cycle": w.clock[0], "time": w.time.tolist(), "value": w.value.tolist()}`);
-      expect(loaded).toEqual(known.correct ?? known.peer);
-    });
+        expect(loaded).toEqual(known.correct ?? known.peer);
+      },
+    );
 
     test.each(expected.patterns)("pattern $id", async ({ file, clock, signals, code, ...known }) => {
       const loads = Object.entries(signals).map(([name, path]) => `${name} = r.load_waveform("${path}", "${clock}")`);
@@ -72,7 +75,8 @@ describe("get_api_docs", () => {
     const text = await session.agent.text("get_api_docs", { topic });
     const examples = [...text.matchAll(/^>>> (.*)(?:\n(?!>>>)(.+))?/gm)];
     expect(examples.length).toBeGreaterThan(1);
-    for (const [, code, shown = "null"] of examples) expect.soft(await session.value(code), code).toEqual(JSON.parse(shown));
+    for (const [, code, shown = "null"] of examples)
+      expect.soft(await session.value(code), code).toEqual(JSON.parse(shown));
   });
 
   test("names every function that np has", async () => {

@@ -133,20 +133,38 @@ m.status.value.tolist(), m.captures["at"].value.tolist(), m.captures["end"].valu
 describe("readers", () => {
   test.each([
     [`r.get_matched_signals("top.u{0..3}.cnt")`, { "(0,)": "top.u0.cnt[3:0]", "(1,)": "top.u1.cnt[3:0]" }],
-    [`r.get_matched_signals("top.u{1,0}.{req,ack}_valid")`, { "('1', 'ack')": "top.u1.ack_valid", "('0', 'req')": "top.u0.req_valid" }],
-    [String.raw`r.get_matched_signals(r"top.@u(\d).@(.*)_valid")`, { "('0', 'req')": "top.u0.req_valid", "('1', 'ack')": "top.u1.ack_valid" }],
+    [
+      `r.get_matched_signals("top.u{1,0}.{req,ack}_valid")`,
+      { "('1', 'ack')": "top.u1.ack_valid", "('0', 'req')": "top.u0.req_valid" },
+    ],
+    [
+      String.raw`r.get_matched_signals(r"top.@u(\d).@(.*)_valid")`,
+      { "('0', 'req')": "top.u0.req_valid", "('1', 'ack')": "top.u1.ack_valid" },
+    ],
     [String.raw`r.get_matched_signals(r"top.u0.@c(\w+\[3:0\])")`, { "('nt[3:0]',)": "top.u0.cnt[3:0]" }],
     [`r.get_matched_signals("top.lane[{0..6..2}].@b.*")`, { "(2, 'bus')": "top.lane[2].bus[1:0]" }],
     [`r.get_matched_signals("top.lane[2].s.arr[{0,1}]")`, { "('0',)": "top.lane[2].s.arr[0]" }],
     [`r.get_matched_signals("cnt", root_scope=r.get_matched_scopes("top.u1")[()])`, { "()": "top.u1.cnt[3:0]" }],
     [`r.get_matched_scopes("top.@u.*")`, { "('u0',)": "Scope('top.u0')", "('u1',)": "Scope('top.u1')" }],
-    [`[(s.name, s.width, s.range) for s in r.top_scope_list()[0].child_scope_list[0].signal_list[:2]]`, ["('clk', 1, None)", "('cnt[3:0]', 4, (3, 0))"]],
-    [`r.load_matched_waveforms("top.u{0,1}.cnt[1:0]", clock="top.clk")`, { "('0',)": "2: [3, 1]", "('1',)": "2: [1, 1]" }],
-    [`r.load_matched_waveforms("top.u{0,1}.cnt", clock_pattern="top.u{0,1}.clk", xz_value=1)`, { "('0',)": "4: [3, 7]", "('1',)": "4: [1]" }],
+    [
+      `[(s.name, s.width, s.range) for s in r.top_scope_list()[0].child_scope_list[0].signal_list[:2]]`,
+      ["('clk', 1, None)", "('cnt[3:0]', 4, (3, 0))"],
+    ],
+    [
+      `r.load_matched_waveforms("top.u{0,1}.cnt[1:0]", clock="top.clk")`,
+      { "('0',)": "2: [3, 1]", "('1',)": "2: [1, 1]" },
+    ],
+    [
+      `r.load_matched_waveforms("top.u{0,1}.cnt", clock_pattern="top.u{0,1}.clk", xz_value=1)`,
+      { "('0',)": "4: [3, 7]", "('1',)": "4: [1]" },
+    ],
     [`r.eval("top.u0.cnt[3:0]-top.u1.cnt", "top.clk")`, "4: [2, 4]"],
     [`r.eval("(top.lane[2].bus * 1.5 > 0x3) & top.u0.req_valid.rising_edge()", "top.clk")`, "1: [0, 1]"],
     [`r.eval("top.state == 'BUSY'", "top.clk")`, "1: [0, 1]"],
-    [`r.eval("top.u{0..1}.cnt + top.u0.req_valid", "top.clk", mode="zip")`, { "(0,)": "5: [3, 6]", "(1,)": "5: [1, 2]" }],
+    [
+      `r.eval("top.u{0..1}.cnt + top.u0.req_valid", "top.clk", mode="zip")`,
+      { "(0,)": "5: [3, 6]", "(1,)": "5: [1, 2]" },
+    ],
     [`r.load_unknown_mask("top.u0.cnt", "top.clk")`, "4: [0, 2]"],
     [`r.load_changes("top.state")`, "None: ['IDLE', 'BUSY']"],
   ])("%s", async (code, shown) => {
@@ -175,7 +193,9 @@ print(count.value, count.name)`;
   test("a compressed dump loads, also by a window that ends the reading early", async () => {
     session.scratch.write("axi.vcd.gz", gzipSync(AXI));
     expect(await session.value(countCycles("axi.vcd.gz"))).toBe(900);
-    expect(await session.value(`len(open_reader("axi.vcd.gz").load_waveform("tb.rdata", "tb.clk", end_cycle=3))`)).toBe(3);
+    expect(await session.value(`len(open_reader("axi.vcd.gz").load_waveform("tb.rdata", "tb.clk", end_cycle=3))`)).toBe(
+      3,
+    );
   });
 
   test.each([
@@ -205,7 +225,9 @@ print(count.value, count.name)`;
 
   test.skipIf(lacks("fst2vcd"))("a truncated FST names the converter that failed", async () => {
     session.scratch.write("cut.fst", readFileSync(waveformFixture("axi_read.fst")).subarray(0, 3000));
-    expect(await session.error(`open_reader("cut.fst")`)).toMatch(/fst2vcd could not convert .*cut\.fst; it may be truncated/);
+    expect(await session.error(`open_reader("cut.fst")`)).toMatch(
+      /fst2vcd could not convert .*cut\.fst; it may be truncated/,
+    );
   });
 
   test.each([

@@ -183,8 +183,7 @@ def combine(name: str, left: ndarray | Scalar, right: ndarray | Scalar) -> ndarr
     """Applies the operator that Python's `operator` module calls `name`."""
     if name == "pow" and type(right) is int and right == 2:
         # numpy squares, which for booleans gives a narrower type.
-        right = left
-        name, left = "mul", left.astype(SIGNED[8]) if left.dtype is BOOL else left
+        return combine("mul", left, left.astype(SIGNED[8]) if left.dtype is BOOL else left)
     dtype = BOOL if name in COMPARISONS else _result_type(name, common_type(left, right))
     # Comparisons are exact as they stand, whatever the types.
     first, second = (

@@ -25,7 +25,8 @@ from .tools import Code
 
 _RUN_PREFIX = "<run "
 _RESERVE_BYTES = 4 << 20
-_MOST_FRAMES = 8
+_FRAMES_AT_EACH_END = 3
+_LONGEST_LINE = 200
 _LONGEST_MESSAGE = 2000
 
 
@@ -112,16 +113,23 @@ class Session:
     def _describe(self, error: BaseException) -> str:
         """A traceback of the user's own frames. The daemon knows why a run was interrupted, and adds that."""
         report = traceback.TracebackException.from_exception(error, lookup_lines=False, compact=True)
-        frames = [frame for frame in report.stack if frame.filename.startswith(_RUN_PREFIX)]
-        if len(frames) > _MOST_FRAMES:
-            frames = frames[: _MOST_FRAMES // 2] + frames[-_MOST_FRAMES // 2 :]
-        lines = ["Traceback (most recent call last):\n"] if frames else []
-        lines += [f'  File "{each.filename}", line {each.lineno}, in {each.name}\n    {cut(each.line, 200)}\n' for each in frames]
+        lines = _user_frames(report.stack)
         if isinstance(error, MemoryError) and not error.args:
             lines.append(f"MemoryError: the session's {self._memory_mb} MB are used up; del variables, or reset_session")
         elif not isinstance(error, Interrupted):
             lines += [cut(line, _LONGEST_MESSAGE) for line in report.format_exception_only()]
         return "".join(lines).rstrip()
+
+
+def _user_frames(stack: traceback.StackSummary) -> list[str]:
+    frames = [
+        f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n    {cut(frame.line, _LONGEST_LINE)}\n'
+        for frame in stack
+        if frame.filename.startswith(_RUN_PREFIX)
+    ]
+    if len(frames) > 2 * _FRAMES_AT_EACH_END + 1:
+        frames[_FRAMES_AT_EACH_END:-_FRAMES_AT_EACH_END] = [f"  … {len(frames) - 2 * _FRAMES_AT_EACH_END} more frames\n"]
+    return ["Traceback (most recent call last):\n", *frames] if frames else []
 
 
 def _fresh_namespace() -> dict[str, object]:
