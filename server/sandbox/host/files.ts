@@ -3,6 +3,7 @@ import { type FileHandle, open, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { isAbsolute, join, sep } from "node:path";
 import picomatch from "picomatch";
+import { codeOf } from "../../../protocol/errors.ts";
 import type { Settings } from "../../../protocol/settings.ts";
 import { type FileMode, SessionError } from "../messages.ts";
 
@@ -39,7 +40,9 @@ export async function openAllowed(path: string, mode: FileMode, access: Settings
 
 /** A real path ends in a symlink only if that dangles, and a pipe or a device could block the daemon. */
 export async function openRegular(path: string, mode: FileMode): Promise<FileHandle> {
-  const file = await open(path, FLAGS[mode] | O_NOFOLLOW | O_NONBLOCK);
+  const file = await open(path, FLAGS[mode] | O_NOFOLLOW | O_NONBLOCK).catch((error) => {
+    throw codeOf(error) === "ELOOP" ? new SessionError("PermissionError", `${path} is a broken symlink`) : error;
+  });
   if ((await file.stat()).isFile()) return file;
   await file.close();
   throw new SessionError("OSError", `${path} is not a regular file`);
