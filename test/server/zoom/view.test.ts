@@ -1,0 +1,151 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { viewFile } from "../../../server/zoom/view/file-view.ts";
+import { focusOnLines } from "../../../server/zoom/view/focus.ts";
+import { focusOnSymbol } from "../../../server/zoom/view/symbol-focus.ts";
+import { analysed } from "../../support/analysed.ts";
+import { SHOP } from "../../support/shop.ts";
+
+const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("");
+const BIG_FUNCTION = `def big(x):\n${repeat(60, (at) => `    if x == ${at}:\n${`        handle_case_${at}(x, y, z)\n`.repeat(9)}`)}`;
+const BIG_CLASS = `class Big:\n    size = 1\n${repeat(200, (at) => `    def m${at}(self, a, b):\n${"        work(a, b)\n".repeat(at === 150 ? 80 : 3)}`)}`;
+const view = (analysis, budget, focus) => viewFile(analysis, { heading: "file", budget, focus });
+
+/** The lines that a view shows or folds, in its order. */
+function coveredLines(text) {
+  return [...text.matchAll(/^(\d+)\t|^… (\d+)(?:-(\d+))? folded/gm)].flatMap(([, shown, first = shown, last = first]) =>
+    Array.from({ length: last - first + 1 }, (_, offset) => +first + offset),
+  );
+}
+
+describe("a focus too large for the budget", () => {
+  test("keeps the line asked for, its block and its headers, and folds the farthest with their ranges", async () => {
+    const analysis = await analysed(BIG_FUNCTION);
+    const text = view(analysis, 400, focusOnLines(analysis.facts, [305, 305]));
+    expect(text).toContain("1\tdef big(x):");
+    expect(text).toContain("302\t    if x == 30:");
+    expect(text.match(/handle_case_30/g)).toHaveLength(9);
+    expect(text).not.toContain("handle_case_5(");
+    expect(coveredLines(text)).toEqual(Array.from({ length: 601 }, (_, line) => line + 1));
+  });
+
+  test("asked for by name, shows its outer lines before any nested block", async () => {
+    const analysis = await analysed(BIG_FUNCTION);
+    const text = view(analysis, 800, focusOnSymbol(analysis.facts, "big"));
+    expect(text.match(/if x ==/g)).toHaveLength(60);
+    expect(text).toContain("592\t    if x == 59:\n… 593-601 folded");
+  });
+
+  test("that is a class shows its head and its members", async () => {
+    const analysis = await analysed(BIG_CLASS);
+    const text = view(analysis, 2000, focusOnSymbol(analysis.facts, "Big"));
+    expect(text).toContain("2\t    size = 1");
+    expect(text.match(/^\d+-\d+ def m\d+/gm)).toHaveLength(200);
+  });
+});
+
+describe("an outline", () => {
+  test("has signatures and ranges, and marks what is tangled", async () => {
+    expect(view(await analysed(SHOP), 2000).split("\n")).toEqual([
+      "file",
+      "1-2 imports",
+      "5-18 class Cart",
+      "  8-9 def __init__(self)",
+      "  11-12 def add(self, item)",
+      "  14-15 def total(self)",
+      "  17-18 def append(self, other)",
+      "21-34 def quote(item, express=False) [tangled]",
+      "38-39 def base_price(item)",
+      "42-43 def checkout(cart)",
+    ]);
+  });
+
+  test("short of room keeps the strongest, and counts the rest", async () => {
+    const text = view(await analysed(BIG_CLASS), 200);
+    expect(text).toMatch(/^1-879 class Big \(\+\d+ more\)$/m);
+    expect(text).toContain("603-683 def m150");
+    expect(text).toMatch(/… \d+ of 201 declarations left out/);
+  });
+
+  test("of a file without declarations is its text", async () => {
+    expect(view(await analysed("a = 1\nb = 2\n", "settings.ini"), 200)).toBe("file\n1\ta = 1\n2\tb = 2");
+  });
+});
+
+describe("a symbol", () => {
+  const rangeOf = async (text, path, symbol, line) =>
+    focusOnSymbol((await analysed(text, path)).facts, symbol, line)?.range;
+  const TWO = "class A:\n    def run(self): pass\nclass B:\n    def run(self): pass\n";
+  const RUST = "struct Bag;\nimpl Bag {\n    fn new() {}\n}\nimpl Show for Bag {\n    fn show() {}\n}\n";
+
+  test.each(["B.run", "B::run", "B#run", "B.run()"])("may be spelled %s", async (symbol) => {
+    expect(await rangeOf(TWO, "a.py", symbol)).toEqual([3, 3]);
+  });
+
+  test("that is ambiguous lists its candidates, unless a line settles it", async () => {
+    await expect(rangeOf(TWO, "a.py", "run")).rejects.toThrow(/\n2 A\.run: def run\(self\)\n4 B\.run/);
+    expect(await rangeOf(TWO, "a.py", "run", 3)).toEqual([3, 3]);
+  });
+
+  test("covers all its overloads", async () => {
+    expect(
+      await rangeOf("function f(a: string): void;\nfunction f(a: number): void;\nfunction f(a) {\n}\n", "a.ts", "f"),
+    ).toEqual([0, 3]);
+  });
+
+  test("of a Rust type is the type, with its impl blocks beside it", async () => {
+    const analysis = await analysed(RUST, "a.rs");
+    expect(view(analysis, 200, focusOnSymbol(analysis.facts, "Bag"))).toMatch(
+      /1\tstruct Bag;\nsee also: 2-4 impl Bag; 5-7 impl Show for Bag/,
+    );
+    expect(await rangeOf(RUST, "a.rs", "Bag::show")).toEqual([5, 5]);
+  });
+});
+
+test("a line in a declaration's comment shows that declaration", async () => {
+  expect(focusOnLines((await analysed(SHOP)).facts, [36, 36])).toMatchObject({
+    range: [36, 38],
+    declaration: { name: "base_price" },
+  });
+});
+
+test("no view exceeds its budget or loses the line asked for", async () => {
+  const files = await Promise.all([
+    analysed(SHOP + BIG_FUNCTION + BIG_CLASS),
+    analysed(
+      repeat(40, (at) => `function f${"x".repeat(600)}${at}() { return "${"🚀".repeat(900)}"; }\n`),
+      "wide.js",
+    ),
+    analysed(repeat(300, (at) => `${" ".repeat(at)}class C${at} {\n`) + "}\n".repeat(300), "Deep.java"),
+    analysed(
+      repeat(3000, (at) => `plain text ${at}\n`),
+      "notes.txt",
+    ),
+  ]);
+  const budgets = fc.oneof(fc.integer({ min: 200, max: 400 }), fc.integer({ min: 200, max: 10_000 }));
+  fc.assert(
+    fc.property(
+      fc.constantFrom(...files.keys()),
+      budgets,
+      fc.option(fc.nat(3000)),
+      fc.nat(200),
+      fc.nat(500),
+      (file, budget, at, selected, headingLength) => {
+        const analysis = files[file];
+        const first = at % analysis.lines.length;
+        const last = Math.min(analysis.lines.length - 1, first + Math.max(0, selected - 150));
+        const focus = at === null ? undefined : focusOnLines(analysis.facts, [first, last]);
+        const text = viewFile(analysis, {
+          heading: "h".repeat(headingLength),
+          budget,
+          focus,
+          isUnfamiliar: selected % 2 === 0,
+        });
+        expect(text.length).toBeLessThanOrEqual(4 * budget);
+        expect(text.isWellFormed()).toBe(true);
+        if (focus) expect(text).toContain(`\n${first + 1}\t`);
+      },
+    ),
+    { seed: 3, numRuns: 400 },
+  );
+});
