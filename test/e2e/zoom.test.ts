@@ -64,9 +64,9 @@ describe("with a focus", () => {
       "large.ts",
       `${STACK}${"// Filler, a hundred characters long.".padEnd(100, ".").concat("\n").repeat(1200)}`,
     );
-    expect(await rows({ path: "large.ts", symbol: "pushAll" })).toContainEqual(
-      expect.stringMatching(/^calls: 4-6 push/),
-    );
+    await expect
+      .poll(() => rows({ path: "large.ts", symbol: "pushAll" }), { timeout: 30_000 })
+      .toContainEqual(expect.stringMatching(/^calls: 4-6 push/));
     scratch.write("large.ts", "");
   });
 

@@ -14,7 +14,7 @@ const MAX_EDIT_LENGTH = 400;
 export function headingOf(
   { path, lines, document, savedLines }: Snapshot,
   cursor: Cursor | undefined,
-  note: string | undefined,
+  notes: readonly (string | undefined)[],
 ): string {
   const parts = [
     `${path} (${lines.length} ${lines.length === 1 ? "line" : "lines"})`,
@@ -22,7 +22,7 @@ export function headingOf(
     document.conflict && "conflict: the disk changed too",
     document.synced === false && "not synced: the editor did not answer",
     cursor && describeCursor(cursor),
-    note,
+    ...notes,
   ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
-import { bestMatches, listCandidates } from "../../zoom/view/symbol-focus.ts";
+import { listCandidates, nameTest, preferring } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
 import { belongsTo, isInside, relativePath, workspaceAround } from "../paths.ts";
@@ -41,7 +41,7 @@ export async function locateSymbol(
       qualifiedName: candidate.id.slice(candidate.file.length + 1).replace(/~\d+/g, ""),
     }));
   const matches = preferring(
-    preferring(bestMatches(found, symbol), ({ kind }) => kind !== "impl"),
+    preferring(found.filter(nameTest(symbol)), ({ kind }) => kind !== "impl" && kind !== "constructor"),
     ({ nodeKind }) => nodeKind === "source",
   );
   const files = new Set(matches.map(pathOf));
@@ -59,8 +59,4 @@ export async function locateSymbol(
   const only = await graphs.ask(root, "symbol", symbol, options);
   if (isInside(directory, pathOf(only))) return { path: pathOf(only), symbol: only.name, line: only.line };
   throw new UserError(`Nothing below ${relativePath(root, directory)} is named "${symbol}", but there is ${only.id}.`);
-}
-
-function preferring<T>(items: T[], isPreferred: (item: T) => boolean): T[] {
-  return items.some(isPreferred) ? items.filter(isPreferred) : items;
 }

@@ -1,11 +1,9 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
-import type { Lines } from "../../../protocol/lines.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { viewFile } from "../../zoom/view/file-view.ts";
 import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
-import type { LocalCall } from "../../zoom/view/surroundings.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import type { Cursor } from "../agent-cursors.ts";
@@ -13,7 +11,7 @@ import { statOf } from "../graph/disk/stamp.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
 import type { ScanOptions } from "../scan/scanner.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
-import { findLocalCalls } from "./local-calls.ts";
+import { callsIn } from "./known-calls.ts";
 import { locateSymbol } from "./locate.ts";
 
 export interface ZoomRequest {
@@ -24,8 +22,6 @@ export interface ZoomRequest {
   budget: number;
 }
 
-/** Finding a file's calls takes a parse of its own: a small one on the loop, a larger in a worker, a huge one not at all. */
-const MOST_CHARACTERS_FOR_CALLS = { loop: 100_000, worker: 2_000_000 } as const;
 /** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
 const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
 
@@ -63,11 +59,13 @@ async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor
   const snapshot = agent.live.read(path);
   const analysis = await snapshot.analyse();
   const focus = focusOf(analysis, path, request, cursor);
+  const calls = focus ? await callsIn(agent.live.pool, path, analysis) : [];
+  const notes = [analysis.facts.note, calls ? undefined : "calls and callers not ready yet"];
   return viewFile(analysis, {
-    heading: headingOf(snapshot, cursor, analysis.facts.note),
+    heading: headingOf(snapshot, cursor, notes),
     budget: request.budget,
     focus,
-    calls: focus ? await callsIn(agent, path, analysis) : [],
+    calls: calls ?? [],
     isUnfamiliar: cursor !== undefined,
   });
 }
@@ -93,19 +91,4 @@ function focusOf(
   if (!cursor) return undefined;
   const [first, last] = linesOfCursor(cursor);
   return focusOnLines(facts, [Math.min(first, lineCount - 1), Math.min(last, lineCount - 1)]);
-}
-
-const knownCalls = new WeakMap<Lines, readonly LocalCall[]>();
-
-async function callsIn(agent: Agent, path: string, { lines, facts }: Analysis): Promise<readonly LocalCall[]> {
-  let calls = knownCalls.get(lines);
-  if (!calls) {
-    const characters = lines.reduce((sum, line) => sum + line.length, 0);
-    if (facts.source === "generic" || characters > MOST_CHARACTERS_FOR_CALLS.worker) return [];
-    calls = await (characters > MOST_CHARACTERS_FOR_CALLS.loop
-      ? agent.live.pool.run("findLocalCalls", { path, lines }, { urgent: true })
-      : findLocalCalls({ path, lines }));
-    knownCalls.set(lines, calls);
-  }
-  return calls;
 }

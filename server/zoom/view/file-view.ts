@@ -2,7 +2,7 @@
 import { LineFlag } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, type LineRange, overlapping } from "../outline.ts";
-import { shorten } from "../text.ts";
+import { MAX_LINE_LENGTH, shorten } from "../text.ts";
 import type { Focus } from "./focus.ts";
 import { foldedSource } from "./folded-source.ts";
 import { outlineRows } from "./outline-rows.ts";
@@ -52,11 +52,26 @@ function fileRows(analysis: Analysis, room: number): string[] {
 }
 
 function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: number): string[] {
-  const source = sourceRows(analysis, focus, room, Math.floor(room * (1 - RESERVED_SHARE)));
+  const source = sourceRows(
+    withoutMinifiedNeighbours(analysis, focus),
+    focus,
+    room,
+    Math.floor(room * (1 - RESERVED_SHARE)),
+  );
   const least = view.isUnfamiliar ? LEAST_UNFAMILIAR_SURROUNDINGS : LEAST_SURROUNDINGS;
   const wanted = Math.max(least, sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length);
   const { above, below } = surroundings(analysis, focus, view.calls ?? [], Math.min(wanted, room - sizeOf(source)));
   return [...above, ...source, ...below];
+}
+
+function withoutMinifiedNeighbours(analysis: Analysis, { declaration, isNamed }: Focus): Analysis {
+  if (!declaration || !isNamed) return analysis;
+  const { startLine, startColumn, endLine, endColumn } = declaration;
+  const line = analysis.lines[startLine]!;
+  if (line.length <= MAX_LINE_LENGTH) return analysis;
+  const own = line.slice(startColumn, startLine === endLine ? endColumn : undefined);
+  const mark = line.slice(0, startColumn).trim() === "" ? line.slice(0, startColumn) : `[column ${startColumn + 1}] …`;
+  return { ...analysis, lines: analysis.lines.with(startLine, mark + own) };
 }
 
 /** The whole source if it fits in `room`, else a shorter form within `foldedRoom`. */

@@ -10,7 +10,9 @@ export interface Focus {
   readonly declaration?: Declaration;
   /** The lines that must stay when others fold. */
   readonly point?: LineRange;
-  /** Other declarations of the same thing, such as a Rust type's `impl` blocks. */
+  /** It was asked for by name, so on a line too long to show, its own part is the one that matters. */
+  readonly isNamed?: boolean;
+  /** Other declarations of that name, such as a Rust type's `impl` blocks. */
   readonly namesakes?: readonly Declaration[];
 }
 

@@ -129,7 +129,8 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
 
 function mentionRow(title: string, mentions: readonly Mention[], count: number, withSignatures: boolean): string[] {
   const shown = mentions.slice(0, count).map(({ declaration, suffix = "" }) => {
-    const brief = title === "in" ? labelOf(declaration) : shorten(ownName(declaration), MAX_NAME_LENGTH);
+    const brief =
+      title === "in" || title === "see also" ? labelOf(declaration) : shorten(ownName(declaration), MAX_NAME_LENGTH);
     return `${showRange(rangeOf(declaration))} ${withSignatures ? declaration.signature : brief}${suffix}`;
   });
   if (shown.length === 0) return [];

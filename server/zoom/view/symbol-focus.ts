@@ -26,18 +26,24 @@ const MAX_PLACE_LENGTH = 300;
  */
 export function focusOnSymbol(facts: Facts, symbol: string, line?: number): Focus | undefined {
   const all = namedIn(facts);
-  const byName = bestMatches(all, symbol);
-  const matches = byName.length > 0 ? byName : all.filter(({ declaration }) => declaration.label === symbol);
-  const declarations = matches.map(({ declaration }) => declaration);
-  if (matches.length === 0) return undefined;
-  if (line !== undefined) return nearestTo(line, declarations);
+  const byName = all.filter(nameTest(symbol));
+  const found = byName.length > 0 ? byName : all.filter(({ declaration }) => declaration.label === symbol);
+  if (found.length === 0) return undefined;
+  if (line !== undefined)
+    return nearestTo(
+      line,
+      found.map(({ declaration }) => declaration),
+    );
 
-  const [main, ...rivals] = declarations.filter(({ kind }) => kind !== "impl");
-  if (main && rivals.length === 0) {
-    return { range: rangeOf(main), declaration: main, namesakes: declarations.filter((other) => other !== main) };
-  }
-  if (areOverloads(matches)) {
-    return { range: [declarations[0]!.startLine, declarations.at(-1)!.endLine], declaration: declarations.at(-1)! };
+  // A whole name must win over a member of that name, or there would be no way to ask for it.
+  const matches = preferring(
+    preferring(found, ({ qualifiedName }) => dotted(qualifiedName) === dotted(symbol)),
+    ({ declaration }) => declaration.kind !== "impl",
+  );
+  if (areOneThing(matches)) {
+    const { declaration } = matches.at(-1)!;
+    const namesakes = found.filter((other) => !matches.includes(other)).map((other) => other.declaration);
+    return { range: [matches[0]!.declaration.startLine, declaration.endLine], declaration, namesakes, isNamed: true };
   }
   throw new UserError(
     `${matches.length} declarations match "${symbol}". Give a qualified name, or a line too:\n${listNamed(matches)}`,
@@ -57,19 +63,17 @@ export function unknownSymbol(facts: Facts, symbol: string, path: string, matche
   return new UserError(`No declaration in ${path} is named "${symbol}". ${advice}`);
 }
 
-/** Those whose whole qualified name is `symbol`, or else whose name ends in it. Any language's separators will do. */
-export function bestMatches<T extends { readonly qualifiedName: string }>(all: readonly T[], symbol: string): T[] {
-  const wanted = dotted(symbol.trim().replace(/(?<=\w)\(\)$/, ""));
-  const names = all.map(({ qualifiedName }) => dotted(qualifiedName));
-  const whole = all.filter((_, index) => names[index] === wanted);
+/** Whether a qualified name is `symbol` or ends in it. Any language's separators will do. */
+export function nameTest(symbol: string): (named: { readonly qualifiedName: string }) => boolean {
+  const wanted = dotted(symbol);
   // A Rust trait's method is asked for as `Box.show`, and declared in `impl Show for Box`.
   const endings = [`.${wanted}`, ` for ${wanted}`];
-  const isImplOfIt = (index: number): boolean => names[index]!.endsWith(endings[1]!);
-  return all.filter((named, index) =>
-    whole.length > 0
-      ? whole.includes(named) || isImplOfIt(index)
-      : endings.some((ending) => names[index]!.endsWith(ending)),
-  );
+  return ({ qualifiedName }) => endings.some((ending) => `.${dotted(qualifiedName)}`.endsWith(ending));
+}
+
+/** The preferred items, or all of them if none is. */
+export function preferring<T>(items: T[], isPreferred: (item: T) => boolean): T[] {
+  return items.some(isPreferred) ? items.filter(isPreferred) : items;
 }
 
 export function listCandidates(candidates: readonly { place: string; signature: string }[]): string {
@@ -98,18 +102,21 @@ function namedIn(facts: Facts): Named[] {
 }
 
 function dotted(name: string): string {
-  return name.replace(/(?<=\w)(?:::|->|[#:\\])(?=[\w~])/g, ".");
+  return name
+    .trim()
+    .replace(/(?<=\w)\(\)$/, "")
+    .replace(/(?<=\w)(?:::|->|[#:\\])(?=[\w~])/g, ".");
 }
 
 function nearestTo(line: number, declarations: readonly Declaration[]): Focus {
   const distance = ({ startLine, endLine }: Declaration): number => Math.max(0, startLine - line, line - endLine);
   const declaration = declarations.reduce((best, next) => (distance(next) <= distance(best) ? next : best));
   const isInBody = distance(declaration) === 0 && line > declaration.line;
-  return { range: rangeOf(declaration), declaration, ...(isInBody && { point: [line, line] }) };
+  return { range: rangeOf(declaration), declaration, isNamed: true, ...(isInBody && { point: [line, line] }) };
 }
 
-/** Neighbours of one name, like overloads or a getter and its setter, are read together. */
-function areOverloads(matches: readonly Named[]): boolean {
+/** One declaration, or neighbours of one name, like overloads or a getter and its setter, which are read together. */
+function areOneThing(matches: readonly Named[]): boolean {
   const first = matches[0]!;
   return matches.every(
     ({ qualifiedName, index }, offset) => qualifiedName === first.qualifiedName && index === first.index + offset,

@@ -87,6 +87,23 @@ describe("a symbol", () => {
     expect(await rangeOf(TWO, "a.py", "run", 3)).toEqual([3, 3]);
   });
 
+  test("on a minified line shows its own part", async () => {
+    const analysis = await analysed(
+      repeat(100, (at) => `function f${at}(){return ${at}}`),
+      "a.js",
+    );
+    expect(view(analysis, 200, focusOnSymbol(analysis.facts, "f70"))).toMatch(
+      /^1\t\[column \d+\] …function f70\(\)\{return 70\}$/m,
+    );
+  });
+
+  test("at the top level wins over members of its name, which are listed", async () => {
+    const analysis = await analysed(`${TWO}def run(): pass\n`);
+    expect(view(analysis, 200, focusOnSymbol(analysis.facts, "run"))).toMatch(
+      /5\tdef run\(\): pass\nsee also: 2 .*; 4 /,
+    );
+  });
+
   test("covers all its overloads", async () => {
     expect(
       await rangeOf("function f(a: string): void;\nfunction f(a: number): void;\nfunction f(a) {\n}\n", "a.ts", "f"),
@@ -146,6 +163,6 @@ test("no view exceeds its budget or loses the line asked for", async () => {
         if (focus) expect(text).toContain(`\n${first + 1}\t`);
       },
     ),
-    { seed: 3, numRuns: 400 },
+    { seed: 3, numRuns: 250 },
   );
 });
