@@ -1,9 +1,13 @@
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
+import { CHARACTERS_PER_TOKEN } from "../../zoom/view/file-view.ts";
 import type { Agent } from "../agent.ts";
+import { graphsOf } from "../graph/graphs.ts";
+import { belongsTo, relativePath, workspaceAround } from "../paths.ts";
 import { type ScanOptions, scannerOf } from "./scanner.ts";
 
-const CHARS_PER_TOKEN: number = 4;
+/** How long after the scan an overview still waits for the graph. */
+const GRAPH_WAIT_MS: number = 5000;
 
 export interface PositionsQuestion extends ScanOptions {
   minCoefficient: number;
@@ -31,9 +35,32 @@ export async function zoomDirectory(
 ): Promise<string> {
   const { live } = agent;
   const { files, truncated } = await live.service(scannerOf).scan(directory, options);
+  const dependents = files.length > 1 ? await dependentsIn(agent, directory, options.signal) : new Map();
   const caveats = [
+    ...(dependents ? [] : ["ranked without dependence, as the graph is not ready"]),
     ...(truncated ? [`truncated: only the ${files.length} files nearest the top were read`] : []),
     ...(live.editors.isSynced(directory) ? [] : ["not synced"]),
   ];
-  return directoryOverview({ directory, files, dependents: undefined, caveats }, options.budget * CHARS_PER_TOKEN);
+  return directoryOverview({ directory, files, dependents, caveats }, options.budget * CHARACTERS_PER_TOKEN);
+}
+
+/** For each file below `directory`, how many files of its whole workspace use it. */
+async function dependentsIn(
+  agent: Agent,
+  directory: string,
+  signal: AbortSignal,
+): Promise<Map<string, number> | undefined> {
+  const own = agent.root;
+  const root = own !== undefined && belongsTo(own, directory) ? own : workspaceAround(directory);
+  if (root === undefined) return undefined;
+  const counts = await agent.live
+    .service(graphsOf)
+    .ask(root, "dependents", undefined, { waitMs: GRAPH_WAIT_MS, signal });
+  const prefix = root === directory ? "" : `${relativePath(root, directory)}/`;
+  return (
+    counts &&
+    new Map(
+      [...counts].flatMap(([file, count]) => (file.startsWith(prefix) ? [[file.slice(prefix.length), count]] : [])),
+    )
+  );
 }

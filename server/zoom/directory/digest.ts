@@ -1,6 +1,6 @@
 import type { Declaration } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
-import { isValue, lengthOf } from "../outline.ts";
+import { isValue, lengthOf, ownName } from "../outline.ts";
 import { importantPositions, type Position, strengthOf } from "../positions.ts";
 import { shorten } from "../text.ts";
 
@@ -42,10 +42,13 @@ export function digestOf(analysis: Analysis): Digest {
   const { lines, facts } = analysis;
   const main = mainDeclarations(facts.declarations)
     .map((declaration) => ({
-      label: shorten(declaration.label, MAX_LABEL_LENGTH),
-      name: shorten(declaration.name, MAX_LABEL_LENGTH),
+      label: shorten(
+        declaration.label.replace(/\S+$/, (last) => (last === declaration.name ? ownName(declaration) : last)),
+        MAX_LABEL_LENGTH,
+      ),
+      name: shorten(ownName(declaration), MAX_LABEL_LENGTH),
       line: declaration.line,
-      strength: strengthOf(analysis, declaration) * (isValue(declaration) || declaration.kind === "impl" ? 0.7 : 1),
+      strength: strengthOf(analysis, declaration) * prominenceOf(declaration, facts.language),
     }))
     .sort((a, b) => b.strength - a.strength);
   const characters = lines.reduce((sum, line) => sum + line.length, 0);
@@ -59,6 +62,14 @@ export function digestOf(analysis: Analysis): Digest {
     main: main.slice(0, MOST_MAIN_DECLARATIONS),
     mainCount: main.length,
   };
+}
+
+/** A reader of an overview wants the types and functions that other files can use. */
+function prominenceOf(declaration: Declaration, language: string): number {
+  const { name, kind, owner } = declaration;
+  const isPrivate = name.startsWith("_") || (language === "go" && /^\p{Ll}/u.test(name));
+  const isDetail = isValue(declaration) || kind === "impl" || owner !== undefined;
+  return (isPrivate ? 0.6 : 1) * (isDetail ? 0.7 : 1);
 }
 
 /** The top-level declarations, seen through the modules and namespaces that only wrap them. */

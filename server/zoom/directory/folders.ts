@@ -30,6 +30,8 @@ export function groupByFolder(ranked: readonly RankedFile[], count: number): Fol
 }
 
 function splitsOf(parent: FolderGroup): Split[] {
+  // One row is enough for a whole tree of tests or examples.
+  if (parent.prefix !== "" && parent.files.every(({ role }) => role !== "source")) return [];
   const children = new Map<string, FolderGroup>();
   for (const file of parent.files) {
     const end = file.path.indexOf("/", parent.prefix.length);

@@ -75,9 +75,10 @@ function folderRows(ranked: readonly RankedFile[], room: number): string[] {
 }
 
 function folderRow({ prefix, files }: FolderGroup, hasRowsBelow: boolean): string {
-  const names = new Set(files.slice(0, 2 * NAMES_PER_FOLDER).flatMap(({ digest }) => digest.main[0]?.name ?? []));
-  const role =
-    files.every((file) => file.role === files[0]!.role) && files[0]!.role !== "source" ? `, ${files[0]!.role}` : "";
+  const source = files.filter(({ role }) => role === "source").slice(0, 2 * NAMES_PER_FOLDER);
+  // Each file's first name, and further ones only where the files are few.
+  const names = new Set([0, 1, 2].flatMap((rank) => source.flatMap(({ digest }) => digest.main[rank]?.name ?? [])));
+  const role = source.length === 0 ? `, ${files[0]!.role}` : "";
   const listed = names.size > 0 ? `: ${[...names].slice(0, NAMES_PER_FOLDER).join(", ")}` : "";
   return `${prefix || "./"} (${hasRowsBelow ? "the rest: " : ""}${sizeOf(files)}${role})${listed}`;
 }
