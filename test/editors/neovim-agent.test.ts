@@ -144,6 +144,19 @@ describe.skipIf(lacks("nvim"))("an agent beside real Neovim", () => {
     expect((await agentsView(agent, "b.py")).document).toMatchObject({ dirty: true, conflict: true });
   });
 
+  test("does not lose the file or the cursor while other plugins make a reload slow", async () => {
+    const { neovim, agent } = await opened();
+    await neovim.command("autocmd FileType,LspAttach * lua vim.uv.sleep(300)");
+    await neovim.keys("15G");
+    await activeState(agent);
+    await neovim.keys(":edit!<CR>");
+    let view: { cursor: object; document: { synced: boolean } };
+    do {
+      view = await agent.call("get_cursor_context");
+      expect(view.cursor).toMatchObject({ line: 14 });
+    } while (!view.document.synced);
+  });
+
   test.each([
     ["CRLF", "def a():\r\n    pass\r\n"],
     ["mixed line ends", "def a():\r\n    pass\n"],

@@ -48,6 +48,7 @@ local function watch_editor(client)
       if not event.data or event.data.client_id == client.id then
         documents.close(event.buf)
         overlays.clear(event.buf)
+        vim.schedule(M.catch_up)
       end
     end,
   })
@@ -150,6 +151,13 @@ function M.attach(buf)
       vim.lsp.buf_attach_client(buf, client_id)
     end
   end
+end
+
+---Tells the server all that has happened here.
+function M.catch_up()
+  require("wavescope.arrivals").admit()
+  documents.send_closings()
+  cursor.report()
 end
 
 function M.start()

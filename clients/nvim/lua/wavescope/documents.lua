@@ -78,11 +78,14 @@ local function send_close(document)
   document.client:notify("textDocument/didClose", { textDocument = { uri = document.uri } })
 end
 
----Sends the closings and edits that the server has not seen.
-function M.flush()
+function M.send_closings()
   while #closed > 0 do
     send_close(table.remove(closed))
   end
+end
+
+---Sends the edits that the server has not seen.
+function M.flush()
   for _, document in pairs(documents) do
     local span = document.unsent
     if span and vim.api.nvim_buf_is_loaded(document.buf) then
@@ -150,7 +153,7 @@ end
 ---@param on_sent wavescope.Listener Called whenever the server has been sent new text.
 function M.open(client, buf, on_sent)
   M.close(buf)
-  M.flush()
+  M.send_closings()
   ---@type wavescope.Document
   local document = {
     client = client,
@@ -167,14 +170,13 @@ function M.open(client, buf, on_sent)
   watch(document)
 end
 
----The server hears of it a moment later, so that an agent does not find the file missing during a slow `:edit`.
+---The server hears of it with `send_closings`, so that an agent does not find the file missing during a slow `:edit`.
 ---@param buf integer
 function M.close(buf)
   local document = documents[buf]
   if document then
     documents[buf] = nil
     table.insert(closed, document)
-    vim.defer_fn(M.flush, 0)
   end
 end
 

@@ -17,8 +17,7 @@ end
 
 ---@return { modified: string[] }
 local function sync()
-  arrivals.admit()
-  cursor.report()
+  require("wavescope.client").catch_up()
   local modified = {}
   for _, document in ipairs(documents.all()) do
     if vim.bo[document.buf].modified then

@@ -4,6 +4,8 @@ local M = {}
 ---@type table<string, vim.api.keyset.highlight>
 local DEFAULTS = {
   WaveScopeLens = { link = "LspCodeLens" },
+  WaveScopeLensBranchy = { link = "Comment" },
+  WaveScopeLensTangled = { link = "WaveScopeHeat2" },
   WaveScopeFlash = { link = "Visual" },
   WaveScopeHeat1 = { fg = "#5f87af", ctermfg = 67 },
   WaveScopeHeat2 = { fg = "#d7af5f", ctermfg = 179 },

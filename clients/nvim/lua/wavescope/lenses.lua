@@ -3,17 +3,21 @@ local config = require("wavescope.config")
 
 local namespace = vim.api.nvim_create_namespace("wavescope.lenses")
 
+---By a lens's last word. The plain ones stay as faint as any other lens.
+local HIGHLIGHTS = { branchy = "WaveScopeLensBranchy", tangled = "WaveScopeLensTangled" }
+
 ---@param buf integer
 ---@param row integer
 ---@param title string
 ---@param placement "above"|"eol"|false
 ---@return vim.api.keyset.set_extmark
 local function mark_for(buf, row, title, placement)
+  local highlight = HIGHLIGHTS[title:match("%a+$")] or "WaveScopeLens"
   if placement == "eol" then
-    return { virt_text = { { " " .. title, "WaveScopeLens" } }, hl_mode = "combine" }
+    return { virt_text = { { " " .. title, highlight } }, hl_mode = "combine" }
   end
   local indent = vim.fn.getbufoneline(buf, row + 1):match("^%s*"):gsub("\t", (" "):rep(vim.bo[buf].tabstop))
-  return { virt_lines = { { { indent .. title, "WaveScopeLens" } } }, virt_lines_above = true }
+  return { virt_lines = { { { indent .. title, highlight } } }, virt_lines_above = true }
 end
 
 ---Neovim leaves a virtual line above the first line scrolled out of view.
