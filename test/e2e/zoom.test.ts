@@ -62,7 +62,7 @@ describe("with a focus", () => {
   test("finds the calls of a file large enough for a worker", async () => {
     scratch.write(
       "large.ts",
-      `${STACK}${"// Filler, a hundred characters long.".padEnd(100, ".").concat("\n").repeat(1200)}`,
+      `${STACK}${"// Filler, a hundred characters long.".padEnd(100, ".").concat("\n").repeat(2200)}`,
     );
     await expect
       .poll(() => rows({ path: "large.ts", symbol: "pushAll" }), { timeout: 30_000 })

@@ -6,7 +6,7 @@ import type { LocalCall } from "../../zoom/view/surroundings.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import { findLocalCalls } from "./local-calls.ts";
 
-const MOST_CHARACTERS = { onTheLoop: 100_000, inAWorker: 2_000_000 } as const;
+const MOST_CHARACTERS = { onTheLoop: 200_000, inAWorker: 2_000_000 } as const;
 /** Calls are told by their lines, which says nothing where a line holds this much on average. */
 const MINIFIED_LINE_LENGTH = 1000;
 const LONGEST_WAIT_MS = 2000;

@@ -18,6 +18,8 @@ interface Block {
 const CLOSE_LINES = 5;
 /** The blocks around the point of interest show their own lines this many times farther out than others. */
 const ENCLOSING_ADVANTAGE = 6;
+/** This many lines of a long block's start show for each one of its end. */
+const START_ADVANTAGE = 3;
 const SHORTEST_ROW = "1\t\n".length;
 /** A lone line up to this long is shown rather than folded, since its mark would save little. */
 const CHEAP_ROW_LENGTH = 72;
@@ -33,10 +35,7 @@ export function foldedSource(
   const [first, last] = range;
   const maxLength = Math.min(MAX_LINE_LENGTH, Math.floor(room / 3));
   const ranks = point ? ranksByDistance(analysis, range, point) : ranksByDepth(analysis, range);
-  // A blank line goes with the line above it, so that it joins a fold and never stands between two.
-  for (let offset = 1; offset < ranks.length; offset++) {
-    if (lines[first + offset]!.trim() === "" && ranks[offset]! >= 0) ranks[offset] = Math.max(0, ranks[offset - 1]!);
-  }
+  foldBlanksWithNeighbours(ranks, (offset) => lines[first + offset]!.trim() === "");
   const order = Array.from(ranks.keys()).sort((a, b) => ranks[a]! - ranks[b]!);
 
   const folded = (from: number, to: number): string[] => {
@@ -59,12 +58,24 @@ export function foldedSource(
   return whole.join("\n").length < room ? whole : mostThatFit(most, room, rowsFor);
 }
 
+/** A blank line shows only between lines that both show, unless it is the point of interest. */
+function foldBlanksWithNeighbours(ranks: number[], isBlank: (offset: number) => boolean): void {
+  for (let start = 0; start < ranks.length; start++) {
+    let end = start;
+    while (end < ranks.length && isBlank(end) && ranks[end]! >= 0) end++;
+    ranks.fill(Math.max(0, ranks[start - 1] ?? 0, ranks[end] ?? 0), start, end);
+    start = end;
+  }
+}
+
 function ranksByDepth(analysis: Analysis, range: LineRange): number[] {
   const [first, last] = range;
   const { lineFlags } = analysis.facts;
   return blocksOfLines(analysis, range).map((block, offset) => {
     const isProse = (lineFlags[first + offset]! & LineFlag.code) === 0;
-    return block.depth + (isProse ? 1 : 0) + offset / (last - first + 1);
+    // Within one depth the middle goes first, since the end says what comes of it all.
+    const fromAnEnd = Math.min(offset, START_ADVANTAGE * (last - first - offset));
+    return block.depth + (isProse ? 1 : 0) + fromAnEnd / (last - first + 1);
   });
 }
 

@@ -47,13 +47,16 @@ const STEPS: readonly (readonly [keyof Detail, number])[] = [
   ["callees", 5],
   ["neighbours", 1],
   ["parents", 4],
+  ["comment", 1],
   ["namesakes", 12],
   ["callers", 12],
   ["callees", 12],
+  ["comment", 3],
   ["callSignatures", 1],
   ["otherSignatures", 1],
-  ["comment", 1],
+  ["comment", 12],
   ["sections", 3],
+  ["comment", 60],
   ["callees", 30],
   ["callers", 30],
   ["neighbours", 2],
@@ -62,7 +65,6 @@ const STEPS: readonly (readonly [keyof Detail, number])[] = [
 ];
 const MAX_SITES = 4;
 const NAMES_PER_SECTION = 3;
-const LONGEST_COMMENT = 60;
 const MAX_NAME_LENGTH = 80;
 
 export function surroundings(
@@ -100,8 +102,7 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
   const callees = calleesOf(analysis, focus.range, calls);
   const callers = callersOf(analysis, focus, calls);
   const [before, after] = siblingsOf(analysis, focus.range, parents.at(-1));
-  const commentFrom = focus.declaration ? Math.max(commentStart(facts, first), first - LONGEST_COMMENT) : first;
-  const comment = Array.from({ length: first - commentFrom }, (_, offset) => sourceRow(lines, commentFrom + offset));
+  const comment = focus.declaration ? commentLines(analysis, first) : [];
 
   return (detail: Detail): Surroundings => {
     const others = (title: string, declarations: readonly Declaration[], count: number = Infinity): string[] =>
@@ -114,7 +115,10 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
     const lastOf = (list: readonly Declaration[], count: number): Declaration[] =>
       count > 0 ? list.slice(-count) : [];
     return {
-      above: [...others("in", lastOf(parents, detail.parents)), ...(detail.comment > 0 ? comment : [])],
+      above: [
+        ...others("in", lastOf(parents, detail.parents)),
+        ...comment.slice(0, detail.comment).map((line) => sourceRow(lines, line)),
+      ],
       below: [
         ...others("see also", focus.namesakes ?? [], detail.namesakes),
         ...mentionRow("calls", callees, detail.callees, detail.callSignatures > 0),
@@ -125,6 +129,12 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
       ],
     };
   };
+}
+
+/** The lines of the comment just above `line` that say something. */
+function commentLines({ facts, lines }: Analysis, line: number): number[] {
+  const start = commentStart(facts, line);
+  return Array.from({ length: line - start }, (_, offset) => start + offset).filter((at) => /\p{L}/u.test(lines[at]!));
 }
 
 function mentionRow(title: string, mentions: readonly Mention[], count: number, withSignatures: boolean): string[] {
