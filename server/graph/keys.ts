@@ -14,7 +14,7 @@ const FOUND_BY_BASE: ReadonlySet<string> = new Set([
   "php",
   "scheme",
   "elisp",
-  "commonlisp",
+  "commonlisp", "clojure",
 ]);
 
 export const Key = {

@@ -1,7 +1,7 @@
 // From what an import says to the file or package that it means, by each language's rules.
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
-import { external, type Module, type Value } from "../resolve/values.ts";
+import { external, type Module, type Value, type Want } from "../resolve/values.ts";
 import type { View } from "../resolve/view.ts";
 import { goPackage } from "./go.ts";
 import { includedFile } from "./included.ts";
@@ -30,8 +30,8 @@ export function resolveSubmodule(view: View, { file, folder }: Module, name: str
 }
 
 /** A name that no scope has, but that may start a full path: a crate, or a top-level package. */
-export function resolveRootName(view: View, from: GraphFile, name: string): Value | undefined {
+export function resolveRootName(view: View, from: GraphFile, name: string, { use }: Want): Value | undefined {
   const { family } = from;
-  if (family === "rust") return rustCrate(view, from, name);
+  if (family === "rust") return use === "type" ? rustCrate(view, from, name) : undefined;
   return family === "java" && view.exists(Key.spaceOrParent(family, name)) ? { is: "space", family, name } : undefined;
 }

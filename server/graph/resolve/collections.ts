@@ -96,9 +96,11 @@ function isPrimitive({ name }: Library): boolean {
   return name === "" || name === "str" || name === "String";
 }
 
+const STANDS_IN = /^(?:TypeVar|NewType|Object|\w*(?:Proxy|Mock))$/;
+
 /** A library's constructor makes one of its own things. Any other function may hand back one of the project's. */
 export function resultOfLibrary(callee: Library, family: string): Value {
   const makesOwn =
     family === "go" || isPrimitive(callee) || /^(?:[A-Z][a-z]|(?:new|list|dict|set|tuple|int|open)$)/.test(callee.name);
-  return makesOwn ? library(callee.name) : OPAQUE;
+  return makesOwn && !STANDS_IN.test(callee.name) ? library(callee.name) : OPAQUE;
 }

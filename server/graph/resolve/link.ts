@@ -2,9 +2,10 @@
 import { SITE_KINDS, Sites, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { Op } from "../../syntax/usage/terms.ts";
 import { DIRECT, type GraphFile, type Links, OUTCOME_BITS, Outcome, type Place } from "../file.ts";
+import { Key } from "../keys.ts";
 import { Evaluator } from "./evaluator.ts";
 import { inferMethod } from "./infer.ts";
-import { MISSING, type Named, UNBOUND, UNTYPED, type Value } from "./values.ts";
+import { MISSING, type Named, OPAQUE, UNBOUND, UNTYPED, type Value } from "./values.ts";
 import { View, type Workspace } from "./view.ts";
 
 const IMPORTS = SITE_KINDS.indexOf("imports");
@@ -37,7 +38,8 @@ export function link(workspace: Workspace, file: GraphFile): Links {
     else if (kind === IMPORTS && (value.is === "module" || value.is === "space") && value.file)
       point(site, { file: value.file, symbol: -1 }, Outcome.static);
     else outcomes[site] = outcomeOf(value, kind === IMPORTS);
-    if (kind === IMPORTS && value.is === "library" && value.package) packages.push([site, value.package]);
+    const from = kind === IMPORTS && packageOf(evaluator.view, value);
+    if (from) packages.push([site, from]);
     if (kind === CALLS && value === UNTYPED) guesses.push(site);
   }
   const inReach = new Set([file, ...files.keys()]);
@@ -66,11 +68,18 @@ function denoted(evaluator: Evaluator, file: GraphFile, site: number): Value {
   const value = op === Op.call ? evaluator.callee(frame, term) : evaluator.evaluate(frame, term);
   const kind = SITE_KINDS[summary.get(Sites.kind, site)];
   if (kind === "imports" || kind === "references") return value;
+  // In `class Base(Base)` the base is an earlier thing of that name.
+  if (kind !== "calls" && value.is === "symbol" && value.file === file && value.symbol === summary.get(Sites.from, site) - 1) return OPAQUE;
   // `super(…)`, `cls(…)` and `Self { … }` name a class without naming it.
   const type = value.is === "super" ? evaluator.basesOf(value.of)[0] : evaluator.wholeModule(value);
   if (type?.is !== "table" || (type.instance && op === Op.call && value.is !== "super")) return type ?? value;
   const symbol = type.file.summary.get(Tables.symbol, type.table) - 1;
   return symbol >= 0 ? ({ is: "symbol", file: type.file, symbol, resolution: "typed" } satisfies Named) : type;
+}
+
+function packageOf(view: View, value: Value): string | undefined {
+  if (value.is === "space") return view.exists(Key.space(value.family, value.name)) ? undefined : value.name;
+  return value.is === "library" ? value.package : undefined;
 }
 
 function outcomeOf(value: Value, isImport: boolean): Outcome {

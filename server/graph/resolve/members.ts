@@ -12,7 +12,7 @@ import type { Evaluator } from "./evaluator.ts";
 import {
   AS_VALUE,
   eitherOf,
-  external,
+  ,
   type Holder,
   instanceOf,
   isUnknown,
@@ -49,15 +49,17 @@ export function findName(evaluator: Evaluator, file: GraphFile, innermost: numbe
   const search: Search = { evaluator, name, want, asker: file, visited: new Set() };
   for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
     const found = findInTable(search, evaluator.holder(file, table));
-    if (found) return found;
+    // In `use log::log` the first name finds the import itself, and means the crate.
+    if (found) return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
   }
-  return resolveRootName(evaluator.view, file, name) ?? UNBOUND;
+  return resolveRootName(evaluator.view, file, name, want) ?? UNBOUND;
 }
 
 export function memberOf(evaluator: Evaluator, object: Value, name: string, want: Want, family: string): Value {
   const owner = evaluator.open(object);
   if (isUnknown(owner)) return owner === UNBOUND ? library(name) : owner === NOTHING ? UNTYPED : owner;
-  if (owner.is === "either") return eitherOf(owner.parts.map((part) => memberOf(evaluator, part, name, want, family)));
+  if (owner.is === "either") return memberOfEither(evaluator, owner.parts, name, want, family);
+  if (owner.is === "tuple" && /^\d+$/.test(name)) return owner.parts[Number(name)] ?? OPAQUE;
   if (owner.is === "library") return memberOfLibrary(owner, name, family);
   const search: Search = { evaluator, name, want, visited: new Set() };
   const found = findIn(search, owner);
@@ -74,14 +76,22 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   return { ...found, resolution, direct: isClass || owner.is === "super" };
 }
 
+/** Code that uses a member has ruled out the alternatives that lack it. */
+function memberOfEither(evaluator: Evaluator, parts: readonly Value[], name: string, want: Want, family: string): Value {
+  const mayHave = (part: Value): boolean =>
+    part.is === "library" ? part.name !== "" : findIn({ evaluator, name, want, visited: new Set() }, part) !== undefined;
+  const having = parts.filter(mayHave);
+  return eitherOf((having.length > 0 ? having : parts).map((part) => memberOf(evaluator, part, name, want, family)));
+}
+
 function absent({ evaluator, name, library: base }: Search, owner: Value, family: string): Value {
   if (owner.is === "space") {
     const isOurs = evaluator.view.exists(Key.space(owner.family, owner.name)) && owner.name !== "";
-    return isOurs ? MISSING : external(owner.name ? `${owner.name}.${name}` : name);
+    return isOurs ? MISSING : library(name, [], owner.name || name);
   }
   if (base?.is === "library") return memberOfLibrary(base, name, family);
   if (owner.is === "module") return MISSING;
-  if (owner.is === "function" || owner.is === "tuple") return library(name);
+  if ((owner.is === "function" && family === "javascript") || owner.is === "tuple") return library(name);
   if (owner.is !== "table" || family !== "rust" || !DERIVED_COPIES.test(name)) return OPAQUE;
   return { is: "function", result: () => instanceOf(owner, owner.typeArguments), parameter: () => OPAQUE };
 }
@@ -126,16 +136,18 @@ function findInTable(search: Search, holder: Holder): Value | undefined {
     if (own && own !== UNTYPED && !isPrototype(own)) return own;
     const space = file.summary.spaceOf(table);
     const shared =
-      space === undefined || own ? undefined : findInSpace(search, { is: "space", family: file.family, name: space });
+      space === undefined || (own && !isPrototype(own)) ? undefined : findInSpace(search, { is: "space", family: file.family, name: space });
     const added = shared ?? pick(search, addedTo(evaluator, holder, search.name));
     if (added || (own && own !== UNTYPED)) return added ?? own;
-    return findInBases(search, allBases(evaluator, holder)) ?? own;
+    // What a file of a shared namespace includes is in that namespace already.
+    const bases = allBases(evaluator, holder).filter((base) => space === undefined || base.is !== "module");
+    return findInBases(search, bases) ?? own;
   });
 }
 
-/** A method that C++ declares in its class and may define elsewhere. */
+/** A function that C or C++ declares here and may define elsewhere. */
 function isPrototype(value: Value): boolean {
-  return value.is === "symbol" && value.file.family === "c" && value.file.summary.isBodiless(value.symbol);
+  return value.is === "symbol" && value.file.family === "c" && value.file.summary.is("bodiless", value.symbol);
 }
 
 /** What a table inherits from, with the traits that are implemented for it and the type that it adds to. */

@@ -19,6 +19,8 @@ export function chooseOverload(
     ({ file: { summary }, symbol }) =>
       summary.get(Symbols.fewest, symbol) <= values.length && values.length <= summary.get(Symbols.most, symbol),
   );
+  // Elsewhere defaults, trailing blocks and spreads make the count a hint only.
+  if (counted.length === 0 && overloads[0]!.file.summary.language !== "java") return [...overloads];
   if (counted.length === 0 || (counted.length === 1 && !counted[0]!.file.summary.hasBases(counted[0]!.holder!.table)))
     return counted;
   const given = values.map((value) => value());

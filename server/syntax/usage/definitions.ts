@@ -16,6 +16,7 @@ import { find, type Part } from "./rules.ts";
 import { type Binding, type ScopeKind, Table } from "./scope.ts";
 import type { SiteKind } from "./summary.ts";
 import { type FoundSymbol, MANY_ARGUMENTS } from "./symbols.ts";
+import { Op } from "./terms.ts";
 import { type Rule, typeName, type Walker } from "./walker.ts";
 
 export interface FunctionShape {
@@ -60,15 +61,7 @@ export function readFunction(w: Walker, node: Node, shape: FunctionShape, contex
       find(w, node, part),
     );
     const stated = result ? w.readType(result) : context.result;
-    for (const child of w.tree.children(node)) {
-      const isRead = child === name || child === result || child === body || child === parameters[0];
-      const holdsRead =
-        w.tree.start(child) <= w.tree.start(parameters[0] ?? NONE) &&
-        w.tree.end(child) >= w.tree.end(parameters[0] ?? NONE) &&
-        parameters.length > 0;
-      if (!isRead && !holdsRead && !parameters.includes(child) && !w.tree.type(child).startsWith("type_param"))
-        w.read(child);
-    }
+    readHeader(w, node, [name!, result!, body!], parameters);
     const last = w.read(body!);
     if (shape.yieldsBody && !w.tree.startsWith(body!, "{")) w.results.push(last);
     const inferred = w.rules.infersResults && w.results.length > 0 ? either(w.results) : UNKNOWN;
@@ -79,13 +72,25 @@ export function readFunction(w: Walker, node: Node, shape: FunctionShape, contex
   return value;
 }
 
+/** Reads what else a function has, such as annotations and constraints. */
+function readHeader(w: Walker, node: Node, read: readonly Node[], parameters: readonly Node[]): void {
+  const { tree } = w;
+  const [first = NONE] = parameters;
+  for (let child = tree.first(node); child; child = tree.next(node, child)) {
+    const holdsParameters = first !== NONE && tree.start(child) <= tree.start(first) && tree.end(first) <= tree.end(child);
+    if (holdsParameters || read.includes(child) || tree.type(child).startsWith("type_param")) continue;
+    if (!parameters.includes(child)) w.read(child);
+  }
+}
+
 function bindParameters(
   w: Walker,
   parameters: readonly Node[],
   expected: Expression,
   { receiver, documented }: FunctionContext,
 ): Expression[] {
-  const declare = w.declaring(0);
+  // A parameter does not hide a type of its name from the rest of the header, as in `url url.URL`.
+  const declare = w.declaring(w.rules.infersResults ? 0 : w.tree.end(parameters.at(-1) ?? NONE));
   const types = parameters.map((node, index) => {
     let stated: Expression | undefined;
     const given = index === 0 && receiver ? receiver : parameter(expected, index);
@@ -116,8 +121,9 @@ export function declareTypeParameters(
   }
 }
 
-const VARIADIC = /\.\.\.|^(?:vararg|params) |\*$/;
-const OPTIONAL = /^[^(]*=(?!>)/;
+const VARIADIC = /\.\.\.|^(?:vararg|params) |^\w+ ?:.*\*$/;
+const DEFAULT_FOLLOWS = /^ ?=/;
+const OPTIONAL = /^[^(]*=(?!>)|=$/;
 
 /** Notes what tells a function from others of its name. */
 export function describeFunction(w: Walker, node: Node, shape: FunctionShape, symbol: FoundSymbol | undefined): void {
@@ -125,7 +131,7 @@ export function describeFunction(w: Walker, node: Node, shape: FunctionShape, sy
   symbol.bodiless = !find(w, node, shape.body ?? "body");
   if (!w.rules.overloads) return;
   const texts = parametersOf(w, node, shape)
-    .map((child) => w.tree.text(child))
+    .map((child) => w.tree.text(child) + (DEFAULT_FOLLOWS.test(w.source.text.slice(w.tree.end(child), w.tree.end(child) + 2)) ? "=" : ""))
     .filter((text) => text !== "void");
   const required = texts.filter((text) => !VARIADIC.test(text) && !OPTIONAL.test(text));
   symbol.arity = [required.length, texts.some((text) => VARIADIC.test(text)) ? MANY_ARGUMENTS : texts.length];
@@ -176,9 +182,12 @@ function readBases(w: Walker, table: Table, list: Node, kind: SiteKind): void {
   }
 }
 
-export function addBase(w: Walker, table: Table, node: Node, kind: SiteKind): void {
+/** `from` names the derived type, where the base is written outside it. */
+export function addBase(w: Walker, table: Table, node: Node, kind: SiteKind, from?: Expression): void {
   const type = w.denoteType(node);
+  const isSite = typeName(type).written >= 0;
   w.inherit(table, kind, typeName(type), instance(type));
+  if (isSite && from?.op === Op.name) w.sites.at(-1)!.from = from;
 }
 
 /** Reads a class's bases and members into a table. */
@@ -192,7 +201,7 @@ export function readClass(w: Walker, node: Node, shape: ClassShape, table: Table
     const rest = tree.children(node).filter((child) => {
       const kind = shape.bases?.[tree.role(child)] ?? shape.bases?.[tree.type(child)];
       if (kind) readBases(w, table, child, kind);
-      return !kind && child !== name && child !== body && !tree.type(child).startsWith("type_param");
+      return !kind && body !== node && child !== name && child !== body && !tree.type(child).startsWith("type_param");
     });
     w.scope.add("this", { value: instance(self), role: "type" });
     w.scope.add("super", { value: basesOf(table), role: "type" });

@@ -20,6 +20,7 @@ import type { FoundTodo } from "./todos.ts";
 
 /** A longer chain of members, calls and variables counts as unknown. */
 const MAX_DEPTH = 200;
+const SYMBOL_FLAGS = Object.keys(SymbolFlag) as (keyof typeof SymbolFlag)[];
 
 export function pack(language: string, recorder: Recorder, todos: readonly FoundTodo[]): FileSummary {
   recorder.finish();
@@ -132,15 +133,11 @@ class Packer {
   }
 
   addSymbol(symbol: FoundSymbol): void {
-    const { testCode, testCase, bodiless } = symbol;
     this.add("symbols", {
       name: this.string(symbol.name),
       id: this.string(symbol.id),
       kind: SYMBOL_KINDS.indexOf(symbol.kind),
-      flags:
-        (testCode ? SymbolFlag.testCode : 0) |
-        (testCase ? SymbolFlag.testCase : 0) |
-        (bodiless ? SymbolFlag.bodiless : 0),
+      flags: SYMBOL_FLAGS.reduce((flags, flag) => (symbol[flag] ? flags | SymbolFlag[flag] : flags), 0),
       parent: (symbol.parent?.index ?? -1) + 1,
       line: this.line(symbol.nameEnd),
       startLine: this.line(symbol.start),
@@ -161,8 +158,7 @@ class Packer {
       if (!this.mayLeadToSymbol(site)) continue;
       const term = this.term(site.target);
       if (term === UNKNOWN_TERM) continue;
-      const holder =
-        site.kind === "imports" && (from?.kind === "variable" || from?.kind === "constant") ? from.parent : from;
+      const holder = (site.from && this.recorder.bindingsOf(site.from).find(({ symbol }) => symbol)?.symbol) ?? from;
       this.add("sites", {
         kind: SITE_KINDS.indexOf(site.kind),
         from: (holder?.index ?? -1) + 1,

@@ -21,6 +21,8 @@ export interface Site {
   readonly kind: SiteKind;
   readonly offset: number;
   readonly target: Expression;
+  /** The name of the symbol that the edge starts at, where that is not the one around the site. */
+  from?: Expression;
 }
 
 export interface Conventions extends Scoping {
@@ -53,6 +55,13 @@ export class Recorder {
     this.byNameEnd = new Map(symbols.map((symbol) => [symbol.nameEnd, symbol]));
   }
 
+  /** A file without a tree has only its symbols. */
+  readFile(): void {}
+
+  inComment(_offset: number): boolean {
+    return false;
+  }
+
   symbolEndingAt(offset: number): FoundSymbol | undefined {
     return this.byNameEnd.get(offset);
   }
@@ -64,10 +73,14 @@ export class Recorder {
     );
   }
 
+  enter(kind: ScopeKind, table?: Table): void {
+    if (table) table.outer = this.scope.openTable();
+    this.scope = new Scope(this.scope, kind, table);
+  }
+
   within<T>(kind: ScopeKind, table: Table | undefined, read: () => T): T {
     const outer = this.scope;
-    if (table) table.outer = outer.openTable();
-    this.scope = new Scope(outer, kind, table);
+    this.enter(kind, table);
     const result = read();
     this.scope = outer;
     return result;
@@ -135,6 +148,11 @@ export class Recorder {
     return table;
   }
 
+  /** The one table for all that this file adds to a type. */
+  extensionNamed(typeName: string, target: () => Expression): Table {
+    return this.shared.findLast(({ extension }) => extension?.name === typeName) ?? this.extension(target(), typeName);
+  }
+
   /** A table that is one part of a package, namespace or open class. */
   share(table: Table, spaceName: string): Table {
     table.space = spaceName;
@@ -178,6 +196,11 @@ export class Recorder {
     return lookUp(a as Scope, b as string, at, use, this.conventions).bindings;
   }
 
+  /** Whether a name is, by what has been read so far, a local variable. */
+  isLocal({ a, b, at, use }: Expression): boolean {
+    return lookUp(a as Scope, b as string, at, use, this.conventions).table === undefined;
+  }
+
   private tableOf(object: Expression): Table | undefined {
     let value: Expression | undefined = object;
     for (let steps = 0; value && steps < MAX_ALIASES; steps++) {
@@ -202,7 +225,7 @@ export class Recorder {
       const { parent, owner, kind } = symbol;
       if (symbol.bound || owner || kind === "constructor" || (kind === "method" && !parent)) continue;
       if (parent?.value === UNKNOWN) parent.value = tableValue(new Table());
-      const table = parent ? (parent.value.op === Op.table ? (parent.value.a as Table) : undefined) : this.top;
+      const table = parent && parent.kind !== "module" && parent.kind !== "namespace" ? (parent.value.op === Op.table ? (parent.value.a as Table) : undefined) : this.top;
       if (table) addBinding(table.members, symbol.name, { value: symbolValue(symbol), symbol });
     }
   }

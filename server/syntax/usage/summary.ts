@@ -66,7 +66,7 @@ export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 export const SITE_KINDS = ["calls", "references", "imports", "extends", "implements"] as const;
 export type SiteKind = (typeof SITE_KINDS)[number];
 
-export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4 } as const;
+export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4, static: 8 } as const;
 export const EntryFlag = {
   /** Not seen from other files of the same package or namespace. */
   private: 1,
@@ -160,8 +160,8 @@ export class Summary {
     return SYMBOL_KINDS[this.get(Symbols.kind, symbol)]!;
   }
 
-  isBodiless(symbol: number): boolean {
-    return (this.get(Symbols.flags, symbol) & SymbolFlag.bodiless) !== 0;
+  is(flag: keyof typeof SymbolFlag, symbol: number): boolean {
+    return (this.get(Symbols.flags, symbol) & SymbolFlag[flag]) !== 0;
   }
 
   spaceOf(table: number): string | undefined {

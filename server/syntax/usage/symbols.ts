@@ -18,6 +18,8 @@ export class FoundSymbol {
   bound = false;
   dropped = false;
   bodiless = false;
+  /** Belongs to its class rather than to instances. */
+  static = false;
   /** A signature whose implementation, or next signature, is the symbol given. */
   foldedInto: FoundSymbol | undefined;
   testCase = false;

@@ -4,7 +4,8 @@ import { type FlatTree, NONE, type Node } from "./flat-tree.ts";
 import { type Conventions, Recorder } from "./recorder.ts";
 import type { Binding, Scope } from "./scope.ts";
 import type { Source } from "./source.ts";
-import type { FoundSymbol } from "./symbols.ts";
+import { isTestPath } from "../test-path.ts";
+import { type FoundSymbol, isCallableKind } from "./symbols.ts";
 import { Op } from "./terms.ts";
 
 // biome-ignore lint/suspicious/noConfusingVoidType: the rule of a statement has nothing to return.
@@ -55,13 +56,22 @@ export class Walker extends Recorder {
     this.rules = rules;
   }
 
-  readFile(): void {
+  override readFile(): void {
+    const inTestFile = isTestPath(this.source.path);
+    for (const symbol of this.symbols) {
+      const header = this.source.text.slice(symbol.start, symbol.nameEnd);
+      symbol.testCase = isCallableKind(symbol.kind) && this.rules.isTestCase?.(symbol, header, inTestFile) === true;
+    }
     this.rules.begin?.(this);
     this.tooDeep.push([this.tree.root, this.scope]);
     for (const [node, scope] of this.tooDeep) {
       this.scope = scope;
       this.read(node);
     }
+  }
+
+  override inComment(offset: number): boolean {
+    return offset < this.tree.commentUpTo(offset)[1];
   }
 
   /** What a node denotes. A name or member is not recorded: the caller knows what kind of site it is. */

@@ -1,5 +1,20 @@
 import type { UsageRules } from "../walker.ts";
+import { bash } from "./bash.ts";
+import { c } from "./c.ts";
+import { csharp } from "./csharp.ts";
+import { go } from "./go.ts";
+import { java } from "./java.ts";
 import { javascript } from "./javascript.ts";
+import { kotlin } from "./kotlin.ts";
+import { lua } from "./lua.ts";
+import { php } from "./php.ts";
+import { python } from "./python.ts";
+import { ruby } from "./ruby.ts";
+import { rust } from "./rust.ts";
+import { scala } from "./scala.ts";
+import { swift } from "./swift.ts";
 
-/** By language id. */
-export const RULES: Readonly<Record<string, UsageRules>> = { javascript, typescript: javascript, tsx: javascript };
+/** By language id. The Lisps have no tree, and a walker of their own. */
+export const RULES: Readonly<Record<string, UsageRules>> = {
+  bash, c, cpp: c, csharp, go, java, javascript, kotlin, lua, php, python, ruby, rust, scala, swift, tsx: javascript, typescript: javascript,
+};

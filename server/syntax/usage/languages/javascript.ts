@@ -11,8 +11,7 @@ import {
 import {
   arrayOf,
   awaited,
-  both,
-  constructed,
+  both, call, constructed,
   type Expression,
   either,
   element,
@@ -26,6 +25,7 @@ import {
   UNKNOWN,
 } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
+import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { addBinding, type Binding, Table } from "../scope.ts";
 import { Op } from "../terms.ts";
@@ -42,6 +42,7 @@ const TEST_CALL =
   /^(?:[fx]?it|test|specify|Deno\.test|QUnit\.test|t\.test)(?:\.(?:only|skip|concurrent|serial|failing|fails|(?:each|skipIf|runIf|for)\b[\s\S]*))*$/;
 /** Larger objects are data, and keep only the members that are not plain values. */
 const MAX_PLAIN_MEMBERS = 16;
+const MAX_GUARD_DEPTH = 4;
 
 function readCallable(w: Walker, node: Node, self?: Expression): Expression {
   const documented = /\.[cm]?jsx?$/.test(w.source.path) ? documentedFunction(w, w.tree.start(node)) : undefined;
@@ -82,9 +83,12 @@ function readWithSelf(w: Walker, node: Node, self: Expression): Expression {
 
 const method: Rule = (w, node) => {
   const name = w.tree.child(node, "name");
-  const accessor = /\b([gs])et\s+$/.exec(w.tree.textBefore(node, name))?.[1];
-  const value = readCallable(w, node);
-  if (accessor === "s") w.claim(w.symbolAt(name), { value });
+  const keywords = w.tree.textBefore(node, name);
+  const accessor = /\b([gs])et\s+$/.exec(keywords)?.[1];
+  const symbol = w.symbolAt(name);
+  if (symbol) symbol.static = /\bstatic\s/.test(keywords);
+  const value = readCallable(w, node, symbol?.static && w.scope.table ? tableValue(w.scope.table) : undefined);
+  if (accessor === "s") w.claim(symbol, { value });
   else declareFunction(w, node, name, accessor ? (value.a as Expression) : value);
 };
 
@@ -263,10 +267,30 @@ const forIn: Rule = (w, node) => {
   });
 };
 
+/** `x instanceof Type` and `isType(x)`, alone or at either end of `&&`. A guard's result stands for the type that it proves. */
+function guards(w: Walker, condition: Node, depth = 0): ReturnType<Guards> {
+  const { tree } = w;
+  const [left, right] = [tree.first(condition), tree.last(condition)];
+  const type = depth < MAX_GUARD_DEPTH ? tree.type(condition) : "";
+  const operator = type === "binary_expression" ? tree.textBetween(left, right) : "";
+  if (type === "parenthesized_expression") return guards(w, left, depth + 1);
+  if (operator === "&&") return [...guards(w, left, depth + 1), ...guards(w, right, depth + 1)];
+  if (tree.type(left) !== "identifier") return [];
+  if (operator === "instanceof" && tree.type(right) === "identifier") return [[left, constructed(mention(w, right), [])]];
+  const isGuard = type === "call_expression" && /^is[A-Z]/.test(tree.text(left)) && tree.type(tree.first(right)) === "identifier";
+  return isGuard ? [[tree.first(right), call(mention(w, left))]] : [];
+}
+
+const conditional: Rule = (w, node) => {
+  const condition = w.tree.child(node, "condition");
+  w.read(condition);
+  return either([readGuarded(w, guards(w, condition), w.tree.child(node, "consequence")), w.read(w.tree.child(node, "alternative"))]);
+};
+
 const binary: Rule = (w, node) => {
   const [left, right] = [w.tree.child(node, "left"), w.tree.child(node, "right")];
   const operator = w.tree.textBetween(left, right);
-  const sides = [w.read(left), w.read(right)];
+  const sides = [w.read(left), readGuarded(w, operator === "&&" ? guards(w, left) : [], right)];
   return operator === "||" || operator === "??" ? either(sides) : operator === "&&" ? sides[1] : PRIMITIVE;
 };
 
@@ -319,7 +343,7 @@ export const javascript: UsageRules = {
     member_expression: r.access("object", "property"),
     subscript_expression: r.derive("object", element),
     await_expression: r.derive(r.first, awaited),
-    ternary_expression: r.oneOf("consequence", "alternative"),
+    ...r.each("if_statement ternary_expression", conditional),
     binary_expression: binary,
     as_expression: (w, node) =>
       (w.tree.first(node) === w.tree.last(node) ? r.through(r.first) : r.cast(r.last))(w, node),
@@ -357,7 +381,8 @@ export const javascript: UsageRules = {
     ...r.each("function_type call_signature construct_signature constructor_type", (w: Walker, node: Node) =>
       readFunction(w, node, FUNCTION),
     ),
-    ...r.each("index_signature type_predicate", r.only("type")),
+    index_signature: r.only("type"),
+    type_predicate_annotation: r.throughType(r.inside(r.first, "type")),
   },
   types: {
     predefined_type: (w, node) => (/^(?:any|unknown|object)$/.test(w.tree.text(node)) ? UNKNOWN : PRIMITIVE),

@@ -1,0 +1,240 @@
+import { foldOverloads, readClass, readFunction } from "../definitions.ts";
+import { arrayOf, awaited, call, type Expression, either, element, functionOf, instance, iterated, library, member, moduleAt, PRIMITIVE, tableValue, tuple, UNKNOWN } from "../expression.ts";
+import { NONE, type Node } from "../flat-tree.ts";
+import { type Guards, mention, readGuarded } from "../narrowing.ts";
+import * as r from "../rules.ts";
+import { Op } from "../terms.ts";
+import { parseType } from "../type-text.ts";
+import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
+
+const MAX_QUOTED_TYPE = 200;
+
+/** A name that is assigned to belongs to the function, wherever in it that happens. */
+function assigning(w: Walker, from: number, until: number = w.blockEnd): Binder {
+  return (target, value, typed) => {
+    if (w.tree.type(target) !== "attribute") {
+      w.declare(target, { value, from, until, typed }, w.scope.get(w.tree.text(target)) ? w.scope : w.scope.home);
+      return;
+    }
+    const object = w.read(w.tree.first(target));
+    w.use("references", w.memberAt(object, w.tree.last(target)));
+    w.attach(object, w.tree.text(w.tree.last(target)), { value, typed });
+  };
+}
+
+const assignment: Rule = (w, node) => {
+  const type = w.tree.child(node, "type");
+  const value = r.variableValue(w, type, w.tree.child(node, "right"));
+  const bind = assigning(w, w.tree.end(node));
+  w.bind(w.tree.first(node), value, (target, part) => bind(target, part, type !== NONE));
+  return value;
+};
+
+function defineFunction(w: Walker, node: Node, decorators: string): void {
+  const name = w.tree.child(node, "name");
+  const symbol = w.symbolAt(name);
+  const owner = w.scope.home.kind === "closed" && !decorators.includes("@staticmethod") ? tableValue(w.scope.home.table!) : undefined;
+  const takesClass = decorators.includes("@classmethod") || w.tree.text(name) === "__new__";
+  const value = readFunction(w, node, { result: "return_type" }, { receiver: owner && !takesClass ? instance(owner) : owner });
+  if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
+  foldOverloads(w, symbol);
+  if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.claim(symbol, { value });
+  else w.declare(name, { value: /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value, typed: true }, w.scope.home);
+}
+
+const decorated: Rule = (w, node) => {
+  const decorators = w.tree.all(node, "decorator");
+  for (const decorator of decorators) w.call(w.denote(w.tree.first(decorator)));
+  const definition = w.tree.child(node, "definition");
+  if (w.tree.type(definition) !== "function_definition") w.read(definition);
+  else defineFunction(w, definition, decorators.map((decorator) => w.tree.text(decorator)).join("\n"));
+};
+
+const classDefinition: Rule = (w, node) => {
+  const value = readClass(w, node, { scope: "closed", bases: { superclasses: "extends" } });
+  w.declare(w.tree.child(node, "name"), { value, role: "type", typed: true }, w.scope.home);
+};
+
+const callRule: Rule = (w, node) => {
+  const callee = w.tree.first(node);
+  const list = w.tree.child(node, "arguments");
+  const values = w.tree.type(list) === "argument_list" ? w.tree.children(list) : [list];
+  const name = w.tree.type(callee) === "identifier" ? w.tree.text(callee) : "";
+  if (name === "cast" && values.length === 2) {
+    w.read(values[1]!);
+    return w.readType(values[0]!);
+  }
+  if (!/^(?:super|enumerate|sorted|reversed|list)$/.test(name)) return r.invoke(w, w.denote(callee), values);
+  const [first = UNKNOWN] = values.map((value) => w.read(value));
+  if (name === "super") return r.keyword("super")(w, callee);
+  w.call(w.denote(callee));
+  return arrayOf(name === "enumerate" ? tuple([PRIMITIVE, iterated(first)]) : iterated(first));
+};
+
+const importStatement: Rule = (w, node) => {
+  const { tree } = w;
+  const source = tree.child(node, "module_name");
+  const from = source ? moduleAt(tree.text(source).replace(/\s/g, "")) : undefined;
+  if (from) tree.child(node, "wildcard_import") ? w.importAll(tree.start(source), from) : w.import(tree.start(source), from);
+  for (const imported of tree.all(node, "name")) {
+    const alias = tree.text(tree.child(imported, "alias"));
+    const name = tree.text(alias ? tree.first(imported) : imported);
+    const [root = name] = name.split(".");
+    const target = from ? member(from, name) : moduleAt(name);
+    w.import(tree.start(imported), target);
+    w.scope.home.add(alias || root, { value: from || alias ? target : moduleAt(root), role: "import" });
+  }
+};
+
+const forStatement: Rule = (w, node) => {
+  const [left, right] = [w.tree.child(node, "left"), w.tree.child(node, "right")];
+  w.bind(left, iterated(w.read(right)), assigning(w, w.tree.end(right), w.tree.end(node)));
+  w.readChildren(node, left, right);
+};
+
+const comprehension: Rule = (w, node) => {
+  const outer = w.scope;
+  const body = w.tree.first(node);
+  for (const clause of w.tree.children(node).slice(1)) {
+    if (w.tree.type(clause) !== "for_in_clause") w.read(clause);
+    else {
+      const held = iterated(w.read(w.tree.last(clause)));
+      w.enter("block");
+      w.bind(w.tree.first(clause), held, w.declaring());
+    }
+  }
+  const value = w.read(body);
+  w.scope = outer;
+  return w.tree.type(node) === "dictionary_comprehension" ? library("dict") : arrayOf(value);
+};
+
+/** `with value as name` and `except Type as name`. */
+function binding(valueOf: (subject: Expression) => Expression): Rule {
+  return (w, node) => {
+    const pattern = w.tree.first(node);
+    if (w.tree.type(pattern) !== "as_pattern") return w.readChildren(node);
+    const value = valueOf(w.read(w.tree.first(pattern)));
+    w.bind(w.tree.first(w.tree.last(pattern)), value, assigning(w, w.tree.end(pattern)));
+    return w.readChildren(node, pattern);
+  };
+}
+
+const guards: Guards = (w, condition) => {
+  const { tree } = w;
+  const [left, right] = [tree.first(condition), tree.last(condition)];
+  if (tree.type(condition) === "boolean_operator") return tree.textBetween(left, right) === "and" ? [left, right].filter((side) => tree.type(side) === "call").flatMap((side) => guards(w, side)) : [];
+  const [variable = NONE, type = NONE] = tree.startsWith(condition, "isinstance(") && tree.type(condition) === "call" ? tree.children(right) : [];
+  return tree.type(variable) === "identifier" && tree.type(type) === "identifier" ? [[variable, instance(mention(w, type))]] : [];
+};
+
+const conditional: Rule = (w, node) => {
+  const [condition, consequence] = [w.tree.child(node, "condition"), w.tree.child(node, "consequence")];
+  w.read(condition);
+  readGuarded(w, guards(w, condition), consequence);
+  w.readChildren(node, condition, consequence);
+};
+
+const caseClause: Rule = (w, node) => {
+  for (const child of w.tree.children(node)) {
+    if (w.tree.type(child) === "case_pattern") w.bind(child, UNKNOWN, assigning(w, w.tree.end(child), w.tree.end(node)));
+    else w.read(child);
+  }
+};
+
+const subscriptedType: Rule = (w, node) => {
+  const { tree } = w;
+  const head = tree.first(node);
+  const parts = tree.type(node) === "subscript" ? tree.children(node).slice(1) : tree.children(tree.last(node));
+  const name = tree.text(head).replace(/^.*\./, "");
+  const types = (): Expression[] => parts.map((part) => w.readType(part));
+  if (name === "Literal") return PRIMITIVE;
+  if (name === "Union") return either(types());
+  if (name === "Callable") return functionOf(types().at(-1) ?? UNKNOWN, []);
+  if (/^[Tt]uple$/.test(name)) return tree.text(node).endsWith("...]") ? arrayOf(types()[0]!) : tuple(types());
+  return r.applyType(w, w.denoteType(head), parts);
+};
+
+const typeName: Rule = (w, node) => {
+  const text = w.tree.text(node);
+  return text === "Any" || text === "object" ? UNKNOWN : text === "Self" ? r.keyword("this")(w, node) : r.identifier(w, node);
+};
+
+const quotedType: Rule = (w, node) => {
+  const type = parseType(w, r.unquote(w.tree.text(node).slice(0, MAX_QUOTED_TYPE)), w.tree.start(node));
+  if (type.op === Op.instance) w.site("references", w.tree.start(node), type.a as Expression);
+  return type;
+};
+
+export const python: UsageRules = {
+  assignmentDeclares: true,
+  infersResults: true,
+  wrappers: r.words("Optional Annotated Final ClassVar Type type"),
+  builtins: r.words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
+    isinstance issubclass iter len list map max min next object open print property range repr reversed round set setattr
+    sorted staticmethod classmethod str sum tuple type zip Exception ValueError TypeError KeyError AttributeError`),
+  isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test"),
+  values: {
+    identifier: r.identifier,
+    ...r.each("integer float true false", r.primitive),
+    ...r.each("string concatenated_string comparison_operator not_operator", r.literal()),
+    ...r.each("dictionary set", r.literal("dict")),
+    none: r.nothing,
+    list: r.arrayValue,
+    ...r.each("tuple expression_list", r.tupleValue),
+    parenthesized_expression: r.through(r.first),
+    attribute: r.access("object", "attribute"),
+    subscript: (w, node) => (w.tree.child(node, "slice") ? r.through("value") : r.derive("value", element))(w, node),
+    await: r.derive(r.first, awaited),
+    conditional_expression: r.oneOf(r.first, r.last),
+    boolean_operator: r.oneOf("left", "right"),
+    call: callRule,
+    keyword_argument: r.only("value"),
+    assignment,
+    named_expression: (w, node) => {
+      const value = w.read(w.tree.last(node));
+      assigning(w, w.tree.end(node))(w.tree.first(node), value);
+      return value;
+    },
+    block: r.statements,
+    ...r.each("if_statement elif_clause", conditional),
+    for_statement: forStatement,
+    with_item: binding((subject) => call(member(subject, "__enter__"))),
+    except_clause: binding(instance),
+    case_clause: caseClause,
+    ...r.each("list_comprehension set_comprehension dictionary_comprehension generator_expression", comprehension),
+    return_statement: r.returns,
+    yield: (w, node) => void w.results.push(r.derive(r.first, () => UNKNOWN)(w, node) ?? UNKNOWN),
+    lambda: (w, node) => readFunction(w, node, { yieldsBody: true }),
+    function_definition: (w, node) => defineFunction(w, node, ""),
+    decorated_definition: decorated,
+    class_definition: classDefinition,
+    ...r.each("import_statement import_from_statement", importStatement),
+    ...r.each("future_import_statement global_statement nonlocal_statement", r.skip),
+  },
+  types: {
+    identifier: typeName,
+    string: quotedType,
+    type: r.throughType(r.first),
+    member_type: r.qualified(r.first, r.last),
+    ...r.each("subscript generic_type", subscriptedType),
+    ...r.each("union_type binary_operator", r.unionType),
+  },
+  patterns: {
+    ...r.each("identifier attribute", r.bindName),
+    subscript: r.bindNothing,
+    ...r.each("pattern_list tuple_pattern list_pattern tuple", r.bindItems),
+    typed_parameter: (w, node, value, bind) => {
+      const isRest = w.tree.startsWith(node, "*");
+      return r.bindTyped({ pattern: r.first, type: "type" })(w, node, value, isRest ? (name) => bind(name, library("dict")) : bind);
+    },
+    ...r.each("default_parameter typed_default_parameter", r.bindTyped({ pattern: "name", type: "type", value: "value" })),
+    ...r.each("list_splat_pattern dictionary_splat_pattern", (w: Walker, node: Node, _: Expression, bind: Binder) => w.bind(w.tree.first(node), library("dict"), bind)),
+    class_pattern: (w, node, _, bind) => {
+      const [type = NONE, ...parts] = w.tree.children(node);
+      w.read(w.tree.first(type));
+      for (const part of parts) w.bind(part, UNKNOWN, bind);
+    },
+    keyword_pattern: r.bindThrough(r.last),
+    dotted_name: (w, node, _, bind) => (w.tree.text(node).includes(".") ? void w.read(w.tree.first(node)) : bind(node, UNKNOWN)),
+  },
+};

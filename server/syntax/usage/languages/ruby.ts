@@ -1,0 +1,131 @@
+import { readFunction } from "../definitions.ts";
+import { basesOf, constructed, type Expression, instance, member, moduleAt, space, tableValue, UNKNOWN, writtenAt } from "../expression.ts";
+import { NONE, type Node } from "../flat-tree.ts";
+import { nestedSpace, segments, shareGlobally } from "../packages.ts";
+import * as r from "../rules.ts";
+import { Scope, Table } from "../scope.ts";
+import type { Rule, UsageRules, Walker } from "../walker.ts";
+
+/** A method that is called with no receiver: one of `self`'s, or outside all classes one of the top level's. */
+function ownMethod(w: Walker, name: Node): Expression {
+  return w.scope.openTable() === w.top ? r.identifier(w, name)! : w.memberAt(r.keyword("this")(w, name)!, name);
+}
+
+const identifier: Rule = (w, node) => {
+  const variable = r.identifier(w, node)!;
+  return variable === UNKNOWN || w.isLocal(variable) ? variable : w.call(ownMethod(w, node));
+};
+
+/** Classes and modules are open: each is a namespace that any file may add to. */
+const classOrModule: Rule = (w, node) => {
+  const name = w.tree.child(node, "name");
+  const parts = segments(w.tree.text(name));
+  const outerSpace = parts.slice(0, -1).reduce(nestedSpace, w.scope.openTable().space ?? "");
+  const table = w.share(new Table(), nestedSpace(outerSpace, parts.at(-1) ?? ""));
+  const home = parts.length > 1 ? w.share(new Table(), outerSpace) : w.scope.openTable();
+  w.declare(w.tree.child(name, "name") || name, { value: tableValue(table), role: "type" }, new Scope(undefined, "open", home));
+  const superclass = w.denote(w.tree.first(w.tree.child(node, "superclass")));
+  w.within("block", undefined, () => {
+    w.scope.add("this", { value: tableValue(table) });
+    w.within("open", table, () => w.readChildren(w.tree.child(node, "body")));
+  });
+  if (superclass !== UNKNOWN) w.inherit(table, "extends", superclass, instance(superclass));
+  table.bases.push(space(""));
+};
+
+function defineMethod(w: Walker, node: Node, isStatic: boolean): void {
+  const name = w.tree.child(node, "name");
+  const table = w.scope.openTable();
+  const symbol = w.symbolAt(name);
+  if (symbol) symbol.static = isStatic;
+  const value = w.within("block", undefined, () => {
+    w.scope.add("super", { value: member(basesOf(table), w.tree.text(name)) });
+    return readFunction(w, node, {}, { self: isStatic ? tableValue(table) : instance(tableValue(table)) });
+  });
+  w.declare(name, { value }, new Scope(undefined, "open", table));
+}
+
+const singletonClass: Rule = (w, node) => {
+  for (const child of w.tree.children(w.tree.child(node, "body"))) {
+    if (w.tree.type(child) === "method") defineMethod(w, child, true);
+    else w.read(child);
+  }
+};
+
+/** Handles the calls that are declarations, and says whether this was one. */
+function directive(w: Walker, node: Node, name: string, values: readonly Node[]): boolean {
+  const [head = NONE] = values;
+  const text = w.tree.type(head) === "string" ? r.unquote(w.tree.text(head)) : undefined;
+  if (text !== undefined && /^(?:it|test|specify|scenario)$/.test(name) && w.tree.child(node, "block")) {
+    w.testCase(text, `${name} ${w.tree.text(head)}`, w.tree.start(node), w.tree.end(node));
+  }
+  if (text !== undefined && /^(?:require|require_relative|load)$/.test(name)) {
+    w.site("imports", w.tree.start(node), moduleAt(name === "require_relative" ? `./${text}` : text));
+    return true;
+  }
+  if (!/^(?:include|extend|prepend)$/.test(name) || !w.scope.table) return false;
+  for (const value of values) {
+    const mixin = w.denote(value);
+    w.inherit(w.scope.table, "implements", mixin, instance(mixin));
+  }
+  return true;
+}
+
+const callRule: Rule = (w, node) => {
+  const { tree } = w;
+  const [receiver, name] = [tree.child(node, "receiver"), tree.child(node, "method")];
+  const values = tree.children(tree.child(node, "arguments"));
+  if (!receiver && directive(w, node, tree.text(name), values)) return UNKNOWN;
+  for (const value of [...values, tree.child(node, "block")]) w.read(value);
+  if (!receiver) return tree.type(name) === "super" ? w.denote(name) : w.call(ownMethod(w, name));
+  if (tree.text(name) !== "new") return w.call(w.memberAt(w.read(receiver), name));
+  const type = w.denote(receiver);
+  w.call(type);
+  return constructed(type, []);
+};
+
+const assignment: Rule = (w, node) => {
+  const value = w.read(w.tree.child(node, "right"));
+  w.bind(w.tree.child(node, "left"), value, (name, part) => {
+    if (w.tree.type(name) === "instance_variable") w.attach(r.keyword("this")(w, name)!, w.tree.text(name), { value: part });
+    else if (w.tree.type(name) === "constant") w.declare(name, { value: part }, new Scope(undefined, "open", w.scope.openTable()));
+    else {
+      // Variables outside methods are no members of the class or file.
+      if (w.scope.table) w.enter("block");
+      w.declare(name, { value: part, from: w.tree.end(node), until: w.blockEnd });
+    }
+  });
+  return value;
+};
+
+export const ruby: UsageRules = {
+  isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test_"),
+  begin: shareGlobally,
+  values: {
+    identifier,
+    constant: r.identifier,
+    self: r.keyword("this"),
+    super: (w, node) => w.call(writtenAt(r.keyword("super")(w, node)!, w.tree.start(node))),
+    instance_variable: (w, node) => member(r.keyword("this")(w, node)!, w.tree.text(node)),
+    ...r.each("string array hash integer", r.literal()),
+    nil: r.nothing,
+    scope_resolution: (w, node) => w.memberAt(w.tree.child(node, "scope") ? w.read(w.tree.first(node)) : space(""), w.tree.last(node)),
+    ...r.each("class module", classOrModule),
+    singleton_class: singletonClass,
+    method: (w, node) => defineMethod(w, node, false),
+    singleton_method: (w, node) => defineMethod(w, node, true),
+    ...r.each("block do_block lambda", r.binding("parameters")),
+    ...r.each("then else do", r.statements),
+    rescue: r.binding("variable"),
+    for: r.loop("pattern", "value"),
+    in_clause: r.binding("pattern"),
+    ...r.each("alias undef", r.skip),
+    call: callRule,
+    ...r.each("assignment operator_assignment", assignment),
+  },
+  patterns: {
+    ...r.each("identifier constant instance_variable", r.bindName),
+    ...r.each("optional_parameter keyword_parameter", r.bindTyped({ pattern: "name", value: "value" })),
+    ...r.each("call element_reference", (w: Walker, node: Node) => void w.read(w.tree.first(node))),
+  },
+};
