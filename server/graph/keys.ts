@@ -14,7 +14,8 @@ const FOUND_BY_BASE: ReadonlySet<string> = new Set([
   "php",
   "scheme",
   "elisp",
-  "commonlisp", "clojure",
+  "commonlisp",
+  "clojure",
 ]);
 
 export const Key = {

@@ -103,7 +103,10 @@ function breakTie(
   const defined =
     all[0]!.file.family === "c" ? narrow(all, ({ file, symbol }) => !file.summary.is("bodiless", symbol)) : all;
   const fitting = narrow(defined, ({ file, symbol, holder }) => file.summary.is("static", symbol) !== holder!.instance);
-  const symbols = narrow(all[0]!.file.family === "rust" ? narrow(all, isInherent) : fitting, ({ file }) => file === asker);
+  const symbols = narrow(
+    all[0]!.file.family === "rust" ? narrow(all, isInherent) : fitting,
+    ({ file }) => file === asker,
+  );
   const [first] = symbols as [Named];
   if (symbols.length === 1) return first;
   // One name declared twice in a table is two versions of one thing, unless it is overloaded.

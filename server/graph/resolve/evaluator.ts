@@ -34,8 +34,6 @@ const MAX_DEPTH = 120;
 const STEPS_PER_SITE = 2_000;
 const MAX_STEPS = 100_000;
 const USES = { value: 0, type: 1, call: 2 } as const;
-/** Marks a term that is being evaluated. */
-const PENDING: Value = { is: "missing" };
 
 export class Evaluator {
   readonly view: View;
@@ -43,6 +41,8 @@ export class Evaluator {
   private readonly holders = new Map<GraphFile, Holder[]>();
   private depth = 0;
   private steps = MAX_STEPS;
+  /** The least depth of an unfinished term that the present work has come back to. */
+  private cycleDepth = Infinity;
 
   constructor(view: View) {
     this.view = view;
@@ -89,12 +89,20 @@ export class Evaluator {
     if (term <= NIL_TERM) return term === NIL_TERM ? NOTHING : UNTYPED;
     const key = term * 3 + USES[want.use];
     const known = frame.memo.get(key);
-    if (known === PENDING) return MISSING;
+    if (typeof known === "number") {
+      this.cycleDepth = Math.min(this.cycleDepth, known);
+      return MISSING;
+    }
     if (known && !want.values) return known;
-    frame.memo.set(key, PENDING);
+    const outer = this.cycleDepth;
+    this.cycleDepth = Infinity;
+    frame.memo.set(key, this.depth);
     const value = this.step(OPAQUE, () => this.compute(frame, term, want));
-    if (want.values) frame.memo.delete(key);
-    else frame.memo.set(key, value);
+    // What was found by cutting a cycle short holds only for the term that the cycle started at.
+    const isFinal = this.cycleDepth >= this.depth;
+    if (isFinal && !want.values) frame.memo.set(key, value);
+    else frame.memo.delete(key);
+    this.cycleDepth = isFinal ? outer : Math.min(outer, this.cycleDepth);
     return value;
   }
 
@@ -151,13 +159,14 @@ export class Evaluator {
     const frame = this.frameOf(file, holder);
     // A base's name is looked up in the scope around the class, which may come back to the class.
     holder.bases = [];
-    holder.bases = this.items(frame, file.summary.get(Tables.bases, table)).flatMap((term) => {
+    const bases = this.items(frame, file.summary.get(Tables.bases, table)).flatMap((term) => {
       const base = this.contents(frame, term);
       return (base.is === "both" ? base.parts : [base]).map((part) =>
         part.is === "table" && holder.instance ? instanceOf(part, part.typeArguments, holder.self ?? holder) : part,
       );
     });
-    return holder.bases;
+    holder.bases = this.cycleDepth < this.depth ? undefined : bases;
+    return bases;
   }
 
   private compute(frame: Frame, term: number, want: Want): Value {

@@ -69,7 +69,13 @@ function denoted(evaluator: Evaluator, file: GraphFile, site: number): Value {
   const kind = SITE_KINDS[summary.get(Sites.kind, site)];
   if (kind === "imports" || kind === "references") return value;
   // In `class Base(Base)` the base is an earlier thing of that name.
-  if (kind !== "calls" && value.is === "symbol" && value.file === file && value.symbol === summary.get(Sites.from, site) - 1) return OPAQUE;
+  if (
+    kind !== "calls" &&
+    value.is === "symbol" &&
+    value.file === file &&
+    value.symbol === summary.get(Sites.from, site) - 1
+  )
+    return OPAQUE;
   // `super(…)`, `cls(…)` and `Self { … }` name a class without naming it.
   const type = value.is === "super" ? evaluator.basesOf(value.of)[0] : evaluator.wholeModule(value);
   if (type?.is !== "table" || (type.instance && op === Op.call && value.is !== "super")) return type ?? value;

@@ -12,7 +12,6 @@ import type { Evaluator } from "./evaluator.ts";
 import {
   AS_VALUE,
   eitherOf,
-  ,
   type Holder,
   instanceOf,
   isUnknown,
@@ -77,9 +76,17 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
 }
 
 /** Code that uses a member has ruled out the alternatives that lack it. */
-function memberOfEither(evaluator: Evaluator, parts: readonly Value[], name: string, want: Want, family: string): Value {
+function memberOfEither(
+  evaluator: Evaluator,
+  parts: readonly Value[],
+  name: string,
+  want: Want,
+  family: string,
+): Value {
   const mayHave = (part: Value): boolean =>
-    part.is === "library" ? part.name !== "" : findIn({ evaluator, name, want, visited: new Set() }, part) !== undefined;
+    part.is === "library"
+      ? part.name !== ""
+      : findIn({ evaluator, name, want, visited: new Set() }, part) !== undefined;
   const having = parts.filter(mayHave);
   return eitherOf((having.length > 0 ? having : parts).map((part) => memberOf(evaluator, part, name, want, family)));
 }
@@ -136,7 +143,9 @@ function findInTable(search: Search, holder: Holder): Value | undefined {
     if (own && own !== UNTYPED && !isPrototype(own)) return own;
     const space = file.summary.spaceOf(table);
     const shared =
-      space === undefined || (own && !isPrototype(own)) ? undefined : findInSpace(search, { is: "space", family: file.family, name: space });
+      space === undefined || (own && !isPrototype(own))
+        ? undefined
+        : findInSpace(search, { is: "space", family: file.family, name: space });
     const added = shared ?? pick(search, addedTo(evaluator, holder, search.name));
     if (added || (own && own !== UNTYPED)) return added ?? own;
     // What a file of a shared namespace includes is in that namespace already.

@@ -56,7 +56,7 @@ export interface Holder {
   /** The instance of a derived class, when this is one of its bases. */
   readonly self?: Holder | undefined;
   frame?: Frame;
-  bases?: readonly Value[];
+  bases?: readonly Value[] | undefined;
 }
 
 export interface Super {
@@ -79,7 +79,8 @@ export interface Compound {
 export interface Frame {
   readonly file: GraphFile;
   readonly holder?: Holder;
-  readonly memo: Map<number, Value>;
+  /** The terms evaluated so far; for one still under way, the depth at which it began. */
+  readonly memo: Map<number, Value | number>;
 }
 
 /** What a name is wanted for. */

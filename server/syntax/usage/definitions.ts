@@ -77,7 +77,8 @@ function readHeader(w: Walker, node: Node, read: readonly Node[], parameters: re
   const { tree } = w;
   const [first = NONE] = parameters;
   for (let child = tree.first(node); child; child = tree.next(node, child)) {
-    const holdsParameters = first !== NONE && tree.start(child) <= tree.start(first) && tree.end(first) <= tree.end(child);
+    const holdsParameters =
+      first !== NONE && tree.start(child) <= tree.start(first) && tree.end(first) <= tree.end(child);
     if (holdsParameters || read.includes(child) || tree.type(child).startsWith("type_param")) continue;
     if (!parameters.includes(child)) w.read(child);
   }
@@ -131,7 +132,11 @@ export function describeFunction(w: Walker, node: Node, shape: FunctionShape, sy
   symbol.bodiless = !find(w, node, shape.body ?? "body");
   if (!w.rules.overloads) return;
   const texts = parametersOf(w, node, shape)
-    .map((child) => w.tree.text(child) + (DEFAULT_FOLLOWS.test(w.source.text.slice(w.tree.end(child), w.tree.end(child) + 2)) ? "=" : ""))
+    .map(
+      (child) =>
+        w.tree.text(child) +
+        (DEFAULT_FOLLOWS.test(w.source.text.slice(w.tree.end(child), w.tree.end(child) + 2)) ? "=" : ""),
+    )
     .filter((text) => text !== "void");
   const required = texts.filter((text) => !VARIADIC.test(text) && !OPTIONAL.test(text));
   symbol.arity = [required.length, texts.some((text) => VARIADIC.test(text)) ? MANY_ARGUMENTS : texts.length];

@@ -6,7 +6,10 @@ import { Table } from "./scope.ts";
 import type { Walker } from "./walker.ts";
 
 export function segments(text: string): string[] {
-  return text.split(/\.|::|\\/).map((part) => part.trim()).filter(Boolean);
+  return text
+    .split(/\.|::|\\/)
+    .map((part) => part.trim())
+    .filter(Boolean);
 }
 
 /** A full name on the JVM, where packages are in lower case and classes are not. */
@@ -16,7 +19,12 @@ export function fullName(parts: readonly string[], isWildcard = false): Expressi
   return path(space(parts.slice(0, length).join(".")), parts.slice(length));
 }
 
-export function importPath(w: Walker, node: Node, parts: readonly string[], alias: string | undefined = parts.at(-1)): void {
+export function importPath(
+  w: Walker,
+  node: Node,
+  parts: readonly string[],
+  alias: string | undefined = parts.at(-1),
+): void {
   if (alias === "*" || alias === "_") w.importAll(w.tree.start(node), fullName(parts, true));
   else w.import(w.tree.start(node), fullName(parts), alias);
 }

@@ -20,7 +20,11 @@ export function readUsage(path: string, lines: Lines, facts: Facts, tree: Tree |
   const recorder = recorderFor(source, lines, facts, tree);
   recorder.readFile();
   if (isTestPath(path)) for (const symbol of recorder.symbols) symbol.testCode = true;
-  const summary = pack(facts.language, recorder, findTodos(source, (offset) => recorder.inComment(offset)));
+  const summary = pack(
+    facts.language,
+    recorder,
+    findTodos(source, (offset) => recorder.inComment(offset)),
+  );
   return facts.note ? { ...summary, note: facts.note } : summary;
 }
 

@@ -225,7 +225,12 @@ export class Recorder {
       const { parent, owner, kind } = symbol;
       if (symbol.bound || owner || kind === "constructor" || (kind === "method" && !parent)) continue;
       if (parent?.value === UNKNOWN) parent.value = tableValue(new Table());
-      const table = parent && parent.kind !== "module" && parent.kind !== "namespace" ? (parent.value.op === Op.table ? (parent.value.a as Table) : undefined) : this.top;
+      const table =
+        parent && parent.kind !== "module" && parent.kind !== "namespace"
+          ? parent.value.op === Op.table
+            ? (parent.value.a as Table)
+            : undefined
+          : this.top;
       if (table) addBinding(table.members, symbol.name, { value: symbolValue(symbol), symbol });
     }
   }

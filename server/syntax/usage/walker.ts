@@ -1,10 +1,11 @@
 // Reads a syntax tree by a language's rules. A node without a rule is read by reading its children.
+
+import { isTestPath } from "../test-path.ts";
 import { asType, type Expression, instance, member, UNKNOWN, writtenAt } from "./expression.ts";
 import { type FlatTree, NONE, type Node } from "./flat-tree.ts";
 import { type Conventions, Recorder } from "./recorder.ts";
 import type { Binding, Scope } from "./scope.ts";
 import type { Source } from "./source.ts";
-import { isTestPath } from "../test-path.ts";
 import { type FoundSymbol, isCallableKind } from "./symbols.ts";
 import { Op } from "./terms.ts";
 

@@ -5,9 +5,13 @@ const command: Rule = (w, node) => {
   const name = w.tree.child(node, "name");
   const text = w.tree.text(name);
   w.readChildren(node);
-  if (text !== "source" && text !== ".") return w.tree.type(w.tree.first(name)) === "word" ? w.call(w.nameAt(text, w.tree.start(name))) : UNKNOWN;
+  if (text !== "source" && text !== ".")
+    return w.tree.type(w.tree.first(name)) === "word" ? w.call(w.nameAt(text, w.tree.start(name))) : UNKNOWN;
   // Of a path with variables in it, only what follows the last one is known.
-  const path = w.tree.text(w.tree.child(node, "argument")).replace(/["']/g, "").replace(/^.*[$)}][^/]*\/?/s, "");
+  const path = w.tree
+    .text(w.tree.child(node, "argument"))
+    .replace(/["']/g, "")
+    .replace(/^.*[$)}][^/]*\/?/s, "");
   return path ? w.importAll(w.tree.start(node), moduleAt(path)) : UNKNOWN;
 };
 

@@ -1,6 +1,16 @@
 // C and C++.
 import { describeFunction, type FunctionShape, readClass, readFunction } from "../definitions.ts";
-import { asType, type Expression, functionOf, instance, member, moduleAt, name, space, UNKNOWN } from "../expression.ts";
+import {
+  asType,
+  type Expression,
+  functionOf,
+  instance,
+  member,
+  moduleAt,
+  name,
+  space,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { namespace, segments, shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
@@ -19,7 +29,8 @@ function declaratorOf({ tree }: Walker, outermost: Node): Declarator {
   while (tree.type(node).endsWith("declarator")) {
     const type = tree.type(node);
     if (type === "init_declarator") initial = tree.child(node, "value");
-    if (type !== "parenthesized_declarator") parameters = type.endsWith("function_declarator") ? tree.child(node, "parameters") : NONE;
+    if (type !== "parenthesized_declarator")
+      parameters = type.endsWith("function_declarator") ? tree.child(node, "parameters") : NONE;
     node = tree.child(node, "declarator") || (type.startsWith("abstract") ? NONE : tree.last(node));
   }
   return { name: node, parameters, initial };
@@ -48,7 +59,8 @@ const functionDefinition: Rule = (w, node) => {
   const owners = segments(w.tree.textBefore(declared.name, last).replace(/<.*>/s, ""));
   const outer = w.scope;
   if (owners.length > 0) {
-    const target = (): Expression => owners.slice(1).reduce((type, part) => asType(member(type, part)), asType(name(outer, owners[0]!, 0)));
+    const target = (): Expression =>
+      owners.slice(1).reduce((type, part) => asType(member(type, part)), asType(name(outer, owners[0]!, 0)));
     const table = w.extensionNamed(owners.at(-1)!, target);
     w.enter("block");
     w.scope.add("this", { value: instance(table.extension!.target) });
@@ -96,10 +108,12 @@ const qualifiedName: Rule = (w, node) => {
   for (let rest = node; rest; rest = tree.type(rest) === "qualified_identifier" ? tree.child(rest, "name") : NONE) {
     const written = tree.type(rest) === "qualified_identifier" ? tree.child(rest, "scope") : rest;
     if (!written) continue;
-    w.read(tree.child(written, "arguments"));
     const part = lastName(w, written);
     if (value) w.use("references", value, asType(value));
     value = value ? w.memberAt(asType(value), part) : w.nameAt(tree.text(part), tree.start(part));
+    const typeArguments = tree.child(written, "arguments");
+    if (tree.type(written) === "template_type" && written === rest) return r.applyType(w, value, tree.children(typeArguments));
+    w.read(typeArguments);
   }
   return value;
 };
@@ -116,7 +130,8 @@ const template: Rule = (w, node) => {
   const parameters = w.tree.child(node, "parameters");
   // The parameters hide outer names, while what is declared still belongs to the scope around.
   w.scope = new Scope(outer, "block");
-  for (const declared of w.tree.children(parameters)) w.scope.add(w.tree.text(w.tree.child(declared, "name") || w.tree.last(declared)), { value: UNKNOWN, role: "type" });
+  for (const declared of w.tree.children(parameters))
+    w.scope.add(w.tree.text(w.tree.child(declared, "name") || w.tree.last(declared)), { value: UNKNOWN, role: "type" });
   w.scope = new Scope(w.scope, outer.kind, outer.table);
   w.readChildren(node, parameters);
   w.scope = outer;
@@ -125,14 +140,17 @@ const template: Rule = (w, node) => {
 export const c: UsageRules = {
   overloads: true,
   wrappers: r.words("unique_ptr shared_ptr"),
-  isTestCase: ({ name: declared }, _, inTestFile) => /^(?:TYPED_)?TEST(?:_[A-Z]+)?\(/.test(declared) || (inTestFile && declared.startsWith("test")),
+  isTestCase: ({ name: declared }, _, inTestFile) =>
+    /^(?:TYPED_)?TEST(?:_[A-Z]+)?\(/.test(declared) || (inTestFile && declared.startsWith("test")),
   begin: shareGlobally,
   values: {
     ...r.each("identifier type_identifier namespace_identifier", r.identifier),
     ...r.each("primitive_type sized_type_specifier number_literal string_literal char_literal", r.primitive),
     this: r.keyword("this"),
     preproc_include: (w, node) => w.importAll(w.tree.start(node), moduleAt(r.unquote(w.tree.text(w.tree.first(node))))),
-    ...r.each("preproc_def preproc_function_def", (w: Walker, node: Node) => w.declare(w.tree.first(node), { value: UNKNOWN }, new Scope(undefined, "open", w.top))),
+    ...r.each("preproc_def preproc_function_def", (w: Walker, node: Node) =>
+      w.declare(w.tree.first(node), { value: UNKNOWN }, new Scope(undefined, "open", w.top)),
+    ),
     ...r.each("enumerator initializer_pair", r.only("value")),
     ...r.each("friend_declaration lambda_capture_specifier", r.skip),
     namespace_definition: namespace,
@@ -145,7 +163,8 @@ export const c: UsageRules = {
     function_definition: functionDefinition,
     lambda_expression: (w, node) => readFunction(w, node, { parameters: r.inside("declarator", "parameters") }),
     ...r.each("declaration field_declaration type_definition", declaration),
-    alias_declaration: (w, node) => w.declare(w.tree.first(node), { value: w.readType(w.tree.last(node)), role: "type" }),
+    alias_declaration: (w, node) =>
+      w.declare(w.tree.first(node), { value: w.readType(w.tree.last(node)), role: "type" }),
     ...r.each("struct_specifier class_specifier union_specifier", record),
     ...r.each("compound_statement for_statement if_statement while_statement", r.block),
     catch_clause: r.binding("parameters"),

@@ -43,7 +43,8 @@ const property: Rule = (w, node) => {
 
 /** `Name = value` in an object initializer names a member of the new object. */
 const initializer: Rule = (w, node) => {
-  for (const child of w.tree.children(node)) w.read(w.tree.type(child) === "assignment_expression" ? w.tree.last(child) : child);
+  for (const child of w.tree.children(node))
+    w.read(w.tree.type(child) === "assignment_expression" ? w.tree.last(child) : child);
 };
 
 export const csharp: UsageRules = {
@@ -55,11 +56,23 @@ export const csharp: UsageRules = {
     ...r.each("predefined_type string_literal integer_literal", r.primitive),
     using_directive: usingDirective,
     ...r.each("namespace_declaration file_scoped_namespace_declaration", namespace),
-    ...r.each("class_declaration struct_declaration interface_declaration record_declaration", namedClass({ scope: "open", bases: { base_list: "extends" } })),
-    ...r.each("enum_member_declaration name_colon property_pattern_clause anonymous_object_creation_expression", r.skip),
+    ...r.each(
+      "class_declaration struct_declaration interface_declaration record_declaration",
+      namedClass({ scope: "open", bases: { base_list: "extends" } }),
+    ),
+    ...r.each(
+      "enum_member_declaration name_colon property_pattern_clause anonymous_object_creation_expression",
+      r.skip,
+    ),
     parameter_list: (w, node) => void w.bind(node, UNKNOWN, w.declaring()),
-    ...r.each("method_declaration local_function_statement constructor_declaration operator_declaration", namedFunction({ result: r.anyOf("returns", "type") })),
-    ...r.each("lambda_expression anonymous_method_expression", lambda({ parameters: (w: Walker, node: Node) => w.tree.all(node, "parameters") })),
+    ...r.each(
+      "method_declaration local_function_statement constructor_declaration operator_declaration",
+      namedFunction({ result: r.anyOf("returns", "type") }),
+    ),
+    ...r.each(
+      "lambda_expression anonymous_method_expression",
+      lambda({ parameters: (w: Walker, node: Node) => w.tree.all(node, "parameters") }),
+    ),
     ...r.each("property_declaration declaration_pattern declaration_expression catch_declaration", property),
     variable_declaration: variables,
     ...r.each("block for_statement catch_clause using_statement", r.block),

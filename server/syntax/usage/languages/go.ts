@@ -1,5 +1,20 @@
 import { addBase, declareTypeParameters, type FunctionShape, readFunction, typeAlias } from "../definitions.ts";
-import { both, type Expression, element, generic, instance, item, iterated, library, mapOf, moduleAt, name, tableValue, tuple, UNKNOWN } from "../expression.ts";
+import {
+  both,
+  type Expression,
+  element,
+  generic,
+  instance,
+  item,
+  iterated,
+  library,
+  mapOf,
+  moduleAt,
+  name,
+  tableValue,
+  tuple,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
@@ -17,7 +32,9 @@ const parameter: PatternRule = (w, node, _, bind) => {
 
 /** One type for each name that a list of parameters declares. */
 function bindAll(w: Walker, list: Node): Expression[] {
-  return w.tree.children(list).flatMap((child) => Array(widthOf(w, child)).fill(w.bind(child, UNKNOWN, w.declaring(w.tree.end(list)))));
+  return w.tree
+    .children(list)
+    .flatMap((child) => Array(widthOf(w, child)).fill(w.bind(child, UNKNOWN, w.declaring(w.tree.end(list)))));
 }
 
 function widthOf(w: Walker, parameters: Node): number {
@@ -31,7 +48,8 @@ function readNamed(w: Walker, node: Node): Expression {
   return readFunction(w, node, FUNCTION);
 }
 
-const functionRule: Rule = (w, node) => w.declare(w.tree.child(node, "name"), { value: readNamed(w, node), typed: true });
+const functionRule: Rule = (w, node) =>
+  w.declare(w.tree.child(node, "name"), { value: readNamed(w, node), typed: true });
 
 const method: Rule = (w, node) => {
   const declared = w.tree.child(node, "name");
@@ -39,7 +57,8 @@ const method: Rule = (w, node) => {
   const [typeName = "", ...typeParameters] = written.match(/[\p{L}\p{N}_]+/gu) ?? [];
   const table = w.extensionNamed(typeName, () => name(w.scope, typeName, 0));
   const value = w.within("block", undefined, () => {
-    for (const [index, text] of typeParameters.entries()) w.scope.add(text, { value: generic(table, index), role: "type" });
+    for (const [index, text] of typeParameters.entries())
+      w.scope.add(text, { value: generic(table, index), role: "type" });
     return readNamed(w, node);
   });
   addBinding(table.members, w.tree.text(declared), w.claim(w.symbolAt(declared), { value }));
@@ -94,7 +113,12 @@ function variables(namesOf: (w: Walker, node: Node) => Node[], initial: string):
     const type = w.tree.child(node, "type");
     const stated = type && w.readType(type);
     const spreads = names.length > 1 && sources.length === 1 && w.tree.type(sources[0]!) === "call_expression";
-    declareAll(w, names, names.map((_, at) => stated || (spreads ? item(values[0]!, at) : (values[at] ?? UNKNOWN))), w.tree.end(node));
+    declareAll(
+      w,
+      names,
+      names.map((_, at) => stated || (spreads ? item(values[0]!, at) : (values[at] ?? UNKNOWN))),
+      w.tree.end(node),
+    );
   };
 }
 
@@ -126,7 +150,12 @@ const callRule: Rule = (w, node) => {
   const values = w.tree.children(w.tree.child(node, "arguments"));
   w.read(w.tree.child(node, "type_arguments"));
   const builtIn = w.tree.type(callee) === "identifier" && /^(?:new|make|append)$/.exec(w.tree.text(callee))?.[0];
-  if (!builtIn) return r.invoke(w, w.tree.type(callee) === "index_expression" ? r.through("operand")(w, callee)! : w.denote(callee), values);
+  if (!builtIn)
+    return r.invoke(
+      w,
+      w.tree.type(callee) === "index_expression" ? r.through("operand")(w, callee)! : w.denote(callee),
+      values,
+    );
   w.call(w.denote(callee));
   for (const value of values.slice(1)) w.read(value);
   return builtIn === "append" ? w.read(values[0] ?? NONE) : w.readType(values[0] ?? NONE);
@@ -141,9 +170,11 @@ const importSpec: Rule = (w, node) => {
 };
 
 export const go: UsageRules = {
-  builtins: r.words(`append cap close copy delete len make new panic recover bool byte error float32 float64 int int8 int16
+  builtins:
+    r.words(`append cap close copy delete len make new panic recover bool byte error float32 float64 int int8 int16
     int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr _`),
-  isTestCase: ({ name: declared, owner }, _, inTestFile) => inTestFile && (owner ? /^Test/ : /^(?:Test|Benchmark|Fuzz|Example)(?![a-z])/).test(declared),
+  isTestCase: ({ name: declared, owner }, _, inTestFile) =>
+    inTestFile && (owner ? /^Test/ : /^(?:Test|Benchmark|Fuzz|Example)(?![a-z])/).test(declared),
   begin: (w) => {
     const folder = w.source.path.replace(/\/?[^/]*$/, "");
     const isExternalTest = w.tree.text(w.tree.child(w.tree.root, "package_clause")).endsWith("_test");
@@ -151,14 +182,23 @@ export const go: UsageRules = {
   },
   values: {
     ...r.each("identifier type_identifier package_identifier", r.identifier),
-    ...r.each("int_literal float_literal interpreted_string_literal raw_string_literal rune_literal true false", r.primitive),
+    ...r.each(
+      "int_literal float_literal interpreted_string_literal raw_string_literal rune_literal true false",
+      r.primitive,
+    ),
     nil: r.nothing,
     package_clause: r.skip,
     import_spec: importSpec,
-    ...r.each("block if_statement for_statement expression_switch_statement expression_case default_case communication_case", r.block),
+    ...r.each(
+      "block if_statement for_statement expression_switch_statement expression_case default_case communication_case",
+      r.block,
+    ),
     type_switch_statement: typeSwitch,
     ...r.each("short_var_declaration receive_statement", variables(leftNames, "right")),
-    ...r.each("var_spec const_spec", variables((w, node) => w.tree.all(node, "identifier"), "value")),
+    ...r.each(
+      "var_spec const_spec",
+      variables((w, node) => w.tree.all(node, "identifier"), "value"),
+    ),
     range_clause: (w, node) => {
       const collection = w.read(w.tree.child(node, "right"));
       declareAll(w, leftNames(w, node), [iterated(collection), element(collection)], w.tree.end(node));
@@ -167,7 +207,8 @@ export const go: UsageRules = {
     qualified_type: r.qualified("package", "name"),
     index_expression: r.derive("operand", element),
     slice_expression: r.through("operand"),
-    unary_expression: (w, node) => (w.tree.startsWith(node, "<-") ? r.derive("operand", element) : r.through("operand"))(w, node),
+    unary_expression: (w, node) =>
+      (w.tree.startsWith(node, "<-") ? r.derive("operand", element) : r.through("operand"))(w, node),
     parenthesized_expression: r.through(r.first),
     ...r.each("composite_literal type_assertion_expression", r.cast("type")),
     // `f[T](x)` reads as a conversion, and is more often a call.

@@ -16,5 +16,21 @@ import { swift } from "./swift.ts";
 
 /** By language id. The Lisps have no tree, and a walker of their own. */
 export const RULES: Readonly<Record<string, UsageRules>> = {
-  bash, c, cpp: c, csharp, go, java, javascript, kotlin, lua, php, python, ruby, rust, scala, swift, tsx: javascript, typescript: javascript,
+  bash,
+  c,
+  cpp: c,
+  csharp,
+  go,
+  java,
+  javascript,
+  kotlin,
+  lua,
+  php,
+  python,
+  ruby,
+  rust,
+  scala,
+  swift,
+  tsx: javascript,
+  typescript: javascript,
 };

@@ -6,7 +6,10 @@ import * as r from "../rules.ts";
 import { Table } from "../scope.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
 
-const CLASS: ClassShape = { scope: "open", bases: { superclass: "extends", interfaces: "implements", extends_interfaces: "extends" } };
+const CLASS: ClassShape = {
+  scope: "open",
+  bases: { superclass: "extends", interfaces: "implements", extends_interfaces: "extends" },
+};
 
 /** Annotations that mark a test in JUnit and its relatives. */
 export const TEST_ANNOTATION = /@(?:\w+\.)*(?:\w*Test|TestFactory|TestTemplate)\b/;
@@ -60,19 +63,26 @@ const components: Rule = (w, node) => {
 };
 
 const typePattern: Rule = (w, node) => {
-  const name = w.tree.type(w.tree.last(node)) === "identifier" && w.tree.last(node) !== w.tree.child(node, "left") ? w.tree.last(node) : NONE;
+  const name =
+    w.tree.type(w.tree.last(node)) === "identifier" && w.tree.last(node) !== w.tree.child(node, "left")
+      ? w.tree.last(node)
+      : NONE;
   const type = w.tree.child(node, "right") || (w.tree.child(node, "left") ? NONE : w.tree.first(node));
   w.readChildren(node, type, name);
   w.declare(name, { value: w.readType(type), from: w.tree.end(node) });
   return library("boolean");
 };
 
-const typed = (name: string): Rule => () => library(name);
+const typed =
+  (name: string): Rule =>
+  () =>
+    library(name);
 
 export const java: UsageRules = {
   overloads: true,
   separateFunctions: true,
-  isTestCase: ({ name }, header, inTestFile) => TEST_ANNOTATION.test(header) || (inTestFile && /^test[A-Z_]/.test(name)),
+  isTestCase: ({ name }, header, inTestFile) =>
+    TEST_ANNOTATION.test(header) || (inTestFile && /^test[A-Z_]/.test(name)),
   begin: (w) => {
     const name = w.tree.last(w.tree.child(w.tree.root, "package_declaration"));
     w.share(w.top, segments(w.tree.text(name)).join("."));
@@ -80,8 +90,12 @@ export const java: UsageRules = {
   values: {
     identifier: r.identifier,
     type_identifier: (w, node) => (w.tree.text(node) === "var" ? UNKNOWN : r.identifier(w, node)),
-    ...r.each("integral_type floating_point_type boolean_type void_type", (w: Walker, node: Node) => library(w.tree.text(node))),
-    ...r.each("decimal_integer_literal hex_integer_literal", (w: Walker, node: Node) => library(/l$/i.test(w.tree.text(node)) ? "long" : "int")),
+    ...r.each("integral_type floating_point_type boolean_type void_type", (w: Walker, node: Node) =>
+      library(w.tree.text(node)),
+    ),
+    ...r.each("decimal_integer_literal hex_integer_literal", (w: Walker, node: Node) =>
+      library(/l$/i.test(w.tree.text(node)) ? "long" : "int"),
+    ),
     decimal_floating_point_literal: (w, node) => library(/f$/i.test(w.tree.text(node)) ? "float" : "double"),
     string_literal: typed("String"),
     character_literal: typed("char"),
@@ -90,7 +104,8 @@ export const java: UsageRules = {
     class_literal: r.literal("Class"),
     binary_expression: (w, node) => {
       const sides = w.tree.children(node).map((side) => w.read(side));
-      const joinsText = w.tree.textBetween(w.tree.first(node), w.tree.last(node)) === "+" && sides.some(({ a }) => a === "String");
+      const joinsText =
+        w.tree.textBetween(w.tree.first(node), w.tree.last(node)) === "+" && sides.some(({ a }) => a === "String");
       return library(joinsText ? "String" : "");
     },
     this: r.keyword("this"),
@@ -102,10 +117,16 @@ export const java: UsageRules = {
       const parts = segments(w.tree.text(w.tree.first(node)));
       importPath(w, node, parts, w.tree.child(node, "asterisk") ? "*" : undefined);
     },
-    ...r.each("class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration", namedClass(CLASS)),
+    ...r.each(
+      "class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration",
+      namedClass(CLASS),
+    ),
     formal_parameters: components,
     enum_constant: enumConstant,
-    ...r.each("method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration", namedFunction({ result: "type" })),
+    ...r.each(
+      "method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration",
+      namedFunction({ result: "type" }),
+    ),
     lambda_expression: lambda({}),
     ...r.each("local_variable_declaration field_declaration constant_declaration", variables),
     resource: (w, node) => (w.tree.child(node, "type") ? variables(w, node) : w.readChildren(node)),

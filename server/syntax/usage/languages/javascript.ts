@@ -11,7 +11,9 @@ import {
 import {
   arrayOf,
   awaited,
-  both, call, constructed,
+  both,
+  call,
+  constructed,
   type Expression,
   either,
   element,
@@ -276,15 +278,20 @@ function guards(w: Walker, condition: Node, depth = 0): ReturnType<Guards> {
   if (type === "parenthesized_expression") return guards(w, left, depth + 1);
   if (operator === "&&") return [...guards(w, left, depth + 1), ...guards(w, right, depth + 1)];
   if (tree.type(left) !== "identifier") return [];
-  if (operator === "instanceof" && tree.type(right) === "identifier") return [[left, constructed(mention(w, right), [])]];
-  const isGuard = type === "call_expression" && /^is[A-Z]/.test(tree.text(left)) && tree.type(tree.first(right)) === "identifier";
+  if (operator === "instanceof" && tree.type(right) === "identifier")
+    return [[left, constructed(mention(w, right), [])]];
+  const isGuard =
+    type === "call_expression" && /^is[A-Z]/.test(tree.text(left)) && tree.type(tree.first(right)) === "identifier";
   return isGuard ? [[tree.first(right), call(mention(w, left))]] : [];
 }
 
 const conditional: Rule = (w, node) => {
   const condition = w.tree.child(node, "condition");
   w.read(condition);
-  return either([readGuarded(w, guards(w, condition), w.tree.child(node, "consequence")), w.read(w.tree.child(node, "alternative"))]);
+  return either([
+    readGuarded(w, guards(w, condition), w.tree.child(node, "consequence")),
+    w.read(w.tree.child(node, "alternative")),
+  ]);
 };
 
 const binary: Rule = (w, node) => {

@@ -27,7 +27,8 @@ const FUNCTION: FunctionShape = {
 const functionDeclaration: Rule = (w, node) => {
   const name = w.tree.child(node, "name");
   const receiver = w.tree.children(node).find((child) => child < name && TYPE.test(w.tree.type(child)));
-  const typeName = receiver && w.tree.first(w.tree.type(receiver) === "nullable_type" ? w.tree.first(receiver) : receiver);
+  const typeName =
+    receiver && w.tree.first(w.tree.type(receiver) === "nullable_type" ? w.tree.first(receiver) : receiver);
   const table = typeName ? w.extension(mention(w, typeName), w.tree.text(typeName)) : undefined;
   const read = (): Expression => readFunction(w, node, FUNCTION, { self: table?.extension?.target });
   const value = table ? w.within("open", table, read) : read();
@@ -43,11 +44,16 @@ const property: Rule = (w, node) => {
   w.bind(pattern, w.read(initial), w.declaring(w.tree.end(node)));
 };
 
-const classDeclaration = namedClass({ scope: "open", body: r.anyOf("class_body", "enum_class_body"), bases: { delegation_specifiers: "extends" } });
+const classDeclaration = namedClass({
+  scope: "open",
+  body: r.anyOf("class_body", "enum_class_body"),
+  bases: { delegation_specifiers: "extends" },
+});
 
 /** A companion's members are reached through its class. */
 const companion: Rule = (w, node) => {
-  for (const base of w.tree.children(w.tree.child(node, "delegation_specifiers"))) addBase(w, w.scope.openTable(), w.tree.first(base), "references");
+  for (const base of w.tree.children(w.tree.child(node, "delegation_specifiers")))
+    addBase(w, w.scope.openTable(), w.tree.first(base), "references");
   w.readChildren(w.tree.child(node, "class_body"));
 };
 
@@ -61,7 +67,10 @@ const callRule: Rule = (w, node) => {
   const trailing = w.tree.all(node, "annotated_lambda");
   const isSecondList = w.tree.type(w.tree.first(node)) === "call_expression" && !w.tree.child(node, "value_arguments");
   const call = isSecondList ? w.tree.first(node) : node;
-  return r.invoke(w, w.denote(w.tree.first(call)), [...w.tree.children(w.tree.child(call, "value_arguments")), ...trailing]);
+  return r.invoke(w, w.denote(w.tree.first(call)), [
+    ...w.tree.children(w.tree.child(call, "value_arguments")),
+    ...trailing,
+  ]);
 };
 
 const declared: PatternRule = r.bindTyped({ pattern: "identifier", type: typeAfter("identifier") });
@@ -70,7 +79,8 @@ export const kotlin: UsageRules = {
   overloads: true,
   isTestCase: (_, header) => TEST_ANNOTATION.test(header),
   builtins: r.words("it field"),
-  begin: (w) => void w.share(w.top, segments(w.tree.text(w.tree.first(w.tree.child(w.tree.root, "package_header")))).join(".")),
+  begin: (w) =>
+    void w.share(w.top, segments(w.tree.text(w.tree.first(w.tree.child(w.tree.root, "package_header")))).join(".")),
   values: {
     identifier: r.identifier,
     string_literal: r.literal(),
@@ -80,10 +90,20 @@ export const kotlin: UsageRules = {
     ...r.each("package_header label", r.skip),
     import: (w, node) => {
       const [path = NONE, alias] = w.tree.children(node);
-      importPath(w, node, segments(w.tree.text(path)), w.tree.text(node).trimEnd().endsWith("*") ? "*" : alias ? w.tree.text(alias) : undefined);
+      importPath(
+        w,
+        node,
+        segments(w.tree.text(path)),
+        w.tree.text(node).trimEnd().endsWith("*") ? "*" : alias ? w.tree.text(alias) : undefined,
+      );
     },
     ...r.each("class_declaration object_declaration", classDeclaration),
-    object_literal: namedClass({ scope: "open", name: () => NONE, body: "class_body", bases: { delegation_specifiers: "references" } }),
+    object_literal: namedClass({
+      scope: "open",
+      name: () => NONE,
+      body: "class_body",
+      bases: { delegation_specifiers: "references" },
+    }),
     companion_object: companion,
     class_parameter: (w, node) => void w.bind(node, UNKNOWN, w.declaring()),
     enum_entry: (w, node) => w.readChildren(node, w.tree.child(node, "identifier")),

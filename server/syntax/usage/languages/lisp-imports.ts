@@ -21,10 +21,14 @@ const clojure: Importer = (recorder, specification, offset) => {
 /** `(a b)`, `((a b) #:select (c))`, `(only (a b) c)`, `"b.rkt"` or `a/b`. What is renamed or prefixed is not followed. */
 const scheme: Importer = (recorder, specification, offset) => {
   const { children } = specification;
-  const filter = /^(?:only|except|prefix|rename)(?:-in)?$/.test(headOf(specification)) ? headOf(specification) : undefined;
+  const filter = /^(?:only|except|prefix|rename)(?:-in)?$/.test(headOf(specification))
+    ? headOf(specification)
+    : undefined;
   const name = (filter ? children[1] : children[0]?.type === "list" ? children[0] : undefined) ?? specification;
   const module = moduleAt(name.type === "list" ? name.children.map(({ text }) => text).join("/") : name.text);
-  const selected = filter?.startsWith("only") ? children.slice(2) : children.find((_, at) => children[at - 1]?.text === "#:select")?.children;
+  const selected = filter?.startsWith("only")
+    ? children.slice(2)
+    : children.find((_, at) => children[at - 1]?.text === "#:select")?.children;
   if (name === specification || (!filter && children.length === 1)) recorder.importAll(offset, module);
   else recorder.import(offset, module);
   for (const { text } of selected ?? []) if (text) recorder.import(offset, member(module, text), text);

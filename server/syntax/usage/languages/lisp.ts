@@ -12,7 +12,8 @@ import { type FoundSymbol, isCallableKind } from "../symbols.ts";
 import { IMPORTERS } from "./lisp-imports.ts";
 
 /** Forms whose first list or vector pairs names with values. */
-const LET = /^(?:(?:\w+-)*let(?:rec)?\*?(?:-values)?|loop|for\*?(?:\/\w+)?|doseq|do\*?|with-open|(?:if|when)-(?:some|first))$/;
+const LET =
+  /^(?:(?:\w+-)*let(?:rec)?\*?(?:-values)?|loop|for\*?(?:\/\w+)?|doseq|do\*?|with-open|(?:if|when)-(?:some|first))$/;
 const LOCAL_FUNCTIONS = /^(?:(?:cl-)?(?:flet\*?|labels|macrolet)|letfn)$/;
 /** Forms whose first list is only names, or one name and then values. */
 const NAMES_FIRST = /^(?:(?:cl-)?(?:destructuring|multiple-value)-bind|receive|with-slots|with-gensyms)$/;
@@ -35,8 +36,10 @@ export class LispWalker extends Recorder {
   }
 
   override readFile(): void {
-    const named = (head: string): string | undefined => this.forms.find((form) => this.head(form) === head)?.children[1]?.text;
-    if (this.dialect.id !== "scheme") this.share(this.top, this.dialect.id === "clojure" ? (named("ns") ?? this.source.path) : "");
+    const named = (head: string): string | undefined =>
+      this.forms.find((form) => this.head(form) === head)?.children[1]?.text;
+    if (this.dialect.id !== "scheme")
+      this.share(this.top, this.dialect.id === "clojure" ? (named("ns") ?? this.source.path) : "");
     this.readAll(this.forms);
     const inPackage = this.dialect.id === "commonlisp" && named("in-package");
     if (!inPackage) return;
@@ -92,7 +95,13 @@ export class LispWalker extends Recorder {
   private named(atom: Form): Expression {
     const text = this.fold(atom.text);
     const offset = this.start(atom);
-    const [, qualifier, local = ""] = (this.dialect.id === "clojure" ? /^([^/]+)\/(.+)$/ : this.dialect.id === "commonlisp" ? /^([^:]+)::?(.+)$/ : undefined)?.exec(text) ?? [];
+    const [, qualifier, local = ""] =
+      (this.dialect.id === "clojure"
+        ? /^([^/]+)\/(.+)$/
+        : this.dialect.id === "commonlisp"
+          ? /^([^:]+)::?(.+)$/
+          : undefined
+      )?.exec(text) ?? [];
     if (!qualifier) return this.nameAt(text, offset);
     const isAlias = this.top.members.has(`${qualifier}/`);
     return writtenAt(member(isAlias ? name(this.scope, `${qualifier}/`, 0) : space(qualifier), local), offset);
@@ -118,17 +127,22 @@ export class LispWalker extends Recorder {
     symbol.testCase = TEST_DEFINER.test(head);
     const binding = this.claim(symbol, { value: UNKNOWN });
     if (symbol.kind === "module" || symbol.kind === "namespace") {
-      this.readImports(rest[0]!, rest.filter((_, at) => rest[at - 1]?.text === "#:use-module"));
+      this.readImports(
+        rest[0]!,
+        rest.filter((_, at) => rest[at - 1]?.text === "#:use-module"),
+      );
       if (head !== "define-module" && head !== "defsystem") this.readAll(rest.slice(1));
       return;
     }
     // A method adds to a generic function that is defined elsewhere, and a test is never called.
-    const isCalled = (symbol.kind !== "method" || this.scope.table !== undefined) && !head.endsWith("defmethod") && !symbol.testCase;
+    const isCalled =
+      (symbol.kind !== "method" || this.scope.table !== undefined) && !head.endsWith("defmethod") && !symbol.testCase;
     if (isCalled) this.scope.add(this.fold(symbol.name), binding);
     const namedByHead = symbol.kind === "method" && !this.dialect.definers.has(head);
     if (symbol.kind === "interface") for (const method of rest.slice(1)) this.read(method);
     else if (symbol.kind !== "struct" && (symbol.kind !== "class" || this.dialect.id === "clojure")) {
-      const hasParameters = !symbol.testCase && (isCallableKind(symbol.kind) || symbol.kind === "class") && !/^def(?:ine\S*)?$/.test(head);
+      const hasParameters =
+        !symbol.testCase && (isCallableKind(symbol.kind) || symbol.kind === "class") && !/^def(?:ine\S*)?$/.test(head);
       this.within("function", undefined, () => {
         if (rest[0]?.type === "list") for (const parameter of rest[0].children.slice(1)) this.bindAll(parameter);
         const body = namedByHead ? rest : rest.slice(1);
@@ -145,7 +159,8 @@ export class LispWalker extends Recorder {
     if (parameters) {
       this.bindAll(parameters);
       this.readAll(forms.slice(forms.indexOf(parameters) + 1));
-    } else if (isClojure) for (const arity of forms) this.within("function", undefined, () => this.readCallable(arity.children));
+    } else if (isClojure)
+      for (const arity of forms) this.within("function", undefined, () => this.readCallable(arity.children));
   }
 
   private bindAll(pattern: Form | undefined, role?: "import"): void {
@@ -156,19 +171,27 @@ export class LispWalker extends Recorder {
   private readExpression(form: Form, head: string, rest: readonly Form[]): void {
     const { dialect } = this;
     const [first, ...body] = rest;
-    if (first?.type === "string" && TEST_FORM.test(head)) this.testCase(first.text, `${head} "${first.text}"`, this.start(form), this.source.offsetOf(form.endLine, form.endColumn));
+    if (first?.type === "string" && TEST_FORM.test(head))
+      this.testCase(
+        first.text,
+        `${head} "${first.text}"`,
+        this.start(form),
+        this.source.offsetOf(form.endLine, form.endColumn),
+      );
     if (dialect.lambdas.has(head) || NAMES_FIRST.test(head)) {
       if (first?.type === "atom") this.bindAll(first);
       if (first?.type === "atom" && dialect.id !== "clojure") this.readAll(body);
       else this.readCallable(rest);
     } else if (LOCAL_FUNCTIONS.test(head)) {
       for (const { children } of first?.children ?? []) this.bindAll(children[0], "import");
-      for (const { children } of first?.children ?? []) this.within("function", undefined, () => this.readCallable(children.slice(1)));
+      for (const { children } of first?.children ?? [])
+        this.within("function", undefined, () => this.readCallable(children.slice(1)));
       this.readAll(body);
     } else if ((LET.test(head) || ONE_NAME.test(head)) && this.readBindings(head, rest)) return;
     else {
       this.call(this.named(form.children[0]!));
-      const firstClause = dialect.clauseWidth === 1 && Object.hasOwn(dialect.clauses, head) ? dialect.clauses[head]! - 1 : rest.length;
+      const firstClause =
+        dialect.clauseWidth === 1 && Object.hasOwn(dialect.clauses, head) ? dialect.clauses[head]! - 1 : rest.length;
       this.readAll(rest.slice(0, firstClause));
       for (const clause of rest.slice(firstClause)) this.readAll(clause.children.slice(head === "cond" ? 0 : 1));
     }
@@ -181,7 +204,11 @@ export class LispWalker extends Recorder {
     const isClojure = this.dialect.id === "clojure";
     if (bindings?.type !== (isClojure ? "vector" : "list") || (head === "loop" && !isClojure)) return false;
     const { children } = bindings;
-    const pairs = isClojure ? children.flatMap((_, at) => (at % 2 ? [] : [children.slice(at, at + 2)])) : ONE_NAME.test(head) ? [children] : children.map((pair) => (pair.type === "atom" ? [pair] : pair.children));
+    const pairs = isClojure
+      ? children.flatMap((_, at) => (at % 2 ? [] : [children.slice(at, at + 2)]))
+      : ONE_NAME.test(head)
+        ? [children]
+        : children.map((pair) => (pair.type === "atom" ? [pair] : pair.children));
     for (const [pattern, ...values] of pairs) {
       if (head.includes("rec")) this.bindAll(pattern);
       this.readAll(values);

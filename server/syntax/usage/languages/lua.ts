@@ -16,13 +16,19 @@ function store(w: Walker, target: Node, value: Expression): void {
     else if (w.symbolAt(target)) w.claim(w.symbolAt(target), Object.assign(w.bindingsOf(variable)[0]!, { value }));
     else w.assign(variable, value);
   } else if (tree.type(target) === "bracket_index_expression") w.read(target);
-  else w.attach(w.read(tree.first(target)), tree.text(tree.last(target)), w.claim(w.symbolAt(tree.last(target)), { value }));
+  else
+    w.attach(
+      w.read(tree.first(target)),
+      tree.text(tree.last(target)),
+      w.claim(w.symbolAt(tree.last(target)), { value }),
+    );
 }
 
 const functionDeclaration: Rule = (w, node) => {
   const name = w.tree.child(node, "name");
   const value = w.within("block", undefined, () => {
-    if (w.tree.type(name) === "method_index_expression") w.scope.add("self", { value: constructed(w.denote(w.tree.first(name)), []) });
+    if (w.tree.type(name) === "method_index_expression")
+      w.scope.add("self", { value: constructed(w.denote(w.tree.first(name)), []) });
     return readFunction(w, node, {});
   });
   if (w.tree.startsWith(node, "local")) w.declare(name, { value, from: w.tree.start(node) });
@@ -31,7 +37,9 @@ const functionDeclaration: Rule = (w, node) => {
 
 function pairs(w: Walker, assignment: Node): [Node, Expression][] {
   const values = w.tree.children(w.tree.child(assignment, "expression_list")).map((value) => w.read(value));
-  return w.tree.all(w.tree.child(assignment, "variable_list"), "name").map((target, at) => [target, values[at] ?? (values.length > 0 ? UNKNOWN : NIL)]);
+  return w.tree
+    .all(w.tree.child(assignment, "variable_list"), "name")
+    .map((target, at) => [target, values[at] ?? (values.length > 0 ? UNKNOWN : NIL)]);
 }
 
 const localDeclaration: Rule = (w, node) => {
@@ -53,7 +61,8 @@ const callRule: Rule = (w, node) => {
     w.import(tree.start(node), module);
     return module;
   }
-  if (text && /^(?:it|test)$/.test(name) && second) w.testCase(text, `${name}(${tree.text(head)})`, tree.start(node), tree.end(node));
+  if (text && /^(?:it|test)$/.test(name) && second)
+    w.testCase(text, `${name}(${tree.text(head)})`, tree.start(node), tree.end(node));
   return r.invoke(w, w.denote(callee), values);
 };
 
@@ -71,7 +80,8 @@ const tableConstructor: Rule = (w, node) => {
 const chunk: Rule = (w, node) =>
   w.within("function", undefined, () => {
     w.readChildren(node);
-    if (w.tree.type(w.tree.last(node)) === "return_statement") addBinding(w.exports.members, WHOLE_MODULE, { value: w.results.at(-1) ?? UNKNOWN });
+    if (w.tree.type(w.tree.last(node)) === "return_statement")
+      addBinding(w.exports.members, WHOLE_MODULE, { value: w.results.at(-1) ?? UNKNOWN });
   });
 
 export const lua: UsageRules = {

@@ -35,20 +35,28 @@ const qualifiedName: Rule = (w, node) => {
   const parts = segments(w.tree.text(node));
   const isAbsolute = w.tree.startsWith(node, "\\");
   const isImported = !isAbsolute && w.scope.openTable().members.has(parts[0] ?? "");
-  const target = isImported ? path(name(w.scope, parts[0]!, 0), parts.slice(1)) : inSpace(isAbsolute ? parts : [...segments(w.scope.openTable().space ?? ""), ...parts]);
+  const target = isImported
+    ? path(name(w.scope, parts[0]!, 0), parts.slice(1))
+    : inSpace(isAbsolute ? parts : [...segments(w.scope.openTable().space ?? ""), ...parts]);
   return writtenAt(target, w.tree.start(node));
 };
 
 const nameRule: Rule = (w, node) => {
   const text = w.tree.text(node);
-  return (text === "self" || text === "static" ? r.keyword("this") : text === "parent" ? r.keyword("super") : r.identifier)(w, node);
+  return (
+    text === "self" || text === "static" ? r.keyword("this") : text === "parent" ? r.keyword("super") : r.identifier
+  )(w, node);
 };
 
 function method(object: string): Rule {
   return (w, node) => {
     const declared = w.tree.child(node, "name");
     const receiver = w.read(w.tree.child(node, object));
-    return r.invoke(w, w.tree.type(declared) === "name" ? w.memberAt(receiver, declared) : w.read(declared) && UNKNOWN, w.tree.children(w.tree.child(node, "arguments")));
+    return r.invoke(
+      w,
+      w.tree.type(declared) === "name" ? w.memberAt(receiver, declared) : w.read(declared) && UNKNOWN,
+      w.tree.children(w.tree.child(node, "arguments")),
+    );
   };
 }
 
@@ -58,7 +66,8 @@ const property: Rule = (w, node) => member(w.read(w.tree.first(node)), `$${w.tre
 const assignment: Rule = (w, node) => {
   const value = w.read(w.tree.last(node));
   w.bind(w.tree.first(node), value, (target, part) => {
-    if (w.tree.type(target) === "variable_name") w.declare(target, { value: part, from: w.tree.end(node), until: w.blockEnd, private: true }, w.scope.home);
+    if (w.tree.type(target) === "variable_name")
+      w.declare(target, { value: part, from: w.tree.end(node), until: w.blockEnd, private: true }, w.scope.home);
     else w.attach(w.read(w.tree.first(target)), `$${w.tree.text(w.tree.last(target))}`, { value: part });
   });
   return value;
@@ -73,7 +82,8 @@ const promotedParameter: PatternRule = (w, node, value, bind) =>
 
 export const php: UsageRules = {
   assignmentDeclares: true,
-  isTestCase: ({ name: declared }, header, inTestFile) => /#\[Test\b/.test(header) || (inTestFile && declared.startsWith("test")),
+  isTestCase: ({ name: declared }, header, inTestFile) =>
+    /#\[Test\b/.test(header) || (inTestFile && declared.startsWith("test")),
   begin: shareGlobally,
   values: {
     ...r.each("name relative_scope", nameRule),
@@ -83,18 +93,30 @@ export const php: UsageRules = {
     qualified_name: qualifiedName,
     namespace_definition: namespace,
     namespace_use_declaration: useDeclaration,
-    ...r.each("require_expression require_once_expression include_expression include_once_expression", (w: Walker, node: Node) => {
-      const file = /["']\/?([^"'$]+\.php)["']\)?$/.exec(w.tree.text(node))?.[1];
-      if (file) w.import(w.tree.start(node), moduleAt(file));
-    }),
-    ...r.each("class_declaration interface_declaration trait_declaration enum_declaration anonymous_class", namedClass({ scope: "members", name: (w, node) => w.tree.all(node, "name")[0] ?? 0, bases: { base_clause: "extends", class_interface_clause: "implements" } })),
+    ...r.each(
+      "require_expression require_once_expression include_expression include_once_expression",
+      (w: Walker, node: Node) => {
+        const file = /["']\/?([^"'$]+\.php)["']\)?$/.exec(w.tree.text(node))?.[1];
+        if (file) w.import(w.tree.start(node), moduleAt(file));
+      },
+    ),
+    ...r.each(
+      "class_declaration interface_declaration trait_declaration enum_declaration anonymous_class",
+      namedClass({
+        scope: "members",
+        name: (w, node) => w.tree.all(node, "name")[0] ?? 0,
+        bases: { base_clause: "extends", class_interface_clause: "implements" },
+      }),
+    ),
     use_declaration: (w, node) => {
-      for (const trait of [...w.tree.all(node, "name"), ...w.tree.all(node, "qualified_name")]) if (w.scope.table) addBase(w, w.scope.table, trait, "implements");
+      for (const trait of [...w.tree.all(node, "name"), ...w.tree.all(node, "qualified_name")])
+        if (w.scope.table) addBase(w, w.scope.table, trait, "implements");
     },
     property_declaration: (w, node) => {
       const type = w.tree.child(node, "type");
       const value = w.readType(type);
-      for (const element of type ? w.tree.all(node, "property_element") : []) w.declare(w.tree.first(element), { value, typed: true });
+      for (const element of type ? w.tree.all(node, "property_element") : [])
+        w.declare(w.tree.first(element), { value, typed: true });
     },
     ...r.each("const_element enum_case", (w: Walker, node: Node) => w.readChildren(node, w.tree.child(node, "name"))),
     ...r.each("function_definition method_declaration", namedFunction({ result: "return_type" })),
@@ -103,14 +125,19 @@ export const php: UsageRules = {
     assignment_expression: assignment,
     foreach_statement: (w, node) => {
       const names = w.tree.next(node, w.tree.first(node));
-      w.bind(names, UNKNOWN, (target) => w.declare(target, { value: UNKNOWN, from: w.tree.start(names), until: w.tree.end(node), private: true }));
+      w.bind(names, UNKNOWN, (target) =>
+        w.declare(target, { value: UNKNOWN, from: w.tree.start(names), until: w.tree.end(node), private: true }),
+      );
       w.readChildren(node, names);
     },
     function_call_expression: r.calling("function", "arguments"),
     ...r.each("member_call_expression nullsafe_member_call_expression", method("object")),
     scoped_call_expression: method("scope"),
     ...r.each("member_access_expression nullsafe_member_access_expression", property),
-    ...r.each("class_constant_access_expression scoped_property_access_expression", (w: Walker, node: Node) => void w.read(w.tree.first(node))),
+    ...r.each(
+      "class_constant_access_expression scoped_property_access_expression",
+      (w: Walker, node: Node) => void w.read(w.tree.first(node)),
+    ),
     object_creation_expression: r.creation(r.first),
     argument: r.only(r.last),
     parenthesized_expression: r.through(r.first),

@@ -1,5 +1,22 @@
 import { foldOverloads, readClass, readFunction } from "../definitions.ts";
-import { arrayOf, awaited, call, type Expression, either, element, functionOf, instance, iterated, library, member, moduleAt, PRIMITIVE, tableValue, tuple, UNKNOWN } from "../expression.ts";
+import {
+  arrayOf,
+  awaited,
+  call,
+  type Expression,
+  either,
+  element,
+  functionOf,
+  instance,
+  iterated,
+  library,
+  member,
+  moduleAt,
+  PRIMITIVE,
+  tableValue,
+  tuple,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
@@ -33,13 +50,26 @@ const assignment: Rule = (w, node) => {
 function defineFunction(w: Walker, node: Node, decorators: string): void {
   const name = w.tree.child(node, "name");
   const symbol = w.symbolAt(name);
-  const owner = w.scope.home.kind === "closed" && !decorators.includes("@staticmethod") ? tableValue(w.scope.home.table!) : undefined;
+  const owner =
+    w.scope.home.kind === "closed" && !decorators.includes("@staticmethod")
+      ? tableValue(w.scope.home.table!)
+      : undefined;
   const takesClass = decorators.includes("@classmethod") || w.tree.text(name) === "__new__";
-  const value = readFunction(w, node, { result: "return_type" }, { receiver: owner && !takesClass ? instance(owner) : owner });
+  const value = readFunction(
+    w,
+    node,
+    { result: "return_type" },
+    { receiver: owner && !takesClass ? instance(owner) : owner },
+  );
   if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
   foldOverloads(w, symbol);
   if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.claim(symbol, { value });
-  else w.declare(name, { value: /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value, typed: true }, w.scope.home);
+  else
+    w.declare(
+      name,
+      { value: /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value, typed: true },
+      w.scope.home,
+    );
 }
 
 const decorated: Rule = (w, node) => {
@@ -75,7 +105,8 @@ const importStatement: Rule = (w, node) => {
   const { tree } = w;
   const source = tree.child(node, "module_name");
   const from = source ? moduleAt(tree.text(source).replace(/\s/g, "")) : undefined;
-  if (from) tree.child(node, "wildcard_import") ? w.importAll(tree.start(source), from) : w.import(tree.start(source), from);
+  if (from)
+    tree.child(node, "wildcard_import") ? w.importAll(tree.start(source), from) : w.import(tree.start(source), from);
   for (const imported of tree.all(node, "name")) {
     const alias = tree.text(tree.child(imported, "alias"));
     const name = tree.text(alias ? tree.first(imported) : imported);
@@ -109,11 +140,11 @@ const comprehension: Rule = (w, node) => {
 };
 
 /** `with value as name` and `except Type as name`. */
-function binding(valueOf: (subject: Expression) => Expression): Rule {
+function binding(bound: (subject: Expression) => Expression): Rule {
   return (w, node) => {
     const pattern = w.tree.first(node);
     if (w.tree.type(pattern) !== "as_pattern") return w.readChildren(node);
-    const value = valueOf(w.read(w.tree.first(pattern)));
+    const value = bound(w.read(w.tree.first(pattern)));
     w.bind(w.tree.first(w.tree.last(pattern)), value, assigning(w, w.tree.end(pattern)));
     return w.readChildren(node, pattern);
   };
@@ -122,9 +153,15 @@ function binding(valueOf: (subject: Expression) => Expression): Rule {
 const guards: Guards = (w, condition) => {
   const { tree } = w;
   const [left, right] = [tree.first(condition), tree.last(condition)];
-  if (tree.type(condition) === "boolean_operator") return tree.textBetween(left, right) === "and" ? [left, right].filter((side) => tree.type(side) === "call").flatMap((side) => guards(w, side)) : [];
-  const [variable = NONE, type = NONE] = tree.startsWith(condition, "isinstance(") && tree.type(condition) === "call" ? tree.children(right) : [];
-  return tree.type(variable) === "identifier" && tree.type(type) === "identifier" ? [[variable, instance(mention(w, type))]] : [];
+  if (tree.type(condition) === "boolean_operator")
+    return tree.textBetween(left, right) === "and"
+      ? [left, right].filter((side) => tree.type(side) === "call").flatMap((side) => guards(w, side))
+      : [];
+  const [variable = NONE, type = NONE] =
+    tree.startsWith(condition, "isinstance(") && tree.type(condition) === "call" ? tree.children(right) : [];
+  return tree.type(variable) === "identifier" && tree.type(type) === "identifier"
+    ? [[variable, instance(mention(w, type))]]
+    : [];
 };
 
 const conditional: Rule = (w, node) => {
@@ -136,7 +173,8 @@ const conditional: Rule = (w, node) => {
 
 const caseClause: Rule = (w, node) => {
   for (const child of w.tree.children(node)) {
-    if (w.tree.type(child) === "case_pattern") w.bind(child, UNKNOWN, assigning(w, w.tree.end(child), w.tree.end(node)));
+    if (w.tree.type(child) === "case_pattern")
+      w.bind(child, UNKNOWN, assigning(w, w.tree.end(child), w.tree.end(node)));
     else w.read(child);
   }
 };
@@ -156,7 +194,11 @@ const subscriptedType: Rule = (w, node) => {
 
 const typeName: Rule = (w, node) => {
   const text = w.tree.text(node);
-  return text === "Any" || text === "object" ? UNKNOWN : text === "Self" ? r.keyword("this")(w, node) : r.identifier(w, node);
+  return text === "Any" || text === "object"
+    ? UNKNOWN
+    : text === "Self"
+      ? r.keyword("this")(w, node)
+      : r.identifier(w, node);
 };
 
 const quotedType: Rule = (w, node) => {
@@ -169,7 +211,8 @@ export const python: UsageRules = {
   assignmentDeclares: true,
   infersResults: true,
   wrappers: r.words("Optional Annotated Final ClassVar Type type"),
-  builtins: r.words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
+  builtins:
+    r.words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
     isinstance issubclass iter len list map max min next object open print property range repr reversed round set setattr
     sorted staticmethod classmethod str sum tuple type zip Exception ValueError TypeError KeyError AttributeError`),
   isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test"),
@@ -225,16 +268,27 @@ export const python: UsageRules = {
     ...r.each("pattern_list tuple_pattern list_pattern tuple", r.bindItems),
     typed_parameter: (w, node, value, bind) => {
       const isRest = w.tree.startsWith(node, "*");
-      return r.bindTyped({ pattern: r.first, type: "type" })(w, node, value, isRest ? (name) => bind(name, library("dict")) : bind);
+      return r.bindTyped({ pattern: r.first, type: "type" })(
+        w,
+        node,
+        value,
+        isRest ? (name) => bind(name, library("dict")) : bind,
+      );
     },
-    ...r.each("default_parameter typed_default_parameter", r.bindTyped({ pattern: "name", type: "type", value: "value" })),
-    ...r.each("list_splat_pattern dictionary_splat_pattern", (w: Walker, node: Node, _: Expression, bind: Binder) => w.bind(w.tree.first(node), library("dict"), bind)),
+    ...r.each(
+      "default_parameter typed_default_parameter",
+      r.bindTyped({ pattern: "name", type: "type", value: "value" }),
+    ),
+    ...r.each("list_splat_pattern dictionary_splat_pattern", (w: Walker, node: Node, _: Expression, bind: Binder) =>
+      w.bind(w.tree.first(node), library("dict"), bind),
+    ),
     class_pattern: (w, node, _, bind) => {
       const [type = NONE, ...parts] = w.tree.children(node);
       w.read(w.tree.first(type));
       for (const part of parts) w.bind(part, UNKNOWN, bind);
     },
     keyword_pattern: r.bindThrough(r.last),
-    dotted_name: (w, node, _, bind) => (w.tree.text(node).includes(".") ? void w.read(w.tree.first(node)) : bind(node, UNKNOWN)),
+    dotted_name: (w, node, _, bind) =>
+      w.tree.text(node).includes(".") ? void w.read(w.tree.first(node)) : bind(node, UNKNOWN),
   },
 };

@@ -1,5 +1,16 @@
 import { readFunction } from "../definitions.ts";
-import { basesOf, constructed, type Expression, instance, member, moduleAt, space, tableValue, UNKNOWN, writtenAt } from "../expression.ts";
+import {
+  basesOf,
+  constructed,
+  type Expression,
+  instance,
+  member,
+  moduleAt,
+  space,
+  tableValue,
+  UNKNOWN,
+  writtenAt,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { nestedSpace, segments, shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
@@ -23,7 +34,11 @@ const classOrModule: Rule = (w, node) => {
   const outerSpace = parts.slice(0, -1).reduce(nestedSpace, w.scope.openTable().space ?? "");
   const table = w.share(new Table(), nestedSpace(outerSpace, parts.at(-1) ?? ""));
   const home = parts.length > 1 ? w.share(new Table(), outerSpace) : w.scope.openTable();
-  w.declare(w.tree.child(name, "name") || name, { value: tableValue(table), role: "type" }, new Scope(undefined, "open", home));
+  w.declare(
+    w.tree.child(name, "name") || name,
+    { value: tableValue(table), role: "type" },
+    new Scope(undefined, "open", home),
+  );
   const superclass = w.denote(w.tree.first(w.tree.child(node, "superclass")));
   w.within("block", undefined, () => {
     w.scope.add("this", { value: tableValue(table) });
@@ -87,8 +102,10 @@ const callRule: Rule = (w, node) => {
 const assignment: Rule = (w, node) => {
   const value = w.read(w.tree.child(node, "right"));
   w.bind(w.tree.child(node, "left"), value, (name, part) => {
-    if (w.tree.type(name) === "instance_variable") w.attach(r.keyword("this")(w, name)!, w.tree.text(name), { value: part });
-    else if (w.tree.type(name) === "constant") w.declare(name, { value: part }, new Scope(undefined, "open", w.scope.openTable()));
+    if (w.tree.type(name) === "instance_variable")
+      w.attach(r.keyword("this")(w, name)!, w.tree.text(name), { value: part });
+    else if (w.tree.type(name) === "constant")
+      w.declare(name, { value: part }, new Scope(undefined, "open", w.scope.openTable()));
     else {
       // Variables outside methods are no members of the class or file.
       if (w.scope.table) w.enter("block");
@@ -109,7 +126,8 @@ export const ruby: UsageRules = {
     instance_variable: (w, node) => member(r.keyword("this")(w, node)!, w.tree.text(node)),
     ...r.each("string array hash integer", r.literal()),
     nil: r.nothing,
-    scope_resolution: (w, node) => w.memberAt(w.tree.child(node, "scope") ? w.read(w.tree.first(node)) : space(""), w.tree.last(node)),
+    scope_resolution: (w, node) =>
+      w.memberAt(w.tree.child(node, "scope") ? w.read(w.tree.first(node)) : space(""), w.tree.last(node)),
     ...r.each("class module", classOrModule),
     singleton_class: singletonClass,
     method: (w, node) => defineMethod(w, node, false),

@@ -33,10 +33,14 @@ export const moduleItem: Rule = (w, node) => {
   const declared = tree.child(node, "name");
   const body = tree.child(node, "body");
   const symbol = w.symbolAt(declared);
-  const attributes = tree.source.slice(Math.max(0, tree.start(node) - ATTRIBUTES_SHOWN), tree.start(node)).replace(/^[\s\S]*[;}]/, "");
+  const attributes = tree.source
+    .slice(Math.max(0, tree.start(node) - ATTRIBUTES_SHOWN), tree.start(node))
+    .replace(/^[\s\S]*[;}]/, "");
   if (symbol && /#\[cfg\((?:all\()?test\b/.test(attributes)) symbol.testCode = true;
   if (!body) {
-    const value = moduleAt(/#\[path\s*=\s*"([^"]+)"/.exec(attributes)?.[1] ?? inlinePath(w.scope.openTable()) + tree.text(declared));
+    const value = moduleAt(
+      /#\[path\s*=\s*"([^"]+)"/.exec(attributes)?.[1] ?? inlinePath(w.scope.openTable()) + tree.text(declared),
+    );
     w.import(tree.start(declared), value);
     // The file is the module. A symbol for the item would only stand between imports and that file.
     w.drop(symbol);
@@ -56,7 +60,8 @@ function extend(w: Walker, prefix: Expression | undefined, node: Node): Expressi
   if (!node) return prefix ?? UNKNOWN;
   const type = tree.type(node);
   const scoped = type === "scoped_identifier";
-  const outer = scoped && tree.child(node, "path") ? w.denote(node, () => extend(w, prefix, tree.child(node, "path"))) : prefix;
+  const outer =
+    scoped && tree.child(node, "path") ? w.denote(node, () => extend(w, prefix, tree.child(node, "path"))) : prefix;
   const last = tree.text(scoped ? tree.child(node, "name") : node);
   if (outer) return last === "self" ? outer : member(asType(outer), last);
   return type === "identifier" || scoped ? asType(name(w.scope, last, 0)) : pathRoot(w, node)!;
@@ -65,8 +70,10 @@ function extend(w: Walker, prefix: Expression | undefined, node: Node): Expressi
 function useTree(w: Walker, node: Node, prefix: Expression | undefined, prefixName: string): void {
   const { tree } = w;
   const type = tree.type(node);
-  const lastName = (path: Node): string => (tree.type(path) === "self" ? prefixName : tree.text(tree.child(path, "name") || path));
-  if (type === "use_list") for (const child of tree.children(node)) w.denote(child, () => useTree(w, child, prefix, prefixName));
+  const lastName = (path: Node): string =>
+    tree.type(path) === "self" ? prefixName : tree.text(tree.child(path, "name") || path);
+  if (type === "use_list")
+    for (const child of tree.children(node)) w.denote(child, () => useTree(w, child, prefix, prefixName));
   else if (type === "use_wildcard") w.importAll(tree.start(node), asType(extend(w, prefix, tree.first(node))));
   else if (type === "scoped_use_list") {
     const path = tree.child(node, "path");
@@ -74,25 +81,32 @@ function useTree(w: Walker, node: Node, prefix: Expression | undefined, prefixNa
   } else {
     const path = type === "use_as_clause" ? tree.first(node) : node;
     const target = extend(w, prefix, path);
-    w.import(tree.start(node), tree.type(path) === "self" ? asType(target) : target, tree.text(tree.child(node, "alias")) || lastName(path));
+    w.import(
+      tree.start(node),
+      tree.type(path) === "self" ? asType(target) : target,
+      tree.text(tree.child(node, "alias")) || lastName(path),
+    );
   }
 }
 
 export const useDeclaration: Rule = (w, node) => useTree(w, w.tree.child(node, "argument"), undefined, "");
 
-const STANDARD_MACRO = /^(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|vec|panic|todo|unreachable|unimplemented|matches|cfg|concat)$/;
+const STANDARD_MACRO =
+  /^(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|vec|panic|todo|unreachable|unimplemented|matches|cfg|concat)$/;
 
 /** Macros are one namespace across files, apart from other names. */
 function macroScope(w: Walker): Scope {
   return new Scope(undefined, "open", w.shared.find(({ space }) => space === "") ?? w.share(new Table(), ""));
 }
 
-export const macroDefinition: Rule = (w, node) => w.declare(w.tree.child(node, "name"), { value: UNKNOWN }, macroScope(w));
+export const macroDefinition: Rule = (w, node) =>
+  w.declare(w.tree.child(node, "name"), { value: UNKNOWN }, macroScope(w));
 
 export const macroInvocation: Rule = (w, node) => {
   const macro = w.tree.first(node);
   const text = w.tree.text(macro).replace(/^crate::/, "");
-  if (!STANDARD_MACRO.test(text) && !text.includes(":")) w.call(writtenAt(name(macroScope(w), text, 0), w.tree.start(macro)));
+  if (!STANDARD_MACRO.test(text) && !text.includes(":"))
+    w.call(writtenAt(name(macroScope(w), text, 0), w.tree.start(macro)));
   if (!/^(?:quote|stringify|cfg)/.test(text)) w.read(w.tree.last(node));
 };
 
@@ -107,14 +121,20 @@ export const tokenTree: Rule = (w, node) => {
   for (const token of tree.children(node)) {
     const gap = tree.source.slice(end, tree.start(token)).trim();
     const type = tree.type(token);
-    isPlain &&= !bindsNames.test(gap) && !/(?:^|[,(]\s*|move\s*)\|$/.test(gap) && !/\b(?:fn|let|impl|struct)$/.test(gap);
+    isPlain &&=
+      !bindsNames.test(gap) && !/(?:^|[,(]\s*|move\s*)\|$/.test(gap) && !/\b(?:fn|let|impl|struct)$/.test(gap);
     end = tree.end(token);
     if (type === "token_tree") {
       if (isPlain) w.read(token);
       value = gap === "" && tree.startsWith(token, "(") && isPlain ? w.call(value) : UNKNOWN;
-    } else if (gap === "." || gap === "?." || gap === "::") value = w.memberAt(gap === "::" ? asType(value) : gap === "." ? value : UNKNOWN, token);
+    } else if (gap === "." || gap === "?." || gap === "::")
+      value = w.memberAt(gap === "::" ? asType(value) : gap === "." ? value : UNKNOWN, token);
     else if (type === "self") value = keyword("this")(w, token)!;
     else if (type === "crate" || type === "super") value = pathRoot(w, token)!;
-    else value = type === "identifier" && !/(?:[^.]\.|^\.|::)$/.test(gap) ? w.nameAt(tree.text(token), tree.start(token)) : UNKNOWN;
+    else
+      value =
+        type === "identifier" && !/(?:[^.]\.|^\.|::)$/.test(gap)
+          ? w.nameAt(tree.text(token), tree.start(token))
+          : UNKNOWN;
   }
 };

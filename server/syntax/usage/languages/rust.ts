@@ -1,12 +1,43 @@
-import { addBase, declareTypeParameters, describeFunction, type FunctionShape, lambda, readFunction, typeAlias } from "../definitions.ts";
-import { asType, awaited, both, type Expression, element, functionOf, generic, instance, item, library, member, parameter, tableValue, UNKNOWN } from "../expression.ts";
+import {
+  addBase,
+  declareTypeParameters,
+  describeFunction,
+  type FunctionShape,
+  lambda,
+  readFunction,
+  typeAlias,
+} from "../definitions.ts";
+import {
+  asType,
+  awaited,
+  both,
+  type Expression,
+  element,
+  functionOf,
+  generic,
+  instance,
+  item,
+  library,
+  member,
+  parameter,
+  tableValue,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { Table } from "../scope.ts";
 import { Op } from "../terms.ts";
 import { type PatternRule, type Rule, typeName, type UsageRules, type Walker } from "../walker.ts";
-import { bindSuper, macroDefinition, macroInvocation, moduleItem, pathRoot, tokenTree, useDeclaration } from "./rust-paths.ts";
+import {
+  bindSuper,
+  macroDefinition,
+  macroInvocation,
+  moduleItem,
+  pathRoot,
+  tokenTree,
+  useDeclaration,
+} from "./rust-paths.ts";
 
 const FUNCTION: FunctionShape = { result: "return_type" };
 const POINTERS = r.words("Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop");
@@ -39,7 +70,11 @@ const variant: Rule = (w, node) => {
   const body = w.tree.child(node, "body");
   const fields = new Table();
   const types = w.within("members", fields, () => readFields(w, body));
-  const value = !body ? self : w.tree.startsWith(body, "(") ? functionOf(self, types) : both([tableValue(fields), self]);
+  const value = !body
+    ? self
+    : w.tree.startsWith(body, "(")
+      ? functionOf(self, types)
+      : both([tableValue(fields), self]);
   w.declare(w.tree.child(node, "name"), { value, role: "import" });
 };
 
@@ -53,7 +88,9 @@ const typeItem: Rule = (w, node) => {
     w.read(tree.child(node, "where_clause"));
     bindSelf(w, tableValue(table));
     for (const bound of tree.children(tree.child(node, "bounds"))) addBase(w, table, bound, "extends");
-    w.within("members", table, () => (tree.type(body).endsWith("field_declaration_list") ? readFields(w, body) : w.readChildren(body)));
+    w.within("members", table, () =>
+      tree.type(body).endsWith("field_declaration_list") ? readFields(w, body) : w.readChildren(body),
+    );
   });
   w.declare(tree.child(node, "name"), { value: tableValue(table), role: "type", typed: true });
 };
@@ -66,7 +103,10 @@ const implItem: Rule = (w, node) => {
     const named = typeName(typeName(self));
     const isNamed = named.op === Op.name || named.op === Op.member;
     const table = isNamed ? w.extension(asType(named), named.b as string) : new Table();
-    const given = tree.children(tree.child(type, "type_arguments")).map((argument) => tree.text(argument)).filter((text) => !text.startsWith("'"));
+    const given = tree
+      .children(tree.child(type, "type_arguments"))
+      .map((argument) => tree.text(argument))
+      .filter((text) => !text.startsWith("'"));
     declareTypeParameters(w, node, (text) => (given.includes(text) ? generic(table, given.indexOf(text)) : UNKNOWN));
     w.read(tree.child(node, "where_clause"));
     bindSelf(w, isNamed && given.length === 0 ? named : self);
@@ -84,7 +124,8 @@ const wherePredicate: Rule = (w, node) => {
 const callRule: Rule = (w, node) => {
   const callee = w.tree.first(node);
   const values = w.tree.children(w.tree.last(node));
-  const wrapper = values.length === 1 && /^(?:(?:Box|Rc|Arc|Pin)::(?:new|pin|clone)|(Some|Ok))$/.exec(w.tree.text(callee));
+  const wrapper =
+    values.length === 1 && /^(?:(?:Box|Rc|Arc|Pin)::(?:new|pin|clone)|(Some|Ok))$/.exec(w.tree.text(callee));
   if (!wrapper) return r.invoke(w, w.denote(callee), values);
   const held = w.read(values[0]!);
   return wrapper[1] ? instance(library("Option"), [held]) : held;
@@ -123,7 +164,12 @@ const tupleStructPattern: PatternRule = (w, node, value, bind) => {
   const [type = NONE, ...parts] = w.tree.children(node);
   const unwraps = /^(?:Some|Ok|(?:Poll::)?Ready)$/.test(w.tree.text(type));
   const constructs = w.read(type);
-  for (const [index, part] of parts.entries()) w.bind(part, unwraps ? element(value) : w.tree.text(node).includes("..") ? UNKNOWN : parameter(constructs, index), bind);
+  for (const [index, part] of parts.entries())
+    w.bind(
+      part,
+      unwraps ? element(value) : w.tree.text(node).includes("..") ? UNKNOWN : parameter(constructs, index),
+      bind,
+    );
 };
 
 const structPattern: PatternRule = (w, node, _, bind) => {
@@ -141,7 +187,10 @@ export const rust: UsageRules = {
   begin: bindSuper,
   values: {
     ...r.each("identifier type_identifier", r.identifier),
-    ...r.each("string_literal raw_string_literal integer_literal float_literal boolean_literal char_literal primitive_type", r.primitive),
+    ...r.each(
+      "string_literal raw_string_literal integer_literal float_literal boolean_literal char_literal primitive_type",
+      r.primitive,
+    ),
     ...r.each("attribute_item inner_attribute_item lifetime label visibility_modifier", r.skip),
     self: r.keyword("this"),
     ...r.each("crate super", pathRoot),
@@ -153,7 +202,11 @@ export const rust: UsageRules = {
     type_cast_expression: r.cast("type"),
     ...r.each("parenthesized_expression reference_expression unsafe_block unary_expression", r.through(r.last)),
     try_expression: r.derive(r.first, element),
-    index_expression: (w, node) => (w.tree.type(w.tree.last(node)) === "range_expression" ? r.through(r.first) : r.derive(r.first, element))(w, node),
+    index_expression: (w, node) =>
+      (w.tree.type(w.tree.last(node)) === "range_expression" ? r.through(r.first) : r.derive(r.first, element))(
+        w,
+        node,
+      ),
     await_expression: r.derive(r.first, awaited),
     tuple_expression: r.tupleValue,
     array_expression: r.arrayValue,
@@ -168,7 +221,9 @@ export const rust: UsageRules = {
       letRule(w, node);
     },
     ...r.each("const_item static_item", (w: Walker, node: Node) => {
-      w.declare(w.tree.child(node, "name"), { value: r.variableValue(w, w.tree.child(node, "type"), w.tree.child(node, "value")) });
+      w.declare(w.tree.child(node, "name"), {
+        value: r.variableValue(w, w.tree.child(node, "type"), w.tree.child(node, "value")),
+      });
     }),
     closure_expression: lambda(FUNCTION),
     ...r.each("function_item function_signature_item", functionItem),
@@ -188,16 +243,22 @@ export const rust: UsageRules = {
     macro_invocation: macroInvocation,
     token_tree: tokenTree,
     ...r.each("generic_type generic_type_with_turbofish", (w: Walker, node: Node) => {
-      const given = w.tree.children(w.tree.child(node, "type_arguments")).filter((argument) => w.tree.type(argument) !== "lifetime");
+      const given = w.tree
+        .children(w.tree.child(node, "type_arguments"))
+        .filter((argument) => w.tree.type(argument) !== "lifetime");
       return r.applyType(w, w.denoteType(w.tree.first(node)), given);
     }),
-    ...r.each("reference_type dynamic_type abstract_type bracketed_type type_binding higher_ranked_trait_bound", r.throughType(r.last)),
+    ...r.each(
+      "reference_type dynamic_type abstract_type bracketed_type type_binding higher_ranked_trait_bound",
+      r.throughType(r.last),
+    ),
     qualified_type: (w, node) => r.typesOf(w, node).at(-1),
     pointer_type: r.literal(),
     ...r.each("trait_bounds bounded_type", (w: Walker, node: Node) => both(r.typesOf(w, node))),
     array_type: r.arrayType("element"),
     tuple_type: r.tupleType,
-    function_type: (w, node) => functionOf(w.readType(w.tree.child(node, "return_type")), r.typesOf(w, w.tree.child(node, "parameters"))),
+    function_type: (w, node) =>
+      functionOf(w.readType(w.tree.child(node, "return_type")), r.typesOf(w, w.tree.child(node, "parameters"))),
   },
   types: { self: pathRoot },
   patterns: {
@@ -210,7 +271,8 @@ export const rust: UsageRules = {
       // `_` and `..` have no node of their own to count.
       const isCountable = !/\.\.|\b_\b/.test(w.tree.text(node).replace(/,\s*_\s*\)$/, ""));
       const skipped = /^\(\s*_\s*,[^,]*$/.test(w.tree.text(node)) ? 1 : undefined;
-      for (const [index, part] of w.tree.children(node).entries()) w.bind(part, isCountable || skipped ? item(value, index + (skipped ?? 0)) : UNKNOWN, bind);
+      for (const [index, part] of w.tree.children(node).entries())
+        w.bind(part, isCountable || skipped ? item(value, index + (skipped ?? 0)) : UNKNOWN, bind);
     },
     tuple_struct_pattern: tupleStructPattern,
     struct_pattern: structPattern,

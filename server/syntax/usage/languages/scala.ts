@@ -8,7 +8,10 @@ import { TEST_ANNOTATION } from "./java.ts";
 
 /** `import a.{B => C, D}, e._` */
 const importDeclaration: Rule = (w, node) => {
-  for (const [, path = "", selectors] of w.tree.text(node).slice("import".length).matchAll(/([^\s,{}]+(?: as \w+)?)(?:\{([^}]*)\})?/g)) {
+  for (const [, path = "", selectors] of w.tree
+    .text(node)
+    .slice("import".length)
+    .matchAll(/([^\s,{}]+(?: as \w+)?)(?:\{([^}]*)\})?/g)) {
     for (const selector of selectors?.split(",") ?? [""]) {
       const [name = "", alias] = `${path}${selector.trim()}`.split(/\s*=>\s*| as /);
       const parts = segments(name);
@@ -26,7 +29,11 @@ const callRule: Rule = (w, node) => {
   }
   const values = w.tree.type(list) === "arguments" ? w.tree.children(list) : [list];
   // `name = value` among arguments names a parameter.
-  return r.invoke(w, w.denote(callee), values.map((value) => (w.tree.type(value) === "assignment_expression" ? w.tree.last(value) : value)));
+  return r.invoke(
+    w,
+    w.denote(callee),
+    values.map((value) => (w.tree.type(value) === "assignment_expression" ? w.tree.last(value) : value)),
+  );
 };
 
 const declareAll: Rule = (w, node) => void w.bind(node, UNKNOWN, w.declaring());
@@ -35,16 +42,22 @@ export const scala: UsageRules = {
   overloads: true,
   isTestCase: (_, header) => TEST_ANNOTATION.test(header),
   begin: (w) => {
-    const names = w.tree.all(w.tree.root, "package_clause").flatMap((clause) => segments(w.tree.text(w.tree.child(clause, "name"))));
+    const names = w.tree
+      .all(w.tree.root, "package_clause")
+      .flatMap((clause) => segments(w.tree.text(w.tree.child(clause, "name"))));
     w.share(w.top, names.join("."));
   },
   values: {
-    identifier: (w, node) => (/^(?:this|super)$/.test(w.tree.text(node)) ? r.keyword(w.tree.text(node)) : r.identifier)(w, node),
+    identifier: (w, node) =>
+      (/^(?:this|super)$/.test(w.tree.text(node)) ? r.keyword(w.tree.text(node)) : r.identifier)(w, node),
     type_identifier: r.identifier,
     ...r.each("string integer_literal boolean_literal", r.primitive),
     package_clause: r.only("body"),
     import_declaration: importDeclaration,
-    ...r.each("class_definition object_definition trait_definition enum_definition", namedClass({ scope: "open", bases: { extend: "extends" } })),
+    ...r.each(
+      "class_definition object_definition trait_definition enum_definition",
+      namedClass({ scope: "open", bases: { extend: "extends" } }),
+    ),
     ...r.each("class_parameters parameters", declareAll),
     ...r.each("function_definition function_declaration", namedFunction({ result: "return_type" })),
     lambda_expression: lambda({ body: r.last }),
@@ -62,7 +75,9 @@ export const scala: UsageRules = {
     infix_expression: (w, node) => {
       const operator = w.tree.child(node, "operator");
       const receiver = w.read(w.tree.first(node));
-      return r.invoke(w, w.tree.type(operator) === "identifier" ? w.memberAt(receiver, operator) : UNKNOWN, [w.tree.last(node)]);
+      return r.invoke(w, w.tree.type(operator) === "identifier" ? w.memberAt(receiver, operator) : UNKNOWN, [
+        w.tree.last(node),
+      ]);
     },
     postfix_expression: r.access(r.first, r.last),
     instance_expression: r.creation(r.first),
@@ -70,9 +85,16 @@ export const scala: UsageRules = {
     generic_type: r.genericType("type", "type_arguments"),
   },
   patterns: {
-    identifier: (w, node, value, bind) => (/^[A-Z]/.test(w.tree.text(node)) && !w.symbolAt(node) && !w.scope.table ? void w.read(node) : bind(node, value)),
-    ...r.each("parameter class_parameter binding", r.bindTyped({ pattern: "name", type: "type", value: "default_value" })),
+    identifier: (w, node, value, bind) =>
+      /^[A-Z]/.test(w.tree.text(node)) && !w.symbolAt(node) && !w.scope.table ? void w.read(node) : bind(node, value),
+    ...r.each(
+      "parameter class_parameter binding",
+      r.bindTyped({ pattern: "name", type: "type", value: "default_value" }),
+    ),
     typed_pattern: r.bindTyped({ pattern: "pattern", type: "type" }),
-    ...r.each("type_identifier stable_identifier stable_type_identifier guard", (w: Walker, node: Node) => void w.read(node)),
+    ...r.each(
+      "type_identifier stable_identifier stable_type_identifier guard",
+      (w: Walker, node: Node) => void w.read(node),
+    ),
   },
 };

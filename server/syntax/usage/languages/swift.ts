@@ -7,9 +7,13 @@ import * as r from "../rules.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
 
 const CLASS = { scope: "open", bases: { inheritance_specifier: "extends" } } as const;
-const writtenType: r.Part = (w, node) => w.tree.children(node).find((child) => w.tree.type(child).endsWith("_type")) ?? NONE;
+const writtenType: r.Part = (w, node) =>
+  w.tree.children(node).find((child) => w.tree.type(child).endsWith("_type")) ?? NONE;
 
-const FUNCTION: FunctionShape = { parameters: (w: Walker, node: Node) => w.tree.all(node, "parameter"), result: writtenType };
+const FUNCTION: FunctionShape = {
+  parameters: (w: Walker, node: Node) => w.tree.all(node, "parameter"),
+  result: writtenType,
+};
 
 const functionDeclaration: Rule = (w, node) => {
   const name = w.tree.child(node, "name");
@@ -29,7 +33,8 @@ const classDeclaration: Rule = (w, node) => {
 const property: Rule = (w, node) => {
   const [pattern, type, initial] = ["name", "type_annotation", "value"].map((part) => w.tree.child(node, part));
   w.bind(pattern!, r.variableValue(w, type!, initial!), w.declaring(w.tree.end(node)));
-  for (const child of w.tree.children(node)) if (child !== pattern && child !== type && child !== initial) w.read(child);
+  for (const child of w.tree.children(node))
+    if (child !== pattern && child !== type && child !== initial) w.read(child);
 };
 
 /** `if let name = value`, whose parts are children of the statement. */
@@ -39,7 +44,11 @@ const conditions: Rule = (w, node) => {
     else {
       const value = w.tree.next(node, child);
       const isGiven = w.tree.textBetween(child, value) === "=";
-      if (isGiven) w.declare(child, { value: w.tree.type(value) === "simple_identifier" ? mention(w, value) : UNKNOWN, from: w.tree.end(value) });
+      if (isGiven)
+        w.declare(child, {
+          value: w.tree.type(value) === "simple_identifier" ? mention(w, value) : UNKNOWN,
+          from: w.tree.end(value),
+        });
     }
   }
 };
@@ -49,7 +58,7 @@ const callRule: Rule = (w, node) => {
   const callee = w.tree.first(node);
   const values = [...w.tree.children(w.tree.child(suffix, "value_arguments")), ...w.tree.all(suffix, "lambda_literal")];
   // A subscript has the shape of a call.
-  return r.invoke(w, w.tree.startsWith(suffix, "[") ? (w.read(callee) && UNKNOWN) : w.denote(callee), values);
+  return r.invoke(w, w.tree.startsWith(suffix, "[") ? w.read(callee) && UNKNOWN : w.denote(callee), values);
 };
 
 export const swift: UsageRules = {
@@ -70,14 +79,17 @@ export const swift: UsageRules = {
     ...r.each("property_declaration protocol_property_declaration", property),
     statements: r.block,
     guard_statement: conditions,
-    ...r.each("if_statement while_statement", (w: Walker, node: Node) => w.within("block", undefined, () => conditions(w, node))),
+    ...r.each("if_statement while_statement", (w: Walker, node: Node) =>
+      w.within("block", undefined, () => conditions(w, node)),
+    ),
     for_statement: r.loop("item", "collection"),
     switch_entry: r.binding("switch_pattern"),
     call_expression: callRule,
     navigation_expression: r.access("target", r.inside("suffix", "suffix")),
     value_argument: r.only("value"),
     // `.name` is a member of whatever type is expected.
-    prefix_expression: (w, node) => (w.tree.startsWith(node, ".") ? w.memberAt(UNKNOWN, w.tree.last(node)) : w.readChildren(node)),
+    prefix_expression: (w, node) =>
+      w.tree.startsWith(node, ".") ? w.memberAt(UNKNOWN, w.tree.last(node)) : w.readChildren(node),
     ...r.each("enum_entry key_path_expression", r.skip),
     ...r.each("try_expression await_expression", r.through(r.last)),
     ...r.each("type_annotation optional_type", r.throughType(r.first)),
@@ -92,7 +104,8 @@ export const swift: UsageRules = {
     simple_identifier: r.bindName,
     pattern: (w, node, value, bind) => {
       const parts = w.tree.children(node);
-      for (const part of parts) if (w.tree.source[w.tree.start(part) - 1] !== ".") w.bind(part, parts.length === 1 ? value : UNKNOWN, bind);
+      for (const part of parts)
+        if (w.tree.source[w.tree.start(part) - 1] !== ".") w.bind(part, parts.length === 1 ? value : UNKNOWN, bind);
     },
     ...r.each("parameter lambda_parameter", r.bindTyped({ pattern: "name", type: writtenType })),
     user_type: r.bindNothing,
