@@ -112,7 +112,8 @@ const qualifiedName: Rule = (w, node) => {
     if (value) w.use("references", value, asType(value));
     value = value ? w.memberAt(asType(value), part) : w.nameAt(tree.text(part), tree.start(part));
     const typeArguments = tree.child(written, "arguments");
-    if (tree.type(written) === "template_type" && written === rest) return r.applyType(w, value, tree.children(typeArguments));
+    if (tree.type(written) === "template_type" && written === rest)
+      return r.applyType(w, value, tree.children(typeArguments));
     w.read(typeArguments);
   }
   return value;
