@@ -327,7 +327,7 @@ it("names another workspace with directory", async () => {
 
 it.each([
   ["find_callers", { symbol: "save" }, "src/store.ts#DiskStore.save, src/store.ts#Store.save"],
-  ["find_callers", { symbol: "writeRecords" }, "Near names: src/store.ts#writeRecord"],
+  ["find_callers", { symbol: "writeRecords" }, /Near names: src\/store.ts#writeRecord$/],
   ["find_callers", { symbol: "Cloud.save" }, "Near names: src/store.ts#DiskStore.save"],
   ["find_callers", { symbol: "src/app.ts#writeRecord" }, "Near names: src/store.ts#writeRecord"],
   ["get_symbol", { symbol: "SECRET_writeRecord" }, "No symbol is named"],
@@ -344,5 +344,5 @@ it.each([
   ["get_freshness", { directory: "missing" }, "does not exist"],
   ["get_freshness", { directory: "~" }, "too much to be a workspace"],
 ])("explains the failure of %s, case %#", async (tool, args, part) => {
-  expect(await agent.error(tool, args)).toContain(part);
+  expect(await agent.error(tool, args)).toMatch(part);
 });

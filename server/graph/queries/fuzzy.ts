@@ -1,5 +1,5 @@
 /** How well a name fits a query, the best first. */
-export const Fit = { exact: 0, anyCase: 1, prefix: 2, humps: 3, inside: 4, subsequence: 5, typo: 6 } as const;
+const Fit = { exact: 0, anyCase: 1, prefix: 2, humps: 3, inside: 4, subsequence: 5, typo: 6 } as const;
 
 const WORD: RegExp = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+/gu;
 const SHORTEST_LOOSE_QUERY: number = 3;

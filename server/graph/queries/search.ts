@@ -3,7 +3,7 @@ import { UserError } from "../../../protocol/errors.ts";
 import type { Graph } from "../graph.ts";
 import type { GraphSymbol } from "../model.ts";
 import { compareText, type Project } from "./answer.ts";
-import { Fit, nameMatcher, withinEdits } from "./fuzzy.ts";
+import { nameMatcher, withinEdits } from "./fuzzy.ts";
 
 const SEPARATOR: RegExp = /::|->|[.#\\]/;
 const MOST_CANDIDATES: number = 20;
@@ -13,16 +13,16 @@ const MOST_SUGGESTIONS: number = 5;
 export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
   const identified = graph.symbol(query);
   if (identified) return [identified];
-  const fits = new Map<GraphSymbol, number>(fitting(graph, query));
+  const found = [...fitting(graph, query)];
   const parts = query.split(SEPARATOR).filter(Boolean);
   if (parts.length > 1) {
     const outerFit = nameMatcher(parts.at(-2)!);
     for (const [symbol, fit] of fitting(graph, parts.at(-1)!)) {
-      const outer = outerFit(pathOf(symbol).at(-2) ?? "");
-      if (outer !== undefined) fits.set(symbol, Math.min(fits.get(symbol) ?? Fit.typo, Math.max(fit, outer)));
+      const outer = outerFit(fullPathOf(symbol).at(-2)!);
+      if (outer !== undefined) found.push([symbol, Math.max(fit, outer)]);
     }
   }
-  return [...fits].sort(([a, fitA], [b, fitB]) => fitA - fitB || byLikelihood(a, b)).map(([symbol]) => symbol);
+  return distinct(found.sort(([a, fitA], [b, fitB]) => fitA - fitB || byLikelihood(a, b)).map(([symbol]) => symbol));
 }
 
 /** Every symbol that an id, a qualified name or a bare name means. */
@@ -87,10 +87,15 @@ function qualified(graph: Graph, given: string): GraphSymbol[] {
     .filter((symbol) => !inFile || `/${symbol.file}`.endsWith(`/${file}`));
   const members = candidates.filter((symbol) => endsWithParts(pathOf(symbol)));
   if (members.length > 0 || inFile) return members;
-  return candidates.filter((symbol) => {
-    const module = symbol.file.replace(/\.[^./]*$/, "").split("/");
-    return [module, module.slice(0, -1)].some((outer) => endsWithParts([...outer, ...pathOf(symbol)]));
-  });
+  // In Go and Java the folder is the module, and the file's name is no part of a symbol's.
+  const inFolder = (symbol: GraphSymbol): string[] => [...symbol.file.split("/").slice(0, -1), ...pathOf(symbol)];
+  const inModule = candidates.filter((symbol) => endsWithParts(fullPathOf(symbol)));
+  return inModule.length > 0 ? inModule : candidates.filter((symbol) => endsWithParts(inFolder(symbol)));
+}
+
+/** A symbol's folders and file, and then its `pathOf`. */
+function fullPathOf(symbol: GraphSymbol): string[] {
+  return [...symbol.file.replace(/\.[^./]*$/, "").split("/"), ...pathOf(symbol)];
 }
 
 /** The names of the symbols around one, then its own. */
@@ -107,7 +112,11 @@ function nearSymbols(graph: Graph, given: string): GraphSymbol[] {
   const lower = name.toLowerCase();
   const edits = Math.min(3, Math.ceil(name.length / 3));
   const misspelt = [...graph.names()].filter((other) => withinEdits(lower, other.toLowerCase(), edits));
-  return [...new Set([...found, ...misspelt.flatMap((other) => graph.symbolsNamed(other)).sort(byLikelihood)])];
+  return distinct([...found, ...misspelt.flatMap((other) => graph.symbolsNamed(other)).sort(byLikelihood)]);
+}
+
+function distinct(symbols: readonly GraphSymbol[]): GraphSymbol[] {
+  return [...new Map(symbols.map((symbol) => [symbol.id, symbol])).values()];
 }
 
 function byLikelihood(a: GraphSymbol, b: GraphSymbol): number {

@@ -9,8 +9,8 @@ export const PROJECTS = {
   Django: {
     folders: () => ({ django: join(debianCorpus("python3-django"), "usr/lib/python3/dist-packages/django") }),
     file: "django/utils/text.py",
-    symbol: "capfirst",
-    caller: (name) => `\n\ndef ${name}():\n    return capfirst("a")\n`,
+    symbol: "get_text_list",
+    caller: (name) => `\n\ndef ${name}():\n    return get_text_list([])\n`,
   },
   "three.js": {
     folders: () =>
