@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+export const DEFAULT_BUDGET = 2000;
+
 const file = z.string().min(1);
 const minCoefficient = z.number().min(0).max(20).default(0.3);
 const lossyBits = z.int().min(0).max(8).default(0).describe("Low bits to drop");
@@ -9,7 +11,7 @@ export const zoomInput = z.object({
   path: z.string().min(1).optional().describe("File or directory"),
   line: z.int().min(1).optional(),
   symbol: z.string().min(1).max(1000).optional().describe("As in parse or Parser.parse"),
-  budget: z.int().min(200).max(10_000).default(2000).describe("Most tokens to return"),
+  budget: z.int().min(200).max(10_000).default(DEFAULT_BUDGET).describe("Most tokens to return"),
 });
 
 export const waveletContextInput = z.object({

@@ -1,5 +1,6 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
+import { DEFAULT_BUDGET } from "../../../protocol/tools/zoom.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { viewFile } from "../../zoom/view/file-view.ts";
@@ -66,7 +67,7 @@ async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor
     budget: request.budget,
     focus,
     calls: calls ?? [],
-    isUnfamiliar: cursor !== undefined,
+    isWide: cursor !== undefined || request.budget > DEFAULT_BUDGET,
   });
 }
 

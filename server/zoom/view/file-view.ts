@@ -17,8 +17,8 @@ export interface FileView {
   /** None gives the outline. */
   readonly focus?: Focus | undefined;
   readonly calls?: readonly LocalCall[];
-  /** The reader did not choose the place, as with the cursor, and needs more to get their bearings. */
-  readonly isUnfamiliar?: boolean;
+  /** Gives even a small focus full surroundings, as suits a place that the reader did not choose. */
+  readonly isWide?: boolean;
 }
 
 export const CHARACTERS_PER_TOKEN = 4;
@@ -26,7 +26,7 @@ export const CHARACTERS_PER_TOKEN = 4;
 /** The heading and surroundings may add this share to the source, which keeps a zoom about as cheap as grep and a read. */
 const SURROUNDINGS_SHARE = 0.3;
 const LEAST_SURROUNDINGS = 130;
-const LEAST_UNFAMILIAR_SURROUNDINGS = 800;
+const LEAST_WIDE_SURROUNDINGS = 800;
 /** What the surroundings keep of the room when the source would fill it. */
 const RESERVED_SHARE = 0.12;
 const CLASS_HEAD_SHARE = 0.25;
@@ -58,7 +58,7 @@ function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: numbe
     room,
     Math.floor(room * (1 - RESERVED_SHARE)),
   );
-  const least = view.isUnfamiliar ? LEAST_UNFAMILIAR_SURROUNDINGS : LEAST_SURROUNDINGS;
+  const least = view.isWide ? LEAST_WIDE_SURROUNDINGS : LEAST_SURROUNDINGS;
   const wanted = Math.max(least, sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length);
   const { above, below } = surroundings(analysis, focus, view.calls ?? [], Math.min(wanted, room - sizeOf(source)));
   return [...above, ...source, ...below];

@@ -1,6 +1,6 @@
 // What `zoom` says around a focus. It grows by steps, the most useful first, until its room is used.
 import type { Declaration } from "../../syntax/facts.ts";
-import type { Analysis } from "../analysis.ts";
+import { type Analysis, oncePerAnalysis } from "../analysis.ts";
 import { enclosing, type LineRange, ownName } from "../outline.ts";
 import { labelOf } from "../positions.ts";
 import { describeSection, sections } from "../sections.ts";
@@ -117,7 +117,7 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
     return {
       above: [
         ...others("in", lastOf(parents, detail.parents)),
-        ...comment.slice(0, detail.comment).map((line) => sourceRow(lines, line)),
+        ...commentRows(lines, comment.slice(0, detail.comment), first),
       ],
       below: [
         ...others("see also", focus.namesakes ?? [], detail.namesakes),
@@ -135,6 +135,12 @@ function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[])
 function commentLines({ facts, lines }: Analysis, line: number): number[] {
   const start = commentStart(facts, line);
   return Array.from({ length: line - start }, (_, offset) => start + offset).filter((at) => /\p{L}/u.test(lines[at]!));
+}
+
+/** A mark stands for whatever is left out between the comment and the source. */
+function commentRows(lines: readonly string[], shown: readonly number[], sourceStart: number): string[] {
+  const rows = shown.map((line) => sourceRow(lines, line));
+  return shown.length > 0 && shown.at(-1) !== sourceStart - 1 ? [...rows, "…"] : rows;
 }
 
 function mentionRow(title: string, mentions: readonly Mention[], count: number, withSignatures: boolean): string[] {
@@ -198,6 +204,8 @@ function siblingsOf(
   return [siblings.filter(({ endLine }) => endLine < first), siblings.filter(({ startLine }) => startLine > last)];
 }
 
+const sectionStarts = oncePerAnalysis((analysis) => sections(analysis).map(([start]) => start));
+
 /** The rest of the file in at most `count` rows: neighbouring sections merge until they are so few. */
 function sectionRows(analysis: Analysis, [first, last]: LineRange, count: number): string[] {
   if (count === 0) return [];
@@ -206,7 +214,7 @@ function sectionRows(analysis: Analysis, [first, last]: LineRange, count: number
     [0, first - 1],
     [last + 1, lineCount - 1],
   ];
-  const starts = sections(analysis).map(([start]) => start);
+  const starts = sectionStarts(analysis);
   const shortest = (lineCount - (last - first + 1)) / (count - 1);
   const parts = sides.flatMap(([from, to]) => {
     const cuts = [from];

@@ -156,7 +156,7 @@ test("no view exceeds its budget or loses the line asked for", async () => {
           heading: "h".repeat(headingLength),
           budget,
           focus,
-          isUnfamiliar: selected % 2 === 0,
+          isWide: selected % 2 === 0,
         });
         expect(text.length).toBeLessThanOrEqual(4 * budget);
         expect(text.isWellFormed()).toBe(true);
