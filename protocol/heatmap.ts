@@ -49,13 +49,19 @@ export type Heat = FileHeat | DirectoryHeat;
 
 export const HOTSPOT_COUNT: number = 10;
 
-/** Exactly `count` values. Each is the mean of its share, or repeats a value where there are too few. */
-export function resample(values: ArrayLike<number>, count: number): number[] {
+/** Exactly `count` values. Each stands for its share, or repeats a value where there are too few. */
+export function resample(
+  values: readonly number[],
+  count: number,
+  combine: (share: number[]) => number = mean,
+): number[] {
   return Array.from({ length: values.length === 0 ? 0 : count }, (_, cell) => {
     const first = Math.floor((cell * values.length) / count);
     const end = Math.max(first + 1, Math.floor(((cell + 1) * values.length) / count));
-    let sum = 0;
-    for (let index = first; index < end; index++) sum += values[index]!;
-    return Math.round((1000 * sum) / (end - first)) / 1000;
+    return Math.round(1000 * combine(values.slice(first, end))) / 1000;
   });
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

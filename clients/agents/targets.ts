@@ -67,7 +67,7 @@ export function agentTargets(client: AgentClient, scope: Scope, around: string |
     name: client.name,
     path,
     workspace,
-    edit: serverEntry(client.shape),
+    edit: serverEntry(client.shape, "mcp", workspace),
   }));
 }
 

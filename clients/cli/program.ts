@@ -26,7 +26,8 @@ function program(): Command {
     .description("A sidecar for editors and coding agents. Start with `wavescope setup` in a repository.")
     .version(installedBuild().version, "-V, --version", "print the version")
     .helpOption("-h, --help", "print help")
-    .helpCommand(false)
+    .commandsGroup("Help:")
+    .helpCommand("help [command]", "print a command's help")
     .configureOutput({ outputError: (text, write) => write(printable(text).replace(/^error:/, "wavescope:")) })
     .showHelpAfterError("(--help shows the usage)")
     .exitOverride();

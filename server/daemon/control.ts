@@ -6,6 +6,7 @@ import { failure, isRequest, notification, parseMessage, RpcError } from "../../
 import { inputSchemaOf } from "../mcp/listing.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { allTools } from "../mcp/tools/all.ts";
+import { graphsOf } from "../workspace/graph/graphs.ts";
 import { admit } from "./admission.ts";
 import type { Daemon } from "./daemon.ts";
 
@@ -78,6 +79,7 @@ async function statusOf({ live, agents, build, log, http }: Daemon): Promise<Dae
     synced: barrier.synced,
   }));
   const agentRows = [...agents].map(({ name, root }) => ({ name, root: root ?? null }));
+  const clientRoots = [...editors, ...agentRows].flatMap(({ root }) => root ?? []);
   return {
     pid: process.pid,
     version: build.version,
@@ -85,7 +87,7 @@ async function statusOf({ live, agents, build, log, http }: Daemon): Promise<Dae
     memoryMb: Math.round(process.memoryUsage.rss() / 2 ** 20),
     editors,
     agents: agentRows,
-    workspaces: [...new Set([...editors, ...agentRows].flatMap(({ root }) => root ?? []))],
+    workspaces: [...new Set([...clientRoots, ...live.service(graphsOf).roots])],
     logPath: log.path,
     http: http.urls,
     httpFailure,

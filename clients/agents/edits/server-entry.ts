@@ -1,4 +1,6 @@
 // The `wavescope` entry among a program's servers.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import { startsByName, wavescopeCommand } from "../machine.ts";
 import { ConfigDocument, isEmpty } from "../syntax/document.ts";
@@ -20,9 +22,10 @@ type Entry = Record<string, unknown>;
 const ADDRESS_KEYS: string[] = ["url", "serverUrl", "httpUrl"];
 const HTTP_KEYS: string[] = [...ADDRESS_KEYS, "headers", "http_headers", "env_http_headers", "bearer_token_env_var"];
 const LOOPBACK: RegExp = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/;
+const THROUGH_NPX: RegExp = /^npx (-\S+ )*wavescope[ -]mcp( |$)/;
 const RELAY_FLAG: RegExp = /^--(root|config|toolsets)(=|$)/;
 
-export function serverEntry(shape: EntryShape, relay: "mcp" | "lsp" = "mcp"): Edit {
+export function serverEntry(shape: EntryShape, relay: "mcp" | "lsp", workspace?: string): Edit {
   const open = (text: string): ConfigDocument => new ConfigDocument(shape.syntax, text);
   return {
     isPresent(text: string): boolean {
@@ -36,7 +39,7 @@ export function serverEntry(shape: EntryShape, relay: "mcp" | "lsp" = "mcp"): Ed
       const path = entryPath(document, shape);
       const entry = document.table(path);
       if (!entry) document.set(path, launchFields(shape, [...wavescopeCommand(), relay]));
-      else if (isOurs(entry)) repair(document, path, launchFields(shape, wordsFor(entry, relay)));
+      else if (isOurs(entry)) repair(document, path, launchFields(shape, wordsFor(entry, relay, workspace)));
       else throw document.fault(path, `a server on another machine is already named "${ENTRY_NAME}"; rename it`);
       return { text: document.text, made: [...made, ...madeHere] };
     },
@@ -70,8 +73,10 @@ function launchFields({ type, commandIsList }: EntryShape, words: string[]): Ent
 }
 
 /** The command line that an existing entry should have: ours, with the flags that the user added. */
-function wordsFor(entry: Entry, relay: string): string[] {
+function wordsFor(entry: Entry, relay: string, workspace: string | undefined): string[] {
   const words = [entry.command ?? [], entry.args ?? []].flat().map(String);
+  const usesProjectsCopy = workspace && existsSync(join(workspace, "node_modules", ".bin", "wavescope"));
+  if (usesProjectsCopy && THROUGH_NPX.test(words.join(" "))) return words;
   const firstFlag = words.findIndex((word) => RELAY_FLAG.test(word));
   const flags = firstFlag < 0 ? [] : words.slice(firstFlag);
   const alias = `wavescope-${relay}`;

@@ -83,14 +83,17 @@ function notes(outcomes: Outcome[], { agents, dryRun }: SetupOptions): string[] 
   const entries = outcomes.filter(({ action }) => action !== "failed" && action !== "removed");
   const ofAgents = entries.filter(({ target }) => agentIds().includes(target.owner));
   const inProject = ofAgents.filter(({ target }) => target.workspace !== undefined);
+  const namingPaths = entries.filter(
+    ({ texts }) => texts?.after.includes(JSON.stringify(process.execPath)) && !startsByName(),
+  );
   const said: [applies: boolean, note: string][] = [
     [
       agents === undefined && !outcomes.some(({ target }) => agentIds().includes(target.owner)),
       `No agent client was found. Name yours with --agents: ${agentIds().join(", ")}.`,
     ],
     [
-      !startsByName() && entries.some(({ target }) => target.owner === "helix" || agentIds().includes(target.owner)),
-      `wavescope is not on PATH, so the entries name a path of this machine.${inProject.length > 0 ? " Do not commit them." : ""} Install it globally and run setup again to change that.`,
+      namingPaths.length > 0,
+      `wavescope is not on PATH, so the entries name a path of this machine.${namingPaths.some(({ target }) => target.workspace) ? " Do not commit them." : ""} Install it globally and run setup again to change that.`,
     ],
     [
       Boolean(process.env.WAVESCOPE_HOME) && ofAgents.length > 0,

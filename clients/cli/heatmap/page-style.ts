@@ -8,7 +8,7 @@ export const STYLE: string = `
 @media (prefers-color-scheme: dark) {
   :root {
     --paper: #101419; --panel: #171c23; --rule: #2a323c; --ink: #dde3ea; --faint: #8c97a4; --link: #79b0ff;
-    --peak: #bba4ff; --trough: #1b6668; --tint: 24%;
+    --peak: #bba4ff; --trough: #1b6668; --tint: 34%;
   }
 }
 .h0 { --heat: transparent; --depth: 0 }

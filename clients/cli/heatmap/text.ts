@@ -75,7 +75,7 @@ function hotspotTable<Spot extends FunctionHeat>(
     { ...number(index + 1), style: "bold" as const },
     number(spot.bits),
     { text: spot.level, style: LEVEL_COLOURS[spot.level] },
-    { text: spot.sparkline, style: LEVEL_COLOURS[spot.level] },
+    { text: spot.sparkline, style: "dim" as const },
     { text: placeOf(spot), style: "cyan" as const },
     oneLine(spot.label),
   ]);

@@ -1,5 +1,5 @@
 // The figures behind `wavescope heatmap`. Unlike a tool's reply, they have no size limit.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { type DirectoryHeat, type FileHeat, type Heat, type HeatSource, resample } from "../../../protocol/heatmap.ts";
 import { isSourcePath } from "../../syntax/detect.ts";
 import { LineFlag } from "../../syntax/facts.ts";
@@ -22,7 +22,7 @@ export interface HeatOptions {
 export async function heatOf(agent: Agent, given: string, options: HeatOptions): Promise<Heat> {
   await agent.live.editors.sync();
   const path = agent.resolve(given);
-  const isDirectory = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const isDirectory = existsSync(path) && statSync(path).isDirectory();
   return isDirectory ? directoryHeat(agent, path, options) : fileHeat(agent, path, options);
 }
 
@@ -42,9 +42,14 @@ function sourceOf(analysis: Analysis): HeatSource {
     proseLines: lines.flatMap((_, index) => (facts.lineFlags[index]! & LineFlag.code ? [] : [index + 1])),
     scalogram: SCALES.map((scale) => ({
       scale,
-      coefficients: resample(transform.coefficients(scale, 0, lines.length - 1), columns),
+      coefficients: resample([...transform.coefficients(scale, 0, lines.length - 1)], columns, strongest),
     })),
   };
+}
+
+/** A wavelet sums to zero, so a mean would wipe out the scales that are finer than a column. */
+function strongest(coefficients: number[]): number {
+  return coefficients.reduce((best, value) => (Math.abs(value) > Math.abs(best) ? value : best));
 }
 
 async function directoryHeat({ live }: Agent, path: string, options: HeatOptions): Promise<DirectoryHeat> {

@@ -79,6 +79,14 @@ describe("choosing files", () => {
     expect(actions(await machine.setUp({ agents: ["claude"] }))).toEqual(["claude unchanged"]);
   });
 
+  it("leaves an entry for npx alone once the project has its own copy", async () => {
+    const entry = '{"mcpServers": {"wavescope": {"command": "npx", "args": ["wavescope-mcp"]}}}';
+    const machine = scratchMachine({ "repo/.mcp.json": entry });
+    expect(actions(await machine.setUp({ agents: ["claude"], dryRun: true }))).toEqual(["claude repaired"]);
+    machine.write({ "repo/node_modules/.bin/wavescope": "" });
+    expect(actions(await machine.setUp({ agents: ["claude"] }))).toEqual(["claude unchanged"]);
+  });
+
   it("creates the user's own files private", async () => {
     const machine = scratchMachine();
     await machine.setUp({ agents: ["claude"], scope: "user" });
