@@ -1,6 +1,7 @@
 // Decides which targets `setup`, `uninstall` and `status` concern.
 import { existsSync } from "node:fs";
 import { type AgentClient, agentClients, type Scope } from "./catalog.ts";
+import { readConfigFile } from "./config-file.ts";
 import { hasEntry, Installer, type Outcome } from "./installer.ts";
 import { isOnPath } from "./machine.ts";
 import { recordPath, SetupRecord, withRecordLocked } from "./record.ts";
@@ -76,20 +77,32 @@ async function withInstaller(
 }
 
 function setUpAgent(installer: Installer, client: AgentClient, choices: SetupChoices): Outcome[] {
+  const targetsOf = (scope: Scope, movedFrom?: string): Target[] =>
+    agentTargets(client, scope, choices.workspace, movedFrom);
   const order: Scope[] =
     (choices.scope ?? client.defaultScope) === "project" ? ["project", "user"] : ["user", "project"];
-  const scopes = order
-    .map((scope) => agentTargets(client, scope, choices.workspace))
-    .filter((files) => files.length > 0);
-  if (client.retired) return scopes.flat().map((target) => installer.remove(target));
-  const inUse = scopes.filter((files) => files.some(hasEntry));
+  const scopes = order.filter((scope) => targetsOf(scope).length > 0);
+  if (client.retired) return scopes.flatMap((scope) => targetsOf(scope)).map((target) => installer.remove(target));
+  const inUse = scopes.filter((scope) => targetsOf(scope).some(hasEntry));
   if (!(choices.agents?.includes(client.id) ?? (isInstalled(client) || inUse.length > 0))) return [];
+
   // Without --scope, an entry stays where an earlier --scope put it.
   const wanted = choices.scope || inUse.length === 0 ? scopes.slice(0, 1) : inUse;
-  const installed = wanted.flat().map((target) => installer.install(target));
+  const vacated = inUse.filter((scope) => !wanted.includes(scope)).flatMap((scope) => targetsOf(scope));
+  const movedFrom = vacated.map(textWithEntry).find(Boolean);
+  const installed = wanted.flatMap((scope) => targetsOf(scope, movedFrom)).map((target) => installer.install(target));
   if (installed.some(({ action }) => action === "failed")) return installed;
-  const vacated = inUse.filter((files) => !wanted.includes(files)).flat();
   return [...installed, ...vacated.map((target) => installer.remove(target))];
+}
+
+/** Nothing for a broken file either: removing the entry from it reports that. */
+function textWithEntry({ path, edit }: Target): string | undefined {
+  try {
+    const { text } = readConfigFile(path);
+    return edit !== "link" && edit.isPresent(text) ? text : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function isInstalled({ programs, traces }: { programs: string[]; traces: string[] }): boolean {

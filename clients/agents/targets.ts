@@ -55,7 +55,12 @@ export function instructionsTarget(workspace: string): Target {
 }
 
 /** The files of one scope that `setup` writes. None if the client or the place has no such scope. */
-export function agentTargets(client: AgentClient, scope: Scope, around: string | undefined): Target[] {
+export function agentTargets(
+  client: AgentClient,
+  scope: Scope,
+  around: string | undefined,
+  movedFrom?: string,
+): Target[] {
   const files = client[scope];
   const workspace = scope === "project" ? around : undefined;
   if (!files || (scope === "project" && !workspace)) return [];
@@ -67,7 +72,7 @@ export function agentTargets(client: AgentClient, scope: Scope, around: string |
     name: client.name,
     path,
     workspace,
-    edit: serverEntry(client.shape, "mcp", workspace),
+    edit: serverEntry(client.shape, "mcp", { workspace, movedFrom }),
   }));
 }
 

@@ -25,29 +25,39 @@ const LOOPBACK: RegExp = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/;
 const THROUGH_NPX: RegExp = /^npx (-\S+ )*wavescope[ -]mcp( |$)/;
 const RELAY_FLAG: RegExp = /^--(root|config|toolsets)(=|$)/;
 
-export function serverEntry(shape: EntryShape, relay: "mcp" | "lsp", workspace?: string): Edit {
+export interface EntryPlace {
+  /** Absent from the user's own files. */
+  workspace?: string | undefined;
+  /** The text of the file that the entry is moving from. What the user added to it there comes along. */
+  movedFrom?: string | undefined;
+}
+
+export function serverEntry(
+  shape: EntryShape,
+  relay: "mcp" | "lsp",
+  { workspace, movedFrom = "" }: EntryPlace = {},
+): Edit {
   const open = (text: string): ConfigDocument => new ConfigDocument(shape.syntax, text);
   return {
-    isPresent(text: string): boolean {
-      const document = open(text);
-      return isOurs(document.get(entryPath(document, shape)));
-    },
+    isPresent: (text: string): boolean => ownEntry(open(text), shape) !== undefined,
 
     apply(text: string, made: readonly Made[]): { text: string; made: Made[] } {
       const document = open(text);
       const madeHere = document.table([shape.key]) ? [] : [{ key: [shape.key] }];
       const path = entryPath(document, shape);
-      const entry = document.table(path);
-      if (!entry) document.set(path, launchFields(shape, [...wavescopeCommand(), relay]));
-      else if (isOurs(entry)) repair(document, path, launchFields(shape, wordsFor(entry, relay, workspace)));
-      else throw document.fault(path, `a server on another machine is already named "${ENTRY_NAME}"; rename it`);
+      if (!document.table(path)) {
+        const fresh = launchFields(shape, [...wavescopeCommand(), relay]);
+        document.set(path, ownEntry(open(movedFrom), shape) ?? fresh);
+      }
+      const entry = ownEntry(document, shape);
+      if (!entry) throw document.fault(path, `a server on another machine is already named "${ENTRY_NAME}"; rename it`);
+      repair(document, path, launchFields(shape, wordsFor(entry, relay, workspace)));
       return { text: document.text, made: [...made, ...madeHere] };
     },
 
     revert(text: string, made: readonly Made[]): string {
       const document = open(text);
-      const path = entryPath(document, shape);
-      if (isOurs(document.get(path))) document.remove(path);
+      if (ownEntry(document, shape)) document.remove(entryPath(document, shape));
       const madeParent = made.some(({ key }) => key.join() === shape.key);
       if (madeParent && isEmpty(document.get([shape.key]))) document.remove([shape.key]);
       return document.text;
@@ -61,8 +71,11 @@ function entryPath(document: ConfigDocument, { key }: EntryShape): KeyPath {
   return isRecord(document.get(migrated)) ? migrated : [key, ENTRY_NAME];
 }
 
-function isOurs(entry: unknown): boolean {
-  return isRecord(entry) && ADDRESS_KEYS.every((key) => entry[key] === undefined || LOOPBACK.test(String(entry[key])));
+/** One with the address of another machine only shares our name. */
+function ownEntry(document: ConfigDocument, shape: EntryShape): Entry | undefined {
+  const entry = document.get(entryPath(document, shape));
+  if (!isRecord(entry)) return undefined;
+  return ADDRESS_KEYS.every((key) => entry[key] === undefined || LOOPBACK.test(String(entry[key]))) ? entry : undefined;
 }
 
 function launchFields({ type, commandIsList }: EntryShape, words: string[]): Entry {

@@ -87,6 +87,16 @@ describe("choosing files", () => {
     expect(actions(await machine.setUp({ agents: ["claude"] }))).toEqual(["claude unchanged"]);
   });
 
+  it("takes the user's additions along to another scope", async () => {
+    const entry = '[mcp_servers.wavescope]\ncommand = "old"\nargs = ["mcp", "--toolsets", "core"]\n';
+    const machine = scratchMachine({ "home/.codex/config.toml": `${entry}[mcp_servers.wavescope.env]\nA = "1"\n` });
+    expect(actions(await machine.setUp({ agents: ["codex"], scope: "project" }))).toEqual([
+      "codex added",
+      "codex removed",
+    ]);
+    expect(machine.read("repo/.codex/config.toml")).toBe(`${entry.replace("old", "wavescope")}env = { A = "1" }\n`);
+  });
+
   it("creates the user's own files private", async () => {
     const machine = scratchMachine();
     await machine.setUp({ agents: ["claude"], scope: "user" });
