@@ -128,6 +128,13 @@ describe("a running server", () => {
     expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("edit_buffer");
   });
 
+  it("makes room for a client by ending the session that was idle longest", async () => {
+    const sessions = [];
+    for (let count = 0; count <= 100; count++) sessions.push((await send(server)).headers["mcp-session-id"]);
+    const statusOf = async (id) => (await send(server, { body: PING, headers: { "mcp-session-id": id } })).status;
+    expect([await statusOf(sessions[0]), await statusOf(sessions[1])]).toEqual([404, 200]);
+  });
+
   it("refuses a port that is in use, and lives on", async () => {
     for (const port of [await listening(createServer()), server.port]) {
       const refused = await scratch.run(["serve", "--port", `${port}`]);
