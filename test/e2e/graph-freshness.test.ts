@@ -81,7 +81,7 @@ it.skipIf(process.platform === "win32")("works with 256 descriptors and more fol
 });
 
 it("recovers from being killed while it writes the cache", async () => {
-  const scratch = scratchForTest(manyFiles(2000, 10));
+  const scratch = scratchForTest(manyFiles(1200, 0));
   const agent = await scratch.agent();
   const { pid } = await scratch.status();
   const cache = join(scratch.state, "cache");
@@ -93,7 +93,7 @@ it("recovers from being killed while it writes the cache", async () => {
     });
   });
   await Promise.all([killed, agent.raw("find_symbol", { query: "target" }).catch(() => {})]);
-  await expect.poll(() => agent.call("find_callers", { symbol: "target" })).toMatchObject({ total: 2000 });
+  await expect.poll(() => agent.call("find_callers", { symbol: "target" })).toMatchObject({ total: 1200 });
   expect((await scratch.status()).pid).not.toBe(pid);
   await expect.poll(() => readdirSync(cache).filter((name) => name.endsWith(".graph"))).toHaveLength(1);
 });

@@ -8,8 +8,12 @@ const NO_CACHE = { directory: "", maxBytes: 0, build: "" };
 /** A workspace's index in the test's own thread, closed with the test. */
 export function openIndex(root, options = {}) {
   const log = [];
-  const listener = { log: (message) => log.push(message), progress: options.progress ?? (() => {}) };
-  const index = new WorkspaceIndex({ root, deny: [], maxFiles: 100_000, cache: NO_CACHE, ...options }, listener);
+  const listener = { log: (message) => log.push(message), progress: () => {} };
+  const index = new WorkspaceIndex(
+    { root, deny: [], maxFiles: 100_000, cache: NO_CACHE, ...options },
+    listener,
+    listener.log,
+  );
   onTestFinished(() => index.close());
   async function call(tool, args = {}, waitMs = Infinity) {
     const query = { tool, args: graphInputs[tool].parse(args) };

@@ -35,7 +35,7 @@ export interface Brief {
   line: number;
 }
 
-const LONGEST_SITE: number = 160;
+const LONGEST_SITE: number = 120;
 
 /** One page of `items`. Only that page is passed to `show`, so it may be costly. */
 export function page<Item, Result extends object>(

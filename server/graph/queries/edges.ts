@@ -17,7 +17,8 @@ import { filesUnder } from "./filters.ts";
 import { possibleSites, unresolvedUses } from "./reach.ts";
 import { requireFile, requireNode } from "./search.ts";
 
-const MOST_EDGES_PER_TARGET: number = 20;
+const EDGES_PER_REPLY: number = 50;
+const FEWEST_EDGES_PER_TARGET: number = 2;
 
 export function findReferences(project: Project, args: GraphArguments<"find_references">): Answer {
   const { id, name } = requireNode(project.graph, args.symbol);
@@ -27,29 +28,23 @@ export function findReferences(project: Project, args: GraphArguments<"find_refe
   return { ...page(edges.sort(bySite), args, show, coverageOf(edges, unproved)), ...possibleSites(project, unproved) };
 }
 
-/** Files first, then packages. Within a group a repeated edge is shown at its first site. */
+/** Files first, then packages. */
 export function getDeps(project: Project, args: GraphArguments<"get_deps">): Answer {
   const { graph } = project;
   const file = requireFile(project, args.file);
   const fileOf = ({ to }: Edge): string => graph.symbol(to!)?.file ?? to!;
   const leaving = graph.edgesIn(file).filter((edge) => edge.to === null || fileOf(edge) !== file);
   const resolved = leaving.filter(({ to }) => to !== null).sort(bySite);
-  const files = sorted(groupBy(resolved, fileOf)).map(([target, edges]) => {
-    const distinct = [...groupBy(edges, ({ from, to, kind }) => `${from}\n${to}\n${kind}`).values()];
-    const shown = distinct.slice(0, MOST_EDGES_PER_TARGET).map(([edge]) => {
-      const { from, to, kind, resolution, line } = edge!;
-      return { from, to, kind, resolution, line };
-    });
-    const moreEdges = distinct.length - shown.length;
-    return { file: target, count: edges.length, edges: shown, ...(moreEdges > 0 && { moreEdges }) };
-  });
+  const groups = sorted(groupBy(resolved, fileOf));
+  const most = Math.max(FEWEST_EDGES_PER_TARGET, Math.floor(EDGES_PER_REPLY / Math.min(groups.length, args.limit)));
+  const files = groups.map(([target, edges]) => ({ file: target, ...sample(edges, most) }));
   const packages = sorted(groupBy(graph.packagesOf(file), ({ name }) => name)).map(([name, imports]) => ({
     package: name,
     line: imports[0]!.line,
   }));
   const answer = page<object, object>([...files, ...packages], args, (group) => group, coverageOf(leaving));
   const isCut = files.some((group) => "moreEdges" in group);
-  return { ...answer, ...(isCut && { note: "list_edges with this file gives every edge." }) };
+  return { ...answer, ...(isCut && { note: "For the edges left out, page with a lower limit, or call list_edges." }) };
 }
 
 /** Unresolved calls lead nowhere, so they are only counted. */
@@ -94,6 +89,20 @@ export function listEdges({ graph }: Project, args: GraphArguments<"list_edges">
     }
   }
   return page(matching(), args, plain, coverage);
+}
+
+/** A repeated edge is shown at its first site. Where there are too many, uses of different symbols are kept first. */
+function sample(edges: readonly Edge[], most: number): { count: number; edges: object[]; moreEdges?: number } {
+  const firsts = (all: readonly Edge[], keyOf: (edge: Edge) => string): Edge[] =>
+    [...groupBy(all, keyOf).values()].map(([first]) => first!);
+  const distinct = firsts(edges, ({ from, to, kind }) => `${from}\n${to}\n${kind}`);
+  const uses = firsts(
+    distinct.filter(({ kind }) => kind !== "imports"),
+    ({ to }) => to!,
+  );
+  const kept = [...new Set([...uses, ...distinct])].slice(0, most).sort(bySite);
+  const shown = kept.map(({ from, to, kind, resolution, line }) => ({ from, to, kind, resolution, line }));
+  return { count: edges.length, edges: shown, ...(distinct.length > most && { moreEdges: distinct.length - most }) };
 }
 
 function plain({ from, to, name, kind, resolution, file, line }: Edge): object {

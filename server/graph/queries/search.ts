@@ -6,7 +6,8 @@ import { compareText, type Project } from "./answer.ts";
 import { nameMatcher, withinEdits } from "./fuzzy.ts";
 
 const SEPARATOR: RegExp = /::|->|[.#\\]/;
-const MOST_CANDIDATES: number = 20;
+const BORROWED: RegExp = /\.min\.js$|(^|\/)(vendor|third[_-]party)\//;
+const MOST_CANDIDATES: number = 25;
 const MOST_SUGGESTIONS: number = 5;
 
 /** The symbols whose names fit, the best first. `Outer.name` asks for members of something that fits `Outer`. */
@@ -120,8 +121,11 @@ function distinct(symbols: readonly GraphSymbol[]): GraphSymbol[] {
 }
 
 function byLikelihood(a: GraphSymbol, b: GraphSymbol): number {
-  const testsLast = Number(a.nodeKind === "test") - Number(b.nodeKind === "test");
-  return testsLast || a.name.length - b.name.length || compareText(a.id, b.id);
+  return remoteness(a) - remoteness(b) || a.name.length - b.name.length || compareText(a.id, b.id);
+}
+
+function remoteness({ file, nodeKind }: GraphSymbol): number {
+  return BORROWED.test(file) ? 2 : Number(nodeKind === "test");
 }
 
 function idsOf(symbols: readonly GraphSymbol[], most: number): string {

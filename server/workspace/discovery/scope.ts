@@ -5,6 +5,7 @@ import { codeOf } from "../../../protocol/errors.ts";
 import { type ExcludeSettings, excludeSettings, trackedDespiteIgnore } from "../git/excludes.ts";
 import { isInside, workTreeOf } from "../paths.ts";
 import { excludeFiles, IGNORE_FILE, IgnoreRules } from "./ignore-rules.ts";
+import { UNREADABLE } from "./source-file.ts";
 
 export interface Skipped {
   readonly path: string;
@@ -145,7 +146,7 @@ function readEntries(path: string, skipped: Skipped[]): Dirent[] {
   try {
     return readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
-    skipped.push({ path, reason: `unreadable folder (${codeOf(error)})` });
+    skipped.push({ path, reason: `${UNREADABLE} folder (${codeOf(error)})` });
     return [];
   }
 }

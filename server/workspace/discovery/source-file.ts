@@ -4,6 +4,8 @@ import { decodeLines } from "../text/decode.ts";
 
 export const LARGEST_SOURCE_BYTES: number = 2 << 20;
 export const TOO_LARGE: string = "larger than 2 MB";
+/** Starts the reasons that may pass without any change to the file, as a lack of descriptors does. */
+export const UNREADABLE: string = "unreadable";
 export const BINARY: string = "binary";
 
 /** The first `most` bytes of a project's file, or the reason why scans leave it out. */
@@ -18,7 +20,7 @@ export function readSourceBytes(path: string, most: number = LARGEST_SOURCE_BYTE
     const bytes = Buffer.allocUnsafe(Math.min(stats.size, most));
     return bytes.subarray(0, readSync(descriptor, bytes));
   } catch (error) {
-    return `unreadable (${codeOf(error)})`;
+    return `${UNREADABLE} (${codeOf(error)})`;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

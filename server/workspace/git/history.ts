@@ -30,22 +30,20 @@ export async function commitsBetween(directory: string, from: string, to: string
 }
 
 /** The authors of the `wanted` lines (1-based) of a file that now reads `lines`. An uncommitted line has none. */
-export async function blameAuthors(
-  path: string,
-  lines: Lines,
-  wanted: readonly number[],
-  options?: GitOptions,
-): Promise<Map<number, string>> {
-  const directory = dirname(path);
+export type Blame = (path: string, lines: Lines, wanted: readonly number[]) => Promise<Map<number, string>>;
+
+export async function openBlame(directory: string, options?: GitOptions): Promise<Blame> {
   // With --contents, git would pass the text through the repository's clean filters.
   const filters = await tryGit(directory, { words: ["config", "-z", "--name-only", "--get-regexp", "^filter\\."] });
   const without = filters?.split("\0").filter(Boolean) ?? [];
-  const ranges = wanted.flatMap((line) => ["-L", `${line},${line}`]);
-  // -w, since `lines` has lost the carriage returns that the commit may have.
-  const words = ["blame", "--line-porcelain", "--no-textconv", "-w", "--contents", "-", ...ranges];
-  const report = await tryGit(directory, { words, without, paths: [path], input: `${lines.join("\n")}\n` }, options);
-  const entries = [...(report ?? "").matchAll(/^([0-9a-f]{40,}) \d+ (\d+).*\nauthor (.*)$/gm)];
-  return new Map(entries.filter(([, commit]) => /[^0]/.test(commit!)).map((entry) => [Number(entry[2]), entry[3]!]));
+  return async (path, lines, wanted) => {
+    const ranges = wanted.flatMap((line) => ["-L", `${line},${line}`]);
+    // -w, since `lines` has lost the carriage returns that the commit may have.
+    const words = ["blame", "--line-porcelain", "--no-textconv", "-w", "--contents", "-", ...ranges];
+    const report = await tryGit(directory, { words, without, paths: [path], input: `${lines.join("\n")}\n` }, options);
+    const entries = [...(report ?? "").matchAll(/^([0-9a-f]{40,}) \d+ (\d+).*\nauthor (.*)$/gm)];
+    return new Map(entries.filter(([, commit]) => /[^0]/.test(commit!)).map((entry) => [Number(entry[2]), entry[3]!]));
+  };
 }
 
 /** Unlike a workspace, a repository may be the home directory. */

@@ -4,7 +4,7 @@ import { Graph } from "../../graph/graph.ts";
 import { isManifest } from "../../graph/manifests.ts";
 import { isSourcePath } from "../../syntax/detect.ts";
 import { Pace } from "../discovery/pace.ts";
-import { readSourceBytes } from "../discovery/source-file.ts";
+import { readSourceBytes, UNREADABLE } from "../discovery/source-file.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import type { FileTree } from "./disk/file-tree.ts";
 import { sameStamp, statOf, trustedStamp } from "./disk/stamp.ts";
@@ -28,7 +28,7 @@ export class Contents {
   /** Running totals of the files parsed, and of the changes that the cache would want. */
   parsed: number = 0;
   diskChanges: number = 0;
-  /** Lack of descriptors and the like pass without an event. */
+  /** Tried again at every update. */
   private readonly unreadable: Set<string> = new Set();
 
   constructor(
@@ -119,7 +119,7 @@ export class Contents {
     else if (before?.manifest !== undefined) this.graph.removeManifest(file);
     this.readings.set(file, reading);
     this.overlaid.delete(file);
-    if (skipped?.startsWith("unreadable")) this.unreadable.add(file);
+    if (skipped?.startsWith(UNREADABLE)) this.unreadable.add(file);
     else this.unreadable.delete(file);
   }
 

@@ -8,11 +8,22 @@ import { type IndexOptions, type Progress, WorkspaceIndex } from "./workspace-in
 const PROGRESS_EVERY_MS: number = 150;
 
 const send = (message: FromIndex): void => parentPort?.postMessage(message);
-const index: WorkspaceIndex = new WorkspaceIndex(workerData as IndexOptions, {
-  progress: progressReporter(),
-  log: (message) => send({ type: "log", message }),
-});
+const index: WorkspaceIndex = new WorkspaceIndex(
+  workerData as IndexOptions,
+  {
+    progress: progressReporter(),
+    log: (message) => send({ type: "log", message }),
+  },
+  endThread,
+);
 const unanswered: Map<number, AbortController> = new Map();
+
+/** The daemon logs an uncaught error, and starts a new thread for the next question. */
+function endThread(error: unknown): void {
+  process.nextTick(() => {
+    throw error;
+  });
+}
 
 /** Work that ends within one interval, as an edit's does, goes unreported. */
 function progressReporter(): (progress: Progress) => void {

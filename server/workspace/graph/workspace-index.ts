@@ -57,6 +57,8 @@ export class WorkspaceIndex {
   constructor(
     readonly options: IndexOptions,
     private readonly listener: IndexListener,
+    /** A pass failed half-way, so changes may be lost and this index must not be asked again. */
+    private readonly onBroken: (error: unknown) => void,
   ) {
     const { root, deny, maxFiles, cache } = options;
     const onEvent = (): void => this.catchUpWhenQuiet();
@@ -76,7 +78,7 @@ export class WorkspaceIndex {
   catchUp(): Promise<void> {
     this.queued ??= this.running.then(() => {
       const pass = this.pass();
-      this.running = pass.catch((error) => this.listener.log(`Indexing failed: ${messageOf(error)}`));
+      this.running = pass.catch((error) => this.onBroken(error));
       this.queued = undefined;
       return pass;
     });

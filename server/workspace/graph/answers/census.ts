@@ -28,7 +28,10 @@ export function getFreshness(index: WorkspaceIndex): Answer {
   const languages = Object.fromEntries([...contents.graph.counts()].sort(([a], [b]) => compareText(a, b)));
   const skipped = [
     ...tree.skipped().map(({ path, reason }) => ({ file: contents.relative(path) || ".", reason })),
-    ...[...contents.readings].flatMap(([file, { skipped: reason }]) => (reason ? { file, reason } : [])),
+    ...[...contents.readings].flatMap(([file, reading]) => {
+      const reason = reading.skipped ?? reading.summary?.note;
+      return reason ? { file, reason } : [];
+    }),
   ].sort((a, b) => compareText(a.file, b.file));
   const result = {
     ...{ files, symbols, edges, languages },

@@ -49,7 +49,7 @@ export function needsAllEdges(query: GraphQuery): boolean {
 
 async function prepare(index: WorkspaceIndex, { tool, args }: GraphQuery, signal: AbortSignal): Promise<Step> {
   if (tool === "get_freshness") return () => getFreshness(index);
-  if (tool === "get_todos") return (project) => getTodos(project, index.options.root, args, signal);
+  if (tool === "get_todos") return (project) => getTodos(index, project, args, signal);
   if (tool !== "search_pattern") return (project) => PURE_QUERIES[tool](project, args as never);
   const finish = await searchPattern(index, args, signal);
   return ({ graph }) => finish(graph);

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { IGNORE_FILE } from "../../discovery/ignore-rules.ts";
 import { Pace } from "../../discovery/pace.ts";
 import type { Folder, Skipped } from "../../discovery/scope.ts";
-import { readSmallFile } from "../../discovery/source-file.ts";
+import { readSmallFile, UNREADABLE } from "../../discovery/source-file.ts";
 import { realPath } from "../../paths.ts";
 import { CheckedScope } from "./checked-scope.ts";
 import { sameStamp, statOf, trustedStamp } from "./stamp.ts";
@@ -46,6 +46,8 @@ export class FileTree {
   /** By folder, of those that have any. */
   private readonly links: Map<string, readonly string[]> = new Map();
   private wasWidened: boolean = false;
+  /** Tried again at every refresh. */
+  private readonly unreadable: Set<string> = new Set();
   private linkTargets: string = "";
 
   constructor(private readonly options: TreeOptions) {
@@ -64,6 +66,7 @@ export class FileTree {
     else if (this.watches.givenUp) await this.checkTimes();
     else if (events) await this.applyEvents(events);
     else this.needsFullWalk = true;
+    for (const path of [...this.unreadable]) if (!this.truncated) await this.revisit(path, true);
     // A link's target may lie in a folder that is not watched.
     this.needsFullWalk ||= this.sourceCount > this.options.maxSources || this.linkTargets !== this.readLinkTargets();
     if (this.needsFullWalk) await this.walkAll();
@@ -209,6 +212,8 @@ export class FileTree {
     this.sourceCount += (node?.sourceCount ?? 0) - (before?.sourceCount ?? 0);
     if (node?.links.length) this.links.set(path, node.links);
     else this.links.delete(path);
+    if (node?.skipped.some(({ reason }) => reason.startsWith(UNREADABLE))) this.unreadable.add(path);
+    else this.unreadable.delete(path);
     if (node) this.nodes.set(path, node);
     else this.nodes.delete(path);
   }

@@ -20,9 +20,10 @@ export class Watches {
   /** Why modification times must be checked instead, once they must. */
   givenUp: string | undefined;
   private readonly watchers: Map<string, FSWatcher> = new Map();
-  private events: Map<string, FolderEvents> = new Map();
-  private eventCount: number = 0;
-  /** Node drops the kernel's notice of an overflow, so any burst near the queue's size is taken for one. */
+  /** None once some may have been lost. */
+  private events: Map<string, FolderEvents> | undefined = new Map();
+  private eventsThisTurn: number = 0;
+  /** Node drops the kernel's notice of an overflow, so any one read near the queue's size is taken for one. */
   private readonly safeBurst: number = kernelLimit("max_queued_events", 16_384) / 4;
   /** Editors and build tools need watches too. */
   private readonly fairShare: number = kernelLimit("max_user_watches", 8192) / 2;
@@ -61,10 +62,9 @@ export class Watches {
     // The kernel queued them during the write. Between two turns the loop is sure to poll, and reads them all.
     await nextTurn();
     await nextTurn();
-    const { events, eventCount } = this;
+    const { events } = this;
     this.events = new Map();
-    this.eventCount = 0;
-    return eventCount < this.safeBurst ? events : undefined;
+    return events;
   }
 
   close(): void {
@@ -73,12 +73,19 @@ export class Watches {
 
   private record(folder: string, type: string, name: string | null): void {
     this.onEvent();
-    this.eventCount += name === null ? this.safeBurst : 1;
-    if (name === null || this.eventCount >= this.safeBurst) return;
+    if (this.eventsThisTurn++ === 0) setImmediate(() => this.endTurn());
+    if (name === null || this.eventsThisTurn >= this.safeBurst) this.events = undefined;
+    if (name === null || this.events === undefined) return;
     const events = this.events.get(folder) ?? { names: new Set(), reshaped: false };
     events.names.add(name);
     events.reshaped ||= type === "rename";
     this.events.set(folder, events);
+    // Scratch files that never stop coming must not fill memory.
+    if (events.names.size >= this.safeBurst) this.events = undefined;
+  }
+
+  private endTurn(): void {
+    this.eventsThisTurn = 0;
   }
 
   private giveUp(reason: string): void {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { expect, it } from "vitest";
-import { blameAuthors, commitsBetween, fileAtRef, headOf } from "../../../../server/workspace/git/history.ts";
+import { commitsBetween, fileAtRef, headOf, openBlame } from "../../../../server/workspace/git/history.ts";
 import { scratchFolder, scratchRepository } from "../../../support/repository.ts";
 
 const failureOf = (promise) => promise.catch(({ failure, message }) => ({ failure, message }));
@@ -56,6 +56,7 @@ it("blames the live text, and runs nothing that the repository configures", asyn
     repo.git("config", key, `touch ${repo.path("ran")}; cat`);
   }
   repo.git("config", "filter.mark.required", "true");
-  expect([...(await blameAuthors(repo.path("a.ts"), ["new", "one", "two"], [1, 3]))]).toEqual([[3, "first"]]);
+  const blame = await openBlame(repo.root);
+  expect([...(await blame(repo.path("a.ts"), ["new", "one", "two"], [1, 3]))]).toEqual([[3, "first"]]);
   expect(existsSync(repo.path("ran"))).toBe(false);
 });
