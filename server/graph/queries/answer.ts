@@ -71,9 +71,10 @@ export function brief(graph: Graph, id: string): Brief {
 }
 
 /** `line: text`. Of a long line, the part around `name`. */
-export function siteOf(project: Project, { file, line }: Edge, name: string): string {
+export function siteOf(project: Project, { file, line, kind }: Edge, name: string): string {
   const text = (project.linesOf(file)[line - 1] ?? "").trim();
-  return `${line}: ${excerpt(text, text.indexOf(name), LONGEST_SITE)}`;
+  const call = kind === "calls" ? text.indexOf(`${name}(`) : -1;
+  return `${line}: ${excerpt(text, call < 0 ? text.indexOf(name) : call, LONGEST_SITE)}`;
 }
 
 /** At most `most` characters around `column`, with a mark where text was cut. */
