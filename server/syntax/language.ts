@@ -31,6 +31,8 @@ export interface Grammar {
   /** The file `dist/grammars/<wasm>.wasm`. */
   readonly wasm: string;
   readonly query: string;
+  /** Lets V8 optimise the grammar's code. For some lexers that takes gigabytes, which the memory test would show. */
+  readonly optimise?: boolean;
   /** Node types that belong to the declaration inside them, as `export …` and `template <…> …` do. */
   readonly wrappers?: readonly string[];
   /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */

@@ -3,7 +3,7 @@
 // Tree-sitter's own incremental parse walks every sibling of an edit, and an unclosed bracket can make it reread the
 // rest of the file. Parsing a skeleton afresh costs the same in any file, and keeps an error where it was typed.
 import type { Lines } from "../../../protocol/lines.ts";
-import { lexText } from "../generic/scorer.ts";
+import { bracketBalance, closesBelow, lex } from "../generic/lexer.ts";
 import type { ExportedName } from "../tree/parse-tree.ts";
 import { type Change, findChange } from "./change.ts";
 import { patch } from "./patch.ts";
@@ -13,6 +13,8 @@ import { readVersion, type Version } from "./version.ts";
 
 /** A change of more lines than this, and of most of the file, is a new text. */
 const REWRITE_LINES = 50;
+/** Up to this length, parsing the whole is a cheap way to be sure that a text has an error. */
+const SHORT_LINES = 300;
 
 export function nextVersion(old: Version, lines: Lines): Version {
   const change = findChange(old.lines, lines);
@@ -30,11 +32,12 @@ export function nextVersion(old: Version, lines: Lines): Version {
   // The change may answer damage elsewhere, as a closing bracket does, or remove the one error among the damage.
   if (!old.facts.clean && (!part.facts.clean || near.holdsDamage)) {
     const wide = skeletonOf(old, lines, change, true);
-    const whole = wide.lines.length > near.lines.length ? readPart(old, change, wide) : undefined;
+    const mayParse = wide.lines.length > near.lines.length && (part.facts.clean || !isUnbalanced(old, wide));
+    const whole = mayParse ? readPart(old, change, wide) : undefined;
     if (whole?.facts.clean)
       return stands(old, change, wide, whole) ? splice(old, lines, change, wide, whole) : afresh();
   }
-  const reread = closesFarAway(next) ? afresh() : next;
+  const reread = lines.length <= SHORT_LINES || closesFarAway(next) ? afresh() : next;
   return reread.facts.clean ? reread : next;
 }
 
@@ -53,9 +56,14 @@ function stands(old: Version, change: Change, skeleton: Skeleton, part: Version)
   return holesFit(old, skeleton, part) && names(exported) === names(old.exported);
 }
 
+/** Spares a parse for the commonest half-typed line. */
+function isUnbalanced({ language }: Version, { lines }: Skeleton): boolean {
+  return bracketBalance(lex(language, lines)) !== 0;
+}
+
 /** Whether the skeleton failed before the change too, as when a hole joins two lines that have no semicolon. */
 function holesAreToBlame(old: Version, change: Change, skeleton: Skeleton): boolean {
-  if (skeleton.holdsDamage || skeleton.holes.length === 0) return false;
+  if (skeleton.holdsDamage || skeleton.holes.length === 0 || isUnbalanced(old, skeleton)) return false;
   const { lines, changeAt } = skeleton;
   const after = lines.slice(changeAt + change.newEnd - change.start);
   const before = [...lines.slice(0, changeAt), ...old.lines.slice(change.start, change.oldEnd), ...after];
@@ -67,8 +75,8 @@ function closesFarAway({ language, lines, damaged }: Version): boolean {
   for (let start = damaged.indexOf(1); start >= 0; ) {
     const end = damaged.indexOf(0, start);
     if (end < 0) return false;
-    const opens = lexText(language, lines.slice(start, end)).unclosedLine !== undefined;
-    if (opens) return lexText(language, lines.slice(start)).unclosedLine === undefined;
+    const opens = lex(language, lines.slice(start, end)).unclosedLine !== undefined;
+    if (opens) return closesBelow(language, lines.slice(start), end - start);
     start = damaged.indexOf(1, end);
   }
   return false;

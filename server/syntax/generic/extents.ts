@@ -38,6 +38,7 @@ export function blockEnds(lines: Lines, { code, prose }: Lexed): Int32Array {
       widths.push(width);
     }
     last = line;
+    if (text[column] === "}" && /[};]/.test(text.trimEnd().slice(-1))) closeFrom(width);
   });
   closeFrom(0);
   return ends;

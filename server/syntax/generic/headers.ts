@@ -102,7 +102,11 @@ export function readHeader(
   const afterParameters = (found: RegExpExecArray): string => afterGroup(code, line, indent + found[0].length - 1);
 
   let found = KEYWORDED.exec(text);
-  if (found && !onlyMentions(found, text)) return header(found, KIND_OF.get(found.groups!.keyword!)!);
+  if (found && !onlyMentions(found, text)) {
+    // Go says what kind of type it is after the name.
+    const word = /^ (struct|interface)\b/.exec(text.slice(found[0].length))?.[1] ?? found.groups!.keyword!;
+    return header(found, KIND_OF.get(word)!);
+  }
   found = IMPL.exec(text);
   if (found) return header(found, "impl");
   found = DEFINE.exec(text);

@@ -1,7 +1,8 @@
 // Finds comments and strings from their delimiters alone.
 import type { Lines } from "../../../protocol/lines.ts";
-import type { Lexicon } from "../language.ts";
+import type { Language, Lexicon } from "../language.ts";
 import type { Prose } from "../line-flags.ts";
+import { COMMON_LEXICON } from "./plain-text.ts";
 
 export interface Lexed {
   readonly prose: readonly Prose[];
@@ -33,24 +34,37 @@ const REGEX_LITERAL: Rule = {
   isComment: false,
   rest: /(?:[^\\/[]|\\.|\[(?:[^\\\]]|\\.){0,200}\]){1,400}\//y,
 };
-/** Past this column a line is data or minified, and is left as it is. */
+/** Past this column a line is data or minified, and is not read. */
 const MAX_COLUMN = 2000;
 
 const compiled = new WeakMap<Lexicon, { rules: Rule[]; openers: RegExp }>();
 
-export function lex(lexicon: Lexicon, lines: Lines): Lexed {
+export function lex({ lexicon = COMMON_LEXICON }: Language, lines: Lines): Lexed {
   const plain = scan(lexicon, lines, false);
   return plain.unclosedLine === undefined ? plain : scan(lexicon, lines, true);
 }
 
+/** Whether what the first `count` lines open is closed plausibly further down, and leaves nothing open at the end. */
+export function closesBelow({ lexicon = COMMON_LEXICON }: Language, lines: Lines, count: number): boolean {
+  const closes = (wary: boolean, upTo: number): boolean => scan(lexicon, lines, wary, upTo).unclosedLine === undefined;
+  return closes(true, count) && closes(false, lines.length);
+}
+
+/** How many more brackets open than close. */
+export function bracketBalance({ code }: Lexed): number {
+  let balance = 0;
+  for (const bracket of code.join("").match(/[()[\]{}]/g) ?? []) balance += "([{".includes(bracket) ? 1 : -1;
+  return balance;
+}
+
 /** One missing quote turns all later strings inside out, so a `wary` scan blames the first string that ends oddly. */
-function scan(lexicon: Lexicon, lines: Lines, wary: boolean): Lexed {
+function scan(lexicon: Lexicon, lines: Lines, wary: boolean, upTo: number = lines.length): Lexed {
   const { rules, openers } = compile(lexicon);
   const prose: Prose[] = [];
   const code = [...lines];
   const neverClosed = new Set<Rule>();
   let unclosedLine: number | undefined;
-  for (let line = 0, column = 0; line < lines.length; ) {
+  for (let line = 0, column = 0; line < upTo; ) {
     const text = lines[line]!;
     openers.lastIndex = column;
     const found = column < MAX_COLUMN ? openers.exec(text) : null;
@@ -117,7 +131,7 @@ function looksLikeOpener({ open, close }: Rule, lines: Lines, end: Place, startL
 /** A string keeps a quote in its first column, so that its line still reads as an expression. */
 function blank(code: string[], { isComment, startLine, startColumn, endLine, endColumn }: Prose): void {
   for (let line = startLine; line <= endLine; line++) {
-    const text = code[line]!;
+    const text = code[line]!.slice(0, MAX_COLUMN);
     const head = line === startLine ? text.slice(0, startColumn) + (isComment ? "" : '"') : "";
     code[line] = line === endLine && endColumn < text.length ? head.padEnd(endColumn) + text.slice(endColumn) : head;
   }
@@ -127,8 +141,8 @@ function compile(lexicon: Lexicon): { rules: Rule[]; openers: RegExp } {
   const known = compiled.get(lexicon);
   if (known) return known;
   const long = (open: string, close: string, isComment: boolean, ...others: string[]): Rule => ({
-    // A path such as `lib/*.js` starts no comment.
-    opener: (open === "/*" ? String.raw`(?<![\w*.])` : "") + literal(open),
+    // Where the language is unknown, `lib/*.js` is more likely a path.
+    opener: (lexicon === COMMON_LEXICON ? String.raw`(?<![\w*.])` : "") + literal(open),
     isComment,
     stops: new RegExp([literal(close), ...others].join("|"), "g"),
     open,

@@ -9,7 +9,6 @@ import { blockEnds } from "./extents.ts";
 import { type Header, readHeader } from "./headers.ts";
 import { type Lexed, lex } from "./lexer.ts";
 import { readMarkdown } from "./markdown.ts";
-import { COMMON_LEXICON } from "./plain-text.ts";
 
 const IMPORT =
   /(?:import\b(?![(.])|from\s+\S+\s+c?import\b|cimport\s|[#`]\s*include\b|(?:use|using)\s+[\w:.\\]+\s*[;{]|require\s+")/y;
@@ -19,12 +18,8 @@ const BRANCH =
   /(?<![\w.$#])(?:if|elif|elsif|elseif|unless|for|foreach|while|until|case|when|catch|except|rescue)\b|&&|\|\||\?\?| \? /g;
 const MAX_DEPTH = 100;
 
-export function lexText(language: Language, lines: Lines): Lexed {
-  return lex(language.lexicon ?? COMMON_LEXICON, lines);
-}
-
 export function scoreText(language: Language, lines: Lines): Facts {
-  if (!language.headings) return scoreCode(language, lines, lexText(language, lines));
+  if (!language.headings) return scoreCode(language, lines, lex(language, lines));
   const { declarations, prose } = readMarkdown(lines);
   return factsOf(language, lines, prose, declarations);
 }

@@ -13,6 +13,7 @@ const FUNCTION_WRAPPERS =
 function grammarOf(wasm: string, query: string): Grammar {
   return {
     wasm,
+    optimise: true,
     query: (query + shared).replaceAll("FUNCTION_WRAPPERS", FUNCTION_WRAPPERS),
     wrappers: ["export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"],
     blocks: [

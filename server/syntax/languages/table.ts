@@ -84,7 +84,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".py", ".pyi", ".pyx"],
     aliases: ["cython", "pyrex"],
     interpreters: ["python", "pypy"],
-    grammar: { wasm: "python", query: python, blocks: ["module", "block", "dictionary", "list"] },
+    grammar: { wasm: "python", optimise: true, query: python, blocks: ["module", "block", "dictionary", "list"] },
     lexicon: {
       lineComments: ["#"],
       quotes: ['"', "'"],
@@ -101,6 +101,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".go"],
     grammar: {
       wasm: "go",
+      optimise: true,
       query: go,
       wrappers: ["type_declaration", "const_declaration", "var_declaration"],
       blocks: ["source_file", "statement_list", "literal_value"],
@@ -120,6 +121,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".rs"],
     grammar: {
       wasm: "rust",
+      optimise: true,
       query: rust,
       blocks: [
         "source_file",

@@ -3,6 +3,8 @@
 /** Some ten times what a parse needs. */
 const BASE_MS = 1500;
 const MS_PER_CHARACTER = 0.0015;
+/** Most parses end sooner than this, and never pay for asking the system about processor time. */
+const UNMETERED_MS = 50;
 
 /** Trees take some 50 bytes a character, and WebAssembly never gives memory back. */
 export const MAX_PARSED_CHARACTERS = 5_000_000;
@@ -19,13 +21,14 @@ export interface Allowance {
 /** Time spent waiting for a busy processor does not count: both the clock and the processor time must run out. */
 export function allowanceFor(characters: number): Allowance {
   const allowed = BASE_MS + characters * MS_PER_CHARACTER;
-  const usedBefore = process.cpuUsage();
-  let deadline = performance.now() + allowed;
+  let usedBefore: NodeJS.CpuUsage | undefined;
+  let nextLook = performance.now() + UNMETERED_MS;
   const isSpent = (): boolean => {
-    if (performance.now() < deadline) return false;
+    if (performance.now() < nextLook) return false;
+    usedBefore ??= process.cpuUsage();
     const { user, system } = process.cpuUsage(usedBefore);
     const left = allowed - (user + system) / 1000;
-    if (left > 0) deadline = performance.now() + left;
+    if (left > 0) nextLook = performance.now() + left;
     return left <= 0;
   };
   const check = (): void => {

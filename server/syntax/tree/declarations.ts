@@ -144,11 +144,12 @@ function hasTwin(node: Node): boolean {
 }
 
 function describe(
-  { parts, match, body, ...candidate }: Candidate,
+  candidate: Candidate,
   enclosing: readonly Declaration[],
   { language, lines }: Captured,
   header: string,
 ): Declaration {
+  const { parts, match, body } = candidate;
   const at = spanOf(candidate.name);
   const written = textOf(at, lines).replace(/^(["'`])(.+)\1$|^:(?=\w)/, "$2");
   const typeIn = (node: Node): string => bareType(textOf(spanOf(node), lines));

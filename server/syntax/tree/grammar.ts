@@ -26,9 +26,12 @@ export function loadGrammar(grammar: Grammar): LoadedGrammar {
 }
 
 function load(grammar: Grammar): LoadedGrammar {
-  // V8's optimiser needs gigabytes for the lexers of some grammars. The runtime is compiled by now, and keeps it.
-  setFlagsFromString("--no-wasm-dynamic-tiering");
-  setFlagsFromString("--no-wasm-tier-up");
+  if (!grammar.optimise) {
+    // These hold for the whole process, so they are never undone: another thread may be compiling such a grammar.
+    // What is compiled by now, the runtime included, is still optimised.
+    setFlagsFromString("--no-wasm-dynamic-tiering");
+    setFlagsFromString("--no-wasm-tier-up");
+  }
   const bytes = readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm`));
   const wasm = WasmLanguage.loadSync(new WebAssembly.Module(bytes));
   return { parser: new Parser().setLanguage(wasm), query: new Query(wasm, grammar.query) };

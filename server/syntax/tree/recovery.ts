@@ -4,7 +4,8 @@ import type { Lines } from "../../../protocol/lines.ts";
 import { type Declaration, type Facts, LineFlag } from "../facts.ts";
 import { blockEnds } from "../generic/extents.ts";
 import { isStatementWord } from "../generic/headers.ts";
-import { lexText, scoreCode } from "../generic/scorer.ts";
+import { lex } from "../generic/lexer.ts";
+import { scoreCode } from "../generic/scorer.ts";
 import type { Language } from "../language.ts";
 import { byStart, skipSpaces } from "../line-flags.ts";
 import { isType, labelOf, memberKind } from "../naming.ts";
@@ -21,7 +22,7 @@ export interface Recovered {
 export function recover(language: Language, lines: Lines, { tree, facts }: Parsed): Recovered {
   const damaged = new Uint8Array(lines.length);
   if (facts.clean) return { facts, damaged };
-  const lexed = lexText(language, lines);
+  const lexed = lex(language, lines);
   const generic = scoreCode(language, lines, lexed);
   const ends = blockEnds(lines, lexed);
   // Below a string that is never closed, the tree takes code for text and text for code.
@@ -51,6 +52,8 @@ function markErrors(root: Node, damaged: Uint8Array): void {
     const node = pending.pop()!;
     const faulty = node.isError ? [] : node.children.filter((child) => child.hasError);
     for (const child of faulty) pending.push(child);
+    // A bracket goes missing far below the line that lacks it.
+    if (faulty.some((child) => child.isMissing && /[)\]}]/.test(child.type))) damaged[node.startPosition.row] = 1;
     if (faulty.length > 0) continue;
     const { startLine, endLine } = spanOf(node);
     damaged.fill(1, Math.min(startLine, last), endLine + 1);
@@ -76,7 +79,8 @@ function isIntact(
 ): boolean {
   const last = code[endLine]?.[endColumn - 1];
   if (kind === "macro" || (last === "}" && endLine === line)) return true;
-  return (last === "}" || last === ";") && !damaged.subarray(startLine, endLine + 1).includes(1);
+  const isOutdented = skipSpaces(code[endLine]!, 0) < skipSpaces(code[startLine]!, 0);
+  return (last === "}" || last === ";") && !isOutdented && !damaged.subarray(startLine, endLine + 1).includes(1);
 }
 
 /** Ends a declaration where its indentation does, unless it is a namespace whose body is not indented. */

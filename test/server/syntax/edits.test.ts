@@ -1,0 +1,98 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { Tree } from "web-tree-sitter";
+import { splitLines } from "../../../protocol/lines.ts";
+import { detectLanguage } from "../../../server/syntax/detect.ts";
+import { openParser, parseText } from "../../../server/syntax/parse.ts";
+import { malformed, watchParses } from "../../support/facts.ts";
+
+afterEach(() => vi.restoreAllMocks());
+
+const TYPED = [..."(){}[]\"'`#;,:x \t", '"""', "/*", "*/", "//", "@mark ", "é🚀", "    ", "export ", "else "];
+/** A short text is parsed whole when in doubt, which would hide faults. */
+const PADDING = Array(310).fill("");
+const place = fc.nat(9999).map((n) => n * 7919);
+const edit = fc.oneof(
+  fc.record({ type: fc.constantFrom(...TYPED), at: place, column: place, over: fc.nat(2) }),
+  fc.record({ remove: fc.integer({ min: 1, max: 5 }), at: place }),
+  fc.record({ copy: fc.integer({ min: 1, max: 5 }), at: place, from: place }),
+  fc.record({ undo: place }),
+);
+
+function apply(history, { type, remove, copy, undo, at, column, over, from }) {
+  const lines = history.at(-1);
+  if (undo !== undefined || lines.length === 0) return history[(undo ?? 0) % history.length];
+  const line = at % lines.length;
+  if (remove) return lines.toSpliced(line, remove);
+  if (copy) return lines.toSpliced(line, 0, ...lines.slice(from % lines.length).slice(0, copy));
+  const cut = column % (lines[line].length + 1);
+  return lines.with(line, lines[line].slice(0, cut) + type + lines[line].slice(cut + over));
+}
+
+test.each(["sample.ts", "sample.tsx", "sample.js", "flow.js", "sample.py", "sample.go", "sample.rs", "Sample.java"])(
+  "after any edits to %s, the facts of a text that parses are those of a fresh parse",
+  async (name) => {
+    const language = detectLanguage(name);
+    const start = splitLines(readFileSync(`test/fixtures/syntax/${name}`, "utf8").replace(/ *(\/\/|#) «.*/g, ""));
+    let compared = 0;
+    const holds = fc.asyncProperty(fc.array(edit, { minLength: 4, maxLength: 10 }), async (edits) => {
+      const parser = await openParser(language);
+      const history = [start];
+      parser.update([...start, ...PADDING]);
+      for (const step of [...edits, { undo: 0 }]) {
+        history.push(apply(history, step));
+        const lines = [...history.at(-1), ...PADDING];
+        const facts = parser.update(lines);
+        const fresh = await parseText(language, lines);
+        expect([...malformed(facts, lines), ...malformed(fresh, lines)]).toEqual([]);
+        if (!fresh.clean) continue;
+        expect(facts).toEqual(fresh);
+        compared++;
+      }
+    });
+    await fc.assert(holds, { seed: 1, numRuns: Number(process.env.RUNS ?? 40) });
+    expect(compared).toBeGreaterThan(60);
+  },
+);
+
+const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
+const method = (n) => [`  m${n}(a) {`, "    const b = a + 1;", "    if (b) log(b);", "    return b;", "  }"];
+const LARGE = {
+  "a.py": ["class A:", ...repeat(1000, (n) => [`    def m${n}(a):`, "        b = a + 1", "        return b", ""])],
+  "a.ts": ["namespace N {", "export class A {", ...repeat(1000, method), "}", "}"],
+  "a.js": ["(function () {", "return {", ...repeat(1000, (n) => method(n).with(-1, "  },")), "};", "})();"],
+};
+
+describe.each(Object.entries(LARGE))("in %s, one giant declaration", (name, lines) => {
+  const middle = lines.findIndex((text) => text.includes("m500(")) + 1;
+  const indent = lines[middle].match(/^ */)[0];
+
+  test.each([
+    ["a new statement", `${indent}x = f(1)`, true],
+    ["an unclosed bracket", `${indent}x = f({`, false],
+    ["an open string", indent + (name === "a.py" ? 'x = """' : "x = `"), false],
+  ])("%s is parsed with a few lines, and moves what is below", async (_, text, clean) => {
+    const parser = await openParser(detectLanguage(name));
+    const before = parser.update(lines);
+    const parses = watchParses();
+    const after = parser.update(lines.toSpliced(middle, 0, text));
+    const moved = ({ label, depth, line }) => [label, depth, line < middle ? line : line + 1];
+    expect(after.clean).toBe(clean);
+    expect(after.declarations.map(({ label, depth, line }) => [label, depth, line])).toEqual(
+      before.declarations.map(moved),
+    );
+    expect(parser.update(lines)).toEqual(before);
+    expect(parses.calls.map(([parsed]) => parsed).join("").length).toBeLessThan(1500);
+  });
+});
+
+test("every tree is freed", async () => {
+  const parses = watchParses();
+  const freed = vi.spyOn(Tree.prototype, "delete").mock;
+  const parser = await openParser(detectLanguage("a.ts"));
+  const lines = ["class A {", ...repeat(10, method), "}"];
+  for (const [index, typed] of TYPED.entries()) parser.update(lines.toSpliced(index, 0, typed));
+  expect(parses.results.length).toBeGreaterThanOrEqual(TYPED.length);
+  expect(new Set(freed.contexts).size).toBe(parses.results.length);
+});
