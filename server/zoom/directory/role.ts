@@ -1,9 +1,8 @@
+import { isTestPath } from "../../syntax/test-path.ts";
 import type { DigestedFile } from "./digest.ts";
 
 export type Role = "source" | "test" | "generated" | "example";
 
-const TEST_PATH: RegExp =
-  /(^|\/)(tests?|specs?|testdata|fixtures?|__tests__|__mocks__|e2e)\/|(^|\/)(test_[^/]*|conftest|tests?)\.\w+$|[._-](tests?|spec)\.\w+$|[a-z\d](Tests?|Spec)\.\w+$/;
 const GENERATED_PATH: RegExp =
   /(^|\/)(generated|__generated__|vendor|vendored|third[_-]party|dist|migrations)\/|[._](min|bundle|generated|gen|pb|pb2|pb2_grpc)\.\w+$/;
 const EXAMPLE_PATH: RegExp = /(^|\/)(examples?|samples?|demos?|docs?|bench|benches|benchmarks?)\//;
@@ -11,6 +10,6 @@ const EXAMPLE_PATH: RegExp = /(^|\/)(examples?|samples?|demos?|docs?|bench|bench
 /** Judged by the path below the directory that was asked about, so that within a test folder all files are equal. */
 export function roleOf({ path, digest }: DigestedFile): Role {
   if (digest.looksGenerated || GENERATED_PATH.test(path)) return "generated";
-  if (TEST_PATH.test(path)) return "test";
+  if (isTestPath(path)) return "test";
   return EXAMPLE_PATH.test(path) ? "example" : "source";
 }
