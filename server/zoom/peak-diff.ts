@@ -1,5 +1,6 @@
 import type { Analysis } from "./analysis.ts";
 import { importantPositions, type Position } from "./positions.ts";
+import { keepBest } from "./text.ts";
 
 export type ChangeKind = "added" | "removed" | "shifted" | "magnitudeChanged" | "unchanged";
 
@@ -25,6 +26,14 @@ export interface PeakDiffOptions {
 /** Coefficients closer than this share count as equal: a distant edit changes the last digits of many. */
 const MAGNITUDE_TOLERANCE = 0.001;
 
+const NEWS_VALUE: Readonly<Record<ChangeKind, number>> = {
+  added: 3,
+  removed: 3,
+  magnitudeChanged: 2,
+  shifted: 1,
+  unchanged: 0,
+};
+
 /** How the peaks of two versions differ, in line order. */
 export function diffPeaks(
   before: Analysis,
@@ -45,6 +54,13 @@ export function diffPeaks(
   const summary = { added: 0, removed: 0, shifted: 0, magnitudeChanged: 0, unchanged: 0 };
   for (const { kind } of changes) summary[kind]++;
   return { changes, summary };
+}
+
+/** The changes that fit in `room` characters of JSON: those that say most, and among them the strongest. */
+export function changesWithin(changes: readonly PeakChange[], room: number): PeakChange[] {
+  const worth = ({ kind, before, after }: PeakChange): number =>
+    NEWS_VALUE[kind] - 1 / (1 + (after ?? before)!.coefficient);
+  return keepBest(changes, worth, (change) => JSON.stringify(change).length + 1, room);
 }
 
 /** Each paired peak's partner, in both directions. The closest pairs are made first. */

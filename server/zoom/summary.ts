@@ -25,6 +25,8 @@ const VIEWS: Readonly<Record<number, View>> = {
   128: (analysis, range) => sectionRows(analysis, range, 128, 12),
 };
 
+const FINEST_WITHOUT_SOURCE = 4;
+const LONG_RANGE = 2000;
 const CONTINUATION_ROOM = 100;
 
 /** The scale that suits a range of so many lines. */
@@ -42,10 +44,13 @@ export function summaryAtScale(
   maxChars: number = Infinity,
 ): string {
   const scale = nearestScale(requestedScale);
-  const rows = SCALES.filter((finer) => finer <= scale)
+  // A long range's source is never the shorter, and would be slow to try.
+  const finest = range[1] - range[0] < LONG_RANGE ? 1 : Math.min(scale, FINEST_WITHOUT_SOURCE);
+  const rows = SCALES.filter((finer) => finer >= finest && finer <= scale)
     .map((finer) => VIEWS[finer]!(analysis, range))
     .reduce((finer, coarser) => (coarser.length > 0 && sizeOf(coarser) <= sizeOf(finer) ? coarser : finer))
     .sort((a, b) => a.line - b.line);
+  if (rows.length === 0) return sectionRow(analysis, range, 0);
   if (sizeOf(rows) <= maxChars) return rows.map(({ text }) => text).join("\n");
 
   let left = maxChars - CONTINUATION_ROOM;

@@ -142,6 +142,11 @@ describe("get_summary_at_scale", () => {
     expect(await ask(range)).toBe(await ask({ ...range, scale }));
   });
 
+  test("says so when a long range declares nothing", async () => {
+    scratch.write("plain.py", "work()\n".repeat(3000));
+    expect(await ask({ file: "plain.py", end: 2999, scale: 8 })).toBe("[0-2999] no declarations");
+  });
+
   test("says where to go on when it is cut", async () => {
     const rows = (await ask({ file: "long.py", end: 49_000, scale: 1 })).split("\n");
     expect(rows.at(-1)).toContain(`start=${rows.length - 1}`);
@@ -181,6 +186,15 @@ describe("diff_wavelet_context", () => {
       { kind: "removed", before: { label: "class Cart" }, after: null },
       { kind: "added", before: null, after: { label: "class Basket" } },
     ]);
+  });
+
+  test("cut to the reply limit, keeps the real changes and counts the rest", async () => {
+    const text = LONG.slice(0, LONG.indexOf("def step_450("));
+    commit("many.py", text);
+    scratch.write("many.py", text.replace("step_440", "renamed"));
+    const { diff: peaks, truncated } = await diff("many.py", { limit: 500 });
+    expect([truncated, peaks.summary]).toMatchObject([true, { added: 1, removed: 1, unchanged: 449 }]);
+    expect(peaks.changes.slice(-2).map(({ kind }) => kind)).toEqual(["removed", "added"]);
   });
 
   test("sees an unsaved buffer", async () => {

@@ -70,6 +70,21 @@ describe("with a focus", () => {
     scratch.write("large.ts", "");
   });
 
+  test("does not take a call on another receiver for a call of the file's own method", async () => {
+    const lines = await rows({ path: "shop.py", symbol: "add" });
+    expect(lines).toContainEqual(expect.stringMatching(/^called by: 17-18 .*append.* at 18$/));
+    expect(lines).not.toContainEqual(expect.stringMatching(/^calls/));
+  });
+
+  test("keeps a list of candidates within the budget", async () => {
+    scratch.write(
+      "twins.py",
+      Array.from({ length: 30 }, (_, at) => `class C${at}:\n    def run(${"a, ".repeat(40)}): pass\n`).join(""),
+    );
+    const message = await agent.error("zoom", { path: "twins.py", symbol: "run", budget: 200 });
+    expect([message.length <= 800, message]).toEqual([true, expect.stringMatching(/^30 declarations.*\n2 C0\.run/)]);
+  });
+
   test("offers near names for an unknown symbol", async () => {
     expect(await agent.error("zoom", { path: "shop.py", symbol: "qoute" })).toMatch(
       /named "qoute"\. Near names:\n21-34 quote:/,

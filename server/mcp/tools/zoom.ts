@@ -9,7 +9,7 @@ import type { Analysis } from "../../zoom/analysis.ts";
 import { cursorContext, waveletContext } from "../../zoom/context.ts";
 import { diffDeclarations } from "../../zoom/declaration-diff.ts";
 import { rickerBands } from "../../zoom/heatmap.ts";
-import { diffPeaks } from "../../zoom/peak-diff.ts";
+import { changesWithin, diffPeaks } from "../../zoom/peak-diff.ts";
 import { importantPositions, positionsNear } from "../../zoom/positions.ts";
 import { clampRange, coefficientsIn, heatmapIn, outsideFile } from "../../zoom/ranges.ts";
 import { scaleForLength, summaryAtScale } from "../../zoom/summary.ts";
@@ -98,12 +98,16 @@ export const zoomTools: Tool[] = [
     effect: "read",
     async run({ file, baseRef, targetRef, ...options }, { agent, signal }) {
       const { before, after, document } = await versionsOf(agent, file, baseRef, targetRef, signal);
+      const declarations = diffDeclarations(before, after);
+      const { changes, summary } = diffPeaks(before, after, options);
+      const shown = changesWithin(changes, replyLimit(agent) - ENVELOPE_SIZE - JSON.stringify(declarations).length);
       return {
         beforeLineCount: before.lines.length,
         afterLineCount: after.lines.length,
-        diff: diffPeaks(before, after, options),
-        declarations: diffDeclarations(before, after),
+        diff: { changes: shown, summary },
+        declarations,
         document,
+        ...(shown.length < changes.length && { truncated: true, hint: DIFF_HINT }),
       };
     },
   }),
@@ -169,6 +173,8 @@ export const zoomTools: Tool[] = [
 
 /** Room for `document`, a note and the cursor. */
 const ENVELOPE_SIZE = 500;
+
+const DIFF_HINT = "The least telling changes were left out; summary counts all. Lower limit or raise minCoefficient.";
 
 function replyLimit(agent: Agent): number {
   return agent.settings.limits.reply_max_chars;

@@ -3,7 +3,8 @@ import { UserError } from "../../../protocol/errors.ts";
 import { DEFAULT_BUDGET } from "../../../protocol/tools/zoom.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import { viewFile } from "../../zoom/view/file-view.ts";
+import { shorten } from "../../zoom/text.ts";
+import { CHARACTERS_PER_TOKEN, viewFile } from "../../zoom/view/file-view.ts";
 import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
@@ -26,7 +27,17 @@ export interface ZoomRequest {
 /** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
 const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
 
+/** Text within the budget. A list of candidates in an error keeps to it too. */
 export async function zoom(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
+  try {
+    return await zoomPath(agent, request, options);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(shorten(error.message, request.budget * CHARACTERS_PER_TOKEN));
+  }
+}
+
+async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
   const { path: given, line, symbol, budget } = request;
   if (given === undefined && symbol !== undefined && line === undefined)
     return zoomSymbol(agent, symbol, budget, options);
@@ -49,7 +60,7 @@ export async function zoom(agent: Agent, request: ZoomRequest, options: ScanOpti
 function zoomSymbol(agent: Agent, symbol: string, budget: number, options: ScanOptions): Promise<string> {
   const [, file, name] = SYMBOL_ID.exec(symbol) ?? [];
   const namesFile = file !== undefined && !/~\d/.test(name!) && statOf(agent.resolve(file))?.isFile();
-  return zoom(
+  return zoomPath(
     agent,
     namesFile ? { path: file, symbol: name, budget } : { path: agent.requireRoot(), symbol, budget },
     options,

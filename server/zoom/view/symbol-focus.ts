@@ -15,7 +15,6 @@ interface Named {
 /** Gives how well a name resembles `query`, lower for better, or nothing if it does not. */
 export type NameMatcher = (query: string) => (name: string) => number | undefined;
 
-/** Few and short enough for the smallest budget to be of some use, and the usual one to hold them all. */
 const MAX_CANDIDATES = 12;
 const MAX_SIGNATURE_LENGTH = 80;
 const MAX_PLACE_LENGTH = 300;
