@@ -11,11 +11,13 @@ import { linesOf, truthsOf } from "./zoom/truth.ts";
 const { LANGUAGES = Object.keys(CORPORA).join(), FILES = Infinity, MISSES = 0 } = process.env;
 const TARGETS = { onTarget: 0.97, medium: 0.97, mediumAt50000: 0.97, coarse: 0.95, longest: 0.95 };
 const MAX_SIZE = 0.38;
+/** A median of fewer files is shown, but not judged. */
+const MIN_SIZES = 3;
 const MIN_CORRELATION = 0.88;
 /** The width of the default medium band, so that the views of a file cover each line once. */
 const STRIDE = 301;
 /** What may stand only at the top of a file. */
-const FILE_HEADER = /^<\?php|^(package|import|@file:) ?[\w.*]+(\(.*\)| as \w+)?;?$/;
+const FILE_HEADER = /^<\?php|^(package|import) [\w.*`]+( as \w+)?;?$|(?<=^@)file:/;
 const HUGE_LINES = 50_000;
 
 function spread(items, count) {
@@ -90,7 +92,9 @@ function viewRow({ language, files, shares, sizes }) {
     total > 0 ? marked(`${(100 * value).toFixed(1)}% of ${total}`, value >= TARGETS[name]) : "",
   ]);
   const size =
-    sizes.length > 0 ? marked(`${median(sizes).toFixed(2)} of ${sizes.length}`, median(sizes) <= MAX_SIZE) : "";
+    sizes.length > 0
+      ? marked(`${median(sizes).toFixed(2)} of ${sizes.length}`, sizes.length < MIN_SIZES || median(sizes) <= MAX_SIZE)
+      : "";
   return { language, files, ...Object.fromEntries(percentages), size };
 }
 
@@ -118,5 +122,7 @@ try {
   await scratch.close();
 }
 printTable("Positions and bands (✗: target missed)", results.map(viewRow));
+const sizes = results.flatMap((result) => result.sizes);
+if (sizes.length > 0) console.log(`\nMedian size over all ${sizes.length} long files: ${median(sizes).toFixed(2)}`);
 const judged = results.filter(({ functions }) => functions.length > 0);
 if (judged.length > 0) printTable("Rank correlation with cyclomatic complexity", judged.map(entropyRow));

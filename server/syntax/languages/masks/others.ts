@@ -19,6 +19,8 @@ export const maskSwift: Mask = chain(
 export const maskKotlin: Mask = chain(
   // A keyword in Kotlin/JS only.
   overwrite(/\bdynamic\b/g, "d"),
+  // A trailing comma among type arguments.
+  overwrite(/,(?=\n[ \t]{0,80}>)/g, " "),
   // At the top level the grammar may read what follows an annotation as an expression: its arguments, or modifiers.
   overwrite(new RegExp(String.raw`(?=\()(?<=^@\w{1,99})${parenthesised(String.raw`\n`)}`, "gm"), "_"),
   blank(String.raw`^@\w.{0,200}\n`, "(?:[a-z]{4,10} ){1,4}(?<!enum )", "class "),

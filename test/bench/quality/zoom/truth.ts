@@ -6,8 +6,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cached } from "../../corpus.ts";
 
-const CONTINUATION =
-  /^\s*([)\]{}>]|(private$|protected$|end|rescue|ensure|else|where|@JvmOverloads|(\w+ )?constructor)\b)/;
+const CONTINUATION = /^\s*([)\]{}>]|(private$|protected$|end|rescue|ensure|else|where|(\w+ )?constructor)\b)/;
 const FOLDER = "test/bench/quality/zoom";
 
 export function linesOf(path) {
@@ -35,11 +34,14 @@ export function matchingLines(lines, pattern) {
 /** For judges that know only where a declaration starts: it ends before the next line that is no deeper. */
 export function endByIndentation(lines, start) {
   const depth = (line) => lines[line].search(/\S/);
+  const continues = (line) =>
+    CONTINUATION.test(lines[line]) || /^\s*@.*\s(\w+ )?constructor\(/s.test(`${lines[line]}\n${lines[line + 1]}`);
   let end = start;
   for (let line = start + 1; line < lines.length; line++) {
     if (depth(line) < 0 || /^(#|\s*(\/\/|;|--))/.test(lines[line])) continue;
-    if (depth(line) < depth(start) || (depth(line) === depth(start) && !CONTINUATION.test(lines[line]))) break;
+    if (depth(line) < depth(start) || (depth(line) === depth(start) && !continues(line))) break;
     end = line;
+    if (depth(line) === depth(start) && /^\s*(end|\};?)$/.test(lines[line])) break;
   }
   return end;
 }
