@@ -46,7 +46,7 @@ export function readDeclarations(
 ): { declarations: Declaration[]; continued: Uint8Array } {
   const { lines, prose, decorators } = captured;
   const continued = new Uint8Array(lines.length);
-  const decoratorBefore = indexDecorators(decorators, continued);
+  const decoratorBefore = indexDecorators(decorators, continued, allowance);
   const omitted = [...prose.filter((span) => span.isComment), ...decorators.map(spanOf)].sort(byStart);
   const candidates = firstPerName(captured).flatMap((match) => {
     allowance.check();
@@ -84,11 +84,11 @@ function firstPerName({ named, exportedNames }: Captured): QueryMatch[] {
 }
 
 /** By a node's id, the decorator that is its sibling and stands just before it. */
-function indexDecorators(decorators: readonly Node[], continued: Uint8Array): Map<number, Node> {
+function indexDecorators(decorators: readonly Node[], continued: Uint8Array, allowance: Allowance): Map<number, Node> {
   const before = new Map<number, Node>();
   for (const decorator of decorators) {
     let next = decorator.nextNamedSibling;
-    while (next?.isExtra) next = next.nextNamedSibling;
+    for (; next?.isExtra; next = next.nextNamedSibling) allowance.check();
     if (!next) continue;
     before.set(next.id, decorator);
     continued.fill(1, decorator.startPosition.row + 1, next.startPosition.row + 1);
