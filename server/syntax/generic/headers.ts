@@ -40,7 +40,8 @@ const NAME = `(?<name>${WORD})`;
 const GENERICS = "(?:<[^(){};]*>)?";
 const MODIFIER = either(
   "export default declare public private protected internal static abstract final sealed open override virtual " +
-    "async unsafe extern const inline local partial data case suspend readonly cdef get set",
+    "async unsafe extern const inline local partial data case suspend readonly cdef get set " +
+    "external inner annotation value operator infix tailrec fileprivate mutating nonisolated implicit",
 );
 const MODIFIERS = String.raw`(?:(?:${MODIFIER}|pub(?:\([\w :]+\))?|@\w+|")\s+){0,6}`;
 const FUNCTION_VALUE = String.raw`\s*(?:async\s*)?(?:function\b|lambda\b|${WORD}\s*=>|${GENERICS}(?<parameters>\())`;

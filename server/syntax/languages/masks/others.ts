@@ -21,6 +21,8 @@ export const maskKotlin: Mask = chain(
   overwrite(/\bdynamic\b/g, "d"),
   // A trailing comma among type arguments.
   overwrite(/,(?=\n[ \t]{0,80}>)/g, " "),
+  // An annotated accessor.
+  blank(String.raw`^[ \t]{1,80}`, `@\\w{1,99}(?:${parenthesised("\\n")})?`, String.raw` [gs]et\(`),
   // At the top level the grammar may read what follows an annotation as an expression: its arguments, or modifiers.
   overwrite(new RegExp(String.raw`(?=\()(?<=^@\w{1,99})${parenthesised(String.raw`\n`)}`, "gm"), "_"),
   blank(String.raw`^@\w.{0,200}\n`, "(?:[a-z]{4,10} ){1,4}(?<!enum )", "class "),
