@@ -44,13 +44,17 @@ describe.skipIf(lacks("hx", "tmux"))("Helix's screen", () => {
     await helix.waitFor("Rank: 1 of 4");
   });
 
-  test("the keys send the exact cursor and jump", async () => {
+  test("keys send the exact cursor and the selection, and jump", async () => {
     const { helix, agent } = await opened(["wavescope"], { "shipping.py": `${SHIPPING}name = "é🚀" + rest\n` });
     helix.type("40Gf+; Ww");
     await expect
       .poll(async () => (await activeState(agent)).cursor)
       .toMatchObject({ line: 40, column: 14, source: "editor" });
-    helix.type(" Wh");
+    helix.type("34Gxx a");
+    await expect
+      .poll(async () => (await activeState(agent)).selection?.text)
+      .toMatch(/^ +prices = .*\n.*sum\(prices\)\n$/);
+    helix.type("; Wh");
     await helix.waitFor(at(14, 5));
     helix.type(" Wn");
     await helix.waitFor(at(33, 5));

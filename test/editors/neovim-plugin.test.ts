@@ -5,7 +5,7 @@ import { packagePath } from "../../protocol/package.ts";
 import { startNeovim } from "../support/neovim.ts";
 import { lacks } from "../support/programs.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
-import { agentsView, headlessNeovim, SHIPPING } from "./real-editors.ts";
+import { agentsView, headlessNeovim, SHIPPING, withCommandOnPath } from "./real-editors.ts";
 
 const options = (table) => ["--cmd", `lua vim.g.wavescope = ${table}`];
 const health = async (neovim) => {
@@ -36,6 +36,14 @@ describe.skipIf(lacks("nvim"))("the Neovim plugin", () => {
     expect(readFileSync(packagePath("clients/nvim/doc/tags"), "utf8")).toBe(
       readFileSync(scratch.path("doc/tags"), "utf8"),
     );
+  });
+
+  test("copied out of its package, runs the command on PATH", async () => {
+    const scratch = scratchForTest({ "a.txt": "text\n" });
+    const copy = join(scratch.home, ".local/share/nvim/site/pack/copied/start/wavescope");
+    cpSync(packagePath("clients", "nvim"), copy, { recursive: true });
+    const neovim = await headlessNeovim(scratch, ["a.txt"], { startup: [], env: withCommandOnPath(scratch) });
+    expect(await health(neovim)).toContain(`${join(scratch.top, "bin", "wavescope")} lsp`);
   });
 
   test("takes no key or option, and leaves special, binary and huge buffers alone", async () => {
@@ -81,6 +89,15 @@ describe.skipIf(lacks("nvim"))("the Neovim plugin", () => {
     await expect.poll(async () => (await lensMarks(neovim)).map(([, row]) => row)).toEqual([13, 32]);
     expect((await lensMarks(neovim))[0][3]).toMatchObject({ virt_text_pos: "eol" });
     expect(neovim.messages()).toContain('there is no option `colour`; `heatmap` must be false or true, not "yes"');
+  });
+
+  test("offers folds only when asked to", async () => {
+    const offers = 'return #vim.lsp.get_clients({ bufnr = 0, method = "textDocument/foldingRange" })';
+    const scratch = scratchForTest({ "shipping.py": SHIPPING });
+    expect(await (await headlessNeovim(scratch, ["shipping.py"])).lua(offers)).toBe(0);
+    const neovim = await headlessNeovim(scratch, [...options("{ folds = true }"), "shipping.py"]);
+    await neovim.command("set foldmethod=expr foldexpr=v:lua.vim.lsp.foldexpr()");
+    await expect.poll(() => neovim.lua("return vim.tbl_map(vim.fn.foldlevel, { 1, 6, 11 })")).toEqual([0, 1, 2]);
   });
 
   test("stops and starts, and misses no edit made in between", async () => {

@@ -50,7 +50,13 @@ describe.skipIf(lacks("nvim", "tmux"))("Neovim's screen", () => {
 
   test("show_in_editor moves it, and edit_buffer is one undo step in the midst of typing", async () => {
     const { scratch, neovim, agent } = await opened([], { "notes.py": "a = 1\nb = 2\nc = 3\n" });
-    await whenSynced(agent, "show_in_editor", { file: "notes.py", line: 3 });
+    const place = { file: "notes.py", line: 3 };
+    neovim.type("q:");
+    await neovim.waitFor("[Command Line]");
+    await expect(whenSynced(agent, "show_in_editor", place)).rejects.toThrow("command-line window");
+    neovim.type(":quit\r");
+    await neovim.waitFor((screen) => !screen.includes("[Command Line]"));
+    await whenSynced(agent, "show_in_editor", place);
     expect(await neovim.waitFor(/notes.py +3,1 /)).toContain("c = 3");
     neovim.press("C-o");
     await neovim.waitFor(/shipping.py +1,1 /);

@@ -33,11 +33,14 @@ export function helixInTerminal(scratch, args, { adapt = {}, ...options } = {}) 
     const shipped = readFileSync(packagePath("clients", "helix", name), "utf8");
     scratch.write(join(scratch.home, ".config", "helix", name), adapt[name]?.(shipped) ?? shipped);
   }
+  return inTerminal(scratch, ["hx", ...args], { env: withCommandOnPath(scratch), ...options });
+}
+
+export function withCommandOnPath(scratch) {
   const bin = join(scratch.top, "bin");
   mkdirSync(bin);
   symlinkSync(packagePath("dist", "wavescope.js"), join(bin, "wavescope"));
-  const env = { ...scratch.env, PATH: bin + delimiter + scratch.env.PATH };
-  return inTerminal(scratch, ["hx", ...args], { env, ...options });
+  return { ...scratch.env, PATH: bin + delimiter + scratch.env.PATH };
 }
 
 /** Makes `servers` Python's list in a languages.toml, whatever else this machine has installed. */

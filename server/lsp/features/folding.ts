@@ -4,14 +4,19 @@ import type { Analysis } from "../../zoom/analysis.ts";
 import { enclosing, type LineRange } from "../../zoom/outline.ts";
 import { sections } from "../../zoom/sections.ts";
 
+/** A shorter section adds a level of folds and hides little. */
+const MIN_SECTION_LINES = 32;
+
 /** Declarations and coarse sections, in order of their start, the outer first. No two of them cross. */
 export function foldingRanges(analysis: Analysis): FoldingRange[] {
   const { facts } = analysis;
   const coarse = sections(analysis);
-  const regions = (coarse.length > 1 ? coarse : []).map((section): FoldingRange => {
-    const [startLine, endLine] = betweenDeclarations(facts, section);
-    return { startLine, endLine, kind: FoldingRangeKind.Region };
-  });
+  const regions = (coarse.length > 1 ? coarse : [])
+    .filter(([first, last]) => last - first >= MIN_SECTION_LINES)
+    .map((section): FoldingRange => {
+      const [startLine, endLine] = betweenDeclarations(facts, section);
+      return { startLine, endLine, kind: FoldingRangeKind.Region };
+    });
   const declarations = facts.declarations.map(({ line, endLine }): FoldingRange => ({ startLine: line, endLine }));
   return [...declarations, ...regions]
     .filter(({ startLine, endLine }) => endLine > startLine)

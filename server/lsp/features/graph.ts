@@ -24,15 +24,20 @@ const SEARCH_WAIT_MS = 3000;
 /** Editors hold the main server's hover back until ours arrives. */
 const CALLERS_WAIT_MS = 100;
 
+/** The first file's lenses come first, and an editor that is opened only to be closed starts no index. */
+const INDEX_DELAY_MS = 1500;
+
 const searchSchema = z.object({ query: z.string() });
 
 /** Indexes the editor's repository in the background. A plain folder may be anything, so it waits to be searched. */
 export async function indexWorkspace(context: FeatureContext): Promise<void> {
-  const { editor, live, ready } = context;
+  const { editor, live, ready, closed } = context;
   await ready;
   showProgress(context);
   const { root } = editor;
   if (root === undefined || workTreeOf(root) !== root) return;
+  const hasStayed = await Promise.race([sleep(INDEX_DELAY_MS, true, { ref: false }), closed]);
+  if (!hasStayed) return;
   await live
     .service(graphsOf)
     .ask(root, "census", undefined, { waitMs: Infinity })

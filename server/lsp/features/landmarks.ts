@@ -10,7 +10,7 @@ import { nameRange } from "./ranges.ts";
 import { entropyText, peakText } from "./wording.ts";
 
 /** The least score of each shade above 0. */
-const SHADE_THRESHOLDS: readonly number[] = [0.4, 0.9, 1.4, 2.2];
+const SHADE_THRESHOLDS: readonly number[] = [0.4, 0.7, 1.1, 1.6];
 
 export function peakLandmarks(analysis: Analysis, minCoefficient?: number, limit?: number): PeaksResult["peaks"] {
   return importantPositions(analysis, minCoefficient, limit).map((peak) => ({

@@ -87,6 +87,8 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
     peaksParamsSchema,
     (analysis, { minCoefficient, limit }): PeaksResult => ({ peaks: peakLandmarks(analysis, minCoefficient, limit) }),
   );
+  // There are no actions, but the request is the only one that tells of the selection.
+  connection.onCodeAction(() => []);
   connection.onExecuteCommand((command) => executeCommand(context, command));
   connection.onWorkspaceSymbol((search, token) => workspaceSymbols(context, search, token));
   void indexWorkspace(context);
@@ -95,6 +97,7 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
     documentSymbolProvider: true,
     codeLensProvider: { resolveProvider: false },
     ...(showsHints && { inlayHintProvider: true }),
+    ...(!editor.reportsCursor && { codeActionProvider: true }),
     hoverProvider: true,
     foldingRangeProvider: true,
     workspaceSymbolProvider: true,

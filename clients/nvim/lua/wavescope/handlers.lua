@@ -110,7 +110,13 @@ end
 return {
   ["wavescope/sync"] = sync,
   ["window/showDocument"] = function(_, params)
-    return { success = (pcall(show, params)) }
+    local shown, reason = pcall(show, params)
+    if shown then
+      return { success = true }
+    end
+    -- Only an error can carry the reason to the agent.
+    local message = tostring(reason):match("E%d+: [^\n]*") or tostring(reason)
+    return nil, vim.lsp.rpc_response_error(vim.lsp.protocol.ErrorCodes.InternalError, message)
   end,
   ["workspace/applyEdit"] = function(_, params)
     local applied, reason = pcall(vim.tbl_map, apply, params.edit.documentChanges)

@@ -38,7 +38,9 @@ local function check_buffers()
     vim.health.info("Attached to no buffer: it starts with the first file")
   end
   for _, info in ipairs(vim.fn.getbufinfo({ buflisted = 1, bufloaded = 1 })) do
-    local objection = info.name ~= "" and require("wavescope.eligibility").objection(info.bufnr)
+    local objection = info.name ~= ""
+      and vim.bo[info.bufnr].buftype == ""
+      and require("wavescope.eligibility").objection(info.bufnr)
     if objection then
       vim.health.info(("%s is left alone: %s"):format(vim.fn.fnamemodify(info.name, ":~:."), objection))
     end

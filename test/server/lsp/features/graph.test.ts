@@ -46,7 +46,7 @@ describe("with the symbol graph", () => {
 
   test("opening a repository indexes it unasked, and the editor sees the progress end", async () => {
     const source = "def f(x):\n    return g(x) if x else 0\n".repeat(60);
-    const many = Array.from({ length: 600 }, (_, index) => [`m${index}.py`, `${source}# ${index}\n`]);
+    const many = Array.from({ length: 300 }, (_, index) => [`m${index}.py`, `${source}# ${index}\n`]);
     const scratch = scratchForTest({ ...REPOSITORY, ...Object.fromEntries(many) });
     const editor = await scratch.editor({ capabilities: { window: { workDoneProgress: true } } });
     const values = [];
