@@ -14,6 +14,7 @@ export interface Band {
 }
 
 const MEDIUM_SCALES: readonly number[] = [4, 8, 16];
+const MAX_SIGNATURE_LENGTH = 120;
 /** Tried in turn until the coarse band fits. */
 const NAMES_PER_SECTION: readonly number[] = [Infinity, 256, 64, 16, 4, 1];
 
@@ -53,7 +54,7 @@ export function coarseBand(analysis: Analysis, range: LineRange, room: number): 
 }
 
 export function signatureRow({ line, depth, signature }: Declaration): string {
-  return `[${line}] ${indentFor(depth)}${signature}`;
+  return `[${line}] ${indentFor(depth)}${shorten(signature, MAX_SIGNATURE_LENGTH)}`;
 }
 
 export function sectionRow(analysis: Analysis, section: LineRange, maxNames: number): string {

@@ -7,7 +7,7 @@ import { keepBest, shorten } from "./text.ts";
 
 export const COARSE_SCALES: readonly number[] = [32, 64, 128];
 
-const MAIN_MEMBERS = 4;
+const MAIN_MEMBERS = 3;
 /** A declaration has its members named once it fills this many lines of a section, or half of it. */
 const LARGE_SHARE_LINES = 80;
 const MAX_WRAPPERS = 4;

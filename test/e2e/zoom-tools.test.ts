@@ -194,7 +194,7 @@ describe("diff_wavelet_context", () => {
     scratch.write("many.py", text.replace("step_440", "renamed"));
     const { diff: peaks, truncated } = await diff("many.py", { limit: 500 });
     expect([truncated, peaks.summary]).toMatchObject([true, { added: 1, removed: 1, unchanged: 449 }]);
-    expect(peaks.changes.slice(-2).map(({ kind }) => kind)).toEqual(["removed", "added"]);
+    expect(peaks.changes.map(({ kind }) => kind).filter((kind) => kind !== "unchanged")).toEqual(["removed", "added"]);
   });
 
   test("sees an unsaved buffer", async () => {

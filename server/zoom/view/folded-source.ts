@@ -73,9 +73,9 @@ function ranksByDepth(analysis: Analysis, range: LineRange): number[] {
   const { lineFlags } = analysis.facts;
   return blocksOfLines(analysis, range).map((block, offset) => {
     const isProse = (lineFlags[first + offset]! & LineFlag.code) === 0;
-    // Within one depth the middle goes first, since the end says what comes of it all.
-    const fromAnEnd = Math.min(offset, START_ADVANTAGE * (last - first - offset));
-    return block.depth + (isProse ? 1 : 0) + fromAnEnd / (last - first + 1);
+    // The outer lines lose their middle first, since the end says what comes of it all.
+    const place = block.depth > 1 ? offset : Math.min(offset, START_ADVANTAGE * (last - first - offset));
+    return block.depth + (isProse ? 1 : 0) + place / (last - first + 1);
   });
 }
 
