@@ -1,6 +1,7 @@
 // Everything that Python can ask for.
 import { Dump, type SampleRequest } from "../../waveform/dump.ts";
 import { splitRange, type Variable } from "../../waveform/header.ts";
+import { tabulate } from "../../waveform/match-table.ts";
 import { matchPattern, type Pattern } from "../../waveform/pattern.ts";
 import type { ByteStream } from "../../waveform/text-window.ts";
 import type { FileMode } from "../messages.ts";
@@ -18,6 +19,13 @@ export interface Surroundings {
 
 export type Operations = Record<string, (args: never, callback: PatternCallback) => unknown>;
 
+interface MatchRequest {
+  pattern: Pattern;
+  cycles: Uint8Array;
+  times: Uint8Array;
+  plainCaptures: number[];
+}
+
 interface SignalFacts {
   name: string;
   width: number | null;
@@ -30,11 +38,14 @@ export function createOperations(surroundings: Surroundings): Operations {
   const { checkpoint } = surroundings;
   return {
     ...dumpOperations(surroundings),
-    match: ({ pattern }: { pattern: Pattern }, callback) =>
-      matchPattern(pattern, {
+    match({ pattern, cycles, times, plainCaptures }: MatchRequest, callback) {
+      const matches = matchPattern(pattern, {
         checkpoint,
         call: (fn, index, instance, captured) => callback(fn, index, instance, captured.join()),
-      }),
+      });
+      const axis = { cycles: new BigInt64Array(cycles.buffer), times: new BigInt64Array(times.buffer) };
+      return tabulate(matches, axis, plainCaptures);
+    },
     openFile: (request: { path: string; mode: FileMode }) => askHost("openFile", request),
     read: (request: { handle: number; length: number }) => new Uint8Array(askHost("read", request)),
     write: ({ handle, bytes }: { handle: number; bytes: Uint8Array }) => askHost("write", { handle }, bytes),

@@ -1,4 +1,4 @@
 // Run by the build.
-import { saveSnapshot } from "./pyodide.ts";
+import { saveSnapshot } from "./python.ts";
 
 await saveSnapshot();

@@ -11,7 +11,7 @@ if (process.permission?.has("fs.write") !== false) throw new Error("Node's permi
 const { limits, flags } = workerData as { limits: Limits; flags: Uint8Array };
 let turn: number | undefined;
 const engine: Engine = new Engine(limits, () => Atomics.load(flags, TURN_BYTE) === turn);
-const python: PythonSession = await startPython(engine, limits, flags);
+const python: PythonSession = await startPython(engine.forPython(), limits, flags);
 send({ done: null });
 
 for (;;) {

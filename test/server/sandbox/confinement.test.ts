@@ -117,9 +117,7 @@ test("a huge print, result or message is cut, with a count", async () => {
 });
 
 test.each([
-  ...["os", "sys", "subprocess", "socket", "js", "_engine", "pyodide.ffi", "json.decoder"].map(
-    (name) => `import ${name}`,
-  ),
+  ...["os", "sys", "subprocess", "socket", "js", "pyodide.ffi", "json.decoder"].map((name) => `import ${name}`),
   "from os import path",
   "from . import guard",
   "().__class__",
@@ -131,6 +129,7 @@ test.each([
   "getattr((), '__cla' + 'ss__')",
   "(x for x in ()).gi_frame",
   "match 1:\n    case object(__class__=c): pass",
+  "'{0.__class__}'.format(1)",
   "eval('1')",
   "vars(np)",
 ])("%j is not allowed", async (code) => {

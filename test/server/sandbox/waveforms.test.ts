@@ -126,7 +126,7 @@ m.status.value.tolist(), m.captures["at"].value.tolist(), m.captures["end"].valu
       [11, 12, 13, 14],
     ],
     [0, null],
-    "int64",
+    "uint64",
   ]);
 });
 

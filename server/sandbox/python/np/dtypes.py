@@ -61,7 +61,7 @@ class DType:
 BOOL = DType("bool", "b", "B")
 SIGNED = {bits: DType(f"int{bits}", "i", code) for bits, code in zip((8, 16, 32, 64), "bhiq")}
 UNSIGNED = {bits: DType(f"uint{bits}", "u", code) for bits, code in zip((8, 16, 32, 64), "BHIQ")}
-INT64, UINT64 = SIGNED[64], UNSIGNED[64]
+INT32, INT64, UINT64 = SIGNED[32], SIGNED[64], UNSIGNED[64]
 FLOAT64 = DType("float64", "f", "d")
 OBJECT = DType("object", "O")
 STRING = DType("str", "U")

@@ -31,7 +31,9 @@ def kernel_for(name: str, dtype: DType, divides_by_zero: bool) -> Kernel:
             return lambda dividend, divisor: PLAIN[name](dividend, divisor) if divisor else 0
         return careful.get(name, PLAIN[name])
     if dtype.kind == "f" and divides_by_zero:
-        return lambda dividend, divisor: PLAIN[name](dividend, divisor) if divisor else _by_zero(name, dividend, divisor)
+        return lambda dividend, divisor: (
+            PLAIN[name](dividend, divisor) if divisor else _by_zero(name, dividend, divisor)
+        )
     return _real_power if dtype.kind == "f" and name == "pow" else PLAIN[name]
 
 
@@ -48,7 +50,7 @@ def _by_zero(name: str, dividend: float, zero: float) -> float:
 def _real_power(base: float, exponent: float) -> float:
     try:
         return math.pow(base, exponent)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         if base < 0 and exponent % 1:
             return math.nan
         return math.copysign(math.inf, base) if exponent % 2 == 1 else math.inf

@@ -91,7 +91,9 @@ def histogram(
     edges = _even_edges(values, bins, range) if isinstance(bins, int) else asarray(bins)
     if any(low > high for low, high in pairwise(edges)):
         raise ValueError("the edges of bins must increase")
-    ordered = sorted(value for value in (asarray(values, FLOAT64) if edges.dtype is FLOAT64 else values) if value == value)
+    ordered = sorted(
+        value for value in (asarray(values, FLOAT64) if edges.dtype is FLOAT64 else values) if value == value
+    )
     counts = diff(make([*searchsorted(ordered, edges[:-1]), bisect_right(ordered, edges[-1])], INT64))
     return (counts / diff(edges) / counts.sum() if density else counts), edges
 

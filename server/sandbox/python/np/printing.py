@@ -51,7 +51,9 @@ def _format_reals(values: list[float]) -> list[str]:
     scientific = bool(sizes) and (max(sizes) >= 1e8 or min(sizes) < 1e-4 or max(sizes) / min(sizes) > 1000)
     parts = [_split_real(value, scientific) for value in values if math.isfinite(value)]
     digits = max((len(fraction) for _, fraction, _ in parts), default=0)
-    finite = (f"{whole}.{fraction.ljust(digits, '0' if scientific else ' ')}{power}" for whole, fraction, power in parts)
+    finite = (
+        f"{whole}.{fraction.ljust(digits, '0' if scientific else ' ')}{power}" for whole, fraction, power in parts
+    )
     return [next(finite) if math.isfinite(value) else repr(value) for value in values]
 
 

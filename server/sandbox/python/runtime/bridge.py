@@ -3,12 +3,28 @@
 import builtins
 import json
 from collections.abc import Callable
+from typing import Protocol
 
-import _engine
+
+class Engine(Protocol):
+    """What child/engine.ts offers."""
+
+    def call(self, operation: str, arguments: str, callback: Callable[..., object] | None) -> str: ...
+    def put(self, source: bytes | bytearray) -> int: ...
+    def take(self, key: int, target: bytearray) -> None: ...
+    def isInterrupted(self) -> bool: ...
+
+
+_engine: Engine
 
 
 class Interrupted(BaseException):
     """The run was told to stop. It is no `Exception`, so that `except Exception` lets it through."""
+
+
+def connect(engine: Engine) -> None:
+    global _engine
+    _engine = engine
 
 
 def call(operation: str, callback: Callable[..., object] | None = None, /, **arguments: object) -> object:

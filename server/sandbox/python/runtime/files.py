@@ -55,7 +55,9 @@ def open_file(
         raise ValueError(f"a session opens files with mode r, w, a or x, as text or with b; not {mode!r}")
     raw = _HostFile(os.fsdecode(file), access)
     buffered = (io.BufferedReader if access == "r" else io.BufferedWriter)(raw, _BUFFER_BYTES)
-    opened = buffered if "b" in mode else io.TextIOWrapper(buffered, encoding or "utf-8", errors, newline, buffering == 1)
+    opened = (
+        buffered if "b" in mode else io.TextIOWrapper(buffered, encoding or "utf-8", errors, newline, buffering == 1)
+    )
     if access != "r":
         _writers.add(opened)
     return opened

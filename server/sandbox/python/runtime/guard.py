@@ -3,6 +3,7 @@
 import ast
 import builtins
 import importlib
+import re
 from collections.abc import Callable
 from types import ModuleType
 
@@ -15,12 +16,25 @@ PURE_MODULES = (
 _SUBMODULES = {"collections": ("abc",)}
 # These look attributes up by name, or evaluate text.
 _WITHHELD = {"attrgetter", "methodcaller", "get_type_hints", "evaluate_forward_ref", "ForwardRef"}
-_HARMLESS_DUNDERS = {"__init__", "__name__", "__doc__", "__len__", "__post_init__"}
+_HARMLESS_DUNDERS = {"__init__", "__name__", "__doc__", "__len__", "__post_init__", "__repr__", "__str__", "__iter__"}
 _FRAME_ATTRIBUTES = {
     *("gi_frame", "gi_code", "cr_frame", "cr_code", "ag_frame", "ag_code", "tb_frame"),
     *("f_back", "f_builtins", "f_code", "f_globals", "f_locals"),
 }
-_REMOVED_BUILTINS = ("breakpoint", "compile", "eval", "exec", "exit", "globals", "help", "input", "locals", "quit", "vars")
+_FORMAT_FIELD_ATTRIBUTE = re.compile(r"\{\w*\.(__\w+__)")
+_REMOVED_BUILTINS = (
+    "breakpoint",
+    "compile",
+    "eval",
+    "exec",
+    "exit",
+    "globals",
+    "help",
+    "input",
+    "locals",
+    "quit",
+    "vars",
+)
 _NAMING_BUILTINS = ("getattr", "setattr", "delattr", "hasattr")
 
 
@@ -39,6 +53,8 @@ def _names_in(node: ast.AST) -> list[str]:
             return [name]
         case ast.MatchClass(kwd_attrs=names):
             return names
+        case ast.Constant(value=str(text)):
+            return _FORMAT_FIELD_ATTRIBUTE.findall(text)
     return []
 
 

@@ -5,6 +5,7 @@ import gc
 import io
 import json
 import linecache
+import random
 import signal
 import sys
 import traceback
@@ -18,7 +19,7 @@ from ..waves.pattern import Pattern
 from ..waves.reader import Reader
 from ..waves.waveform import Waveform
 from . import guard
-from .bridge import Interrupted, is_interrupted
+from .bridge import Engine, Interrupted, connect, is_interrupted
 from .files import flush_files
 from .summary import Summariser, cut
 from .tools import Code
@@ -49,13 +50,16 @@ class _Output(io.TextIOBase):
 
 
 class Session:
-    def __init__(self, max_chars: int, max_items: int, memory_mb: int) -> None:
+    def __init__(self, engine: Engine, max_chars: int, max_items: int, memory_mb: int) -> None:
+        connect(engine)
+        # Every session starts from the same saved memory.
+        random.seed()
         self._max_chars = max_chars
         self._max_items = max_items
         self._memory_mb = memory_mb
         self._runs = 0
         self._is_running = False
-        self._reserve: bytearray | None = None
+        self._reserve: bytearray | None = bytearray(_RESERVE_BYTES)
         self._namespace = _fresh_namespace()
         signal.signal(signal.SIGINT, self._on_interrupt)
 
@@ -84,8 +88,6 @@ class Session:
         return json.dumps({**outcome, "output": output.text()})
 
     def _evaluate(self, code: str) -> object:
-        if self._runs == 0:
-            self._take_reserve()
         self._runs += 1
         filename = f"{_RUN_PREFIX}{self._runs}>"
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
@@ -115,7 +117,9 @@ class Session:
         report = traceback.TracebackException.from_exception(error, lookup_lines=False, compact=True)
         lines = _user_frames(report.stack)
         if isinstance(error, MemoryError) and not error.args:
-            lines.append(f"MemoryError: the session's {self._memory_mb} MB are used up; del variables, or reset_session")
+            lines.append(
+                f"MemoryError: the session's {self._memory_mb} MB are used up; del variables, or reset_session"
+            )
         elif not isinstance(error, Interrupted):
             lines += [cut(line, _LONGEST_MESSAGE) for line in report.format_exception_only()]
         return "".join(lines).rstrip()
@@ -128,7 +132,9 @@ def _user_frames(stack: traceback.StackSummary) -> list[str]:
         if frame.filename.startswith(_RUN_PREFIX)
     ]
     if len(frames) > 2 * _FRAMES_AT_EACH_END + 1:
-        frames[_FRAMES_AT_EACH_END:-_FRAMES_AT_EACH_END] = [f"  … {len(frames) - 2 * _FRAMES_AT_EACH_END} more frames\n"]
+        frames[_FRAMES_AT_EACH_END:-_FRAMES_AT_EACH_END] = [
+            f"  … {len(frames) - 2 * _FRAMES_AT_EACH_END} more frames\n"
+        ]
     return ["Traceback (most recent call last):\n", *frames] if frames else []
 
 

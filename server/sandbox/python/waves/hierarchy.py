@@ -42,7 +42,11 @@ class Scope:
 
     def full_name(self, root: Scope | None = None) -> str:
         """The dotted path from the top, or from `root`."""
-        return self.name if self.parent_scope is None or self is root else join(self.parent_scope.full_name(root), self.name)
+        return (
+            self.name
+            if self.parent_scope is None or self is root
+            else join(self.parent_scope.full_name(root), self.name)
+        )
 
     @cached_property
     def signal_list(self) -> list[Signal]:
@@ -51,13 +55,17 @@ class Scope:
 
     @cached_property
     def child_scope_list(self) -> list[Scope]:
-        return [Scope(self._dump, index, name, self) for name, index in self._dump.call("listScopes", scope=self._index)]
+        return [
+            Scope(self._dump, index, name, self) for name, index in self._dump.call("listScopes", scope=self._index)
+        ]
 
     def _find_signal(self, name: str) -> Signal | None:
         """Also finds a selection of bits, and a bus that was dumped in pieces."""
         path = self.full_name()
         found = self._dump.call("findSignal", path=join(path, name))
-        return found and Signal(found["name"], found["name"][len(path) :].removeprefix("."), found["width"], found["range"])
+        return found and Signal(
+            found["name"], found["name"][len(path) :].removeprefix("."), found["width"], found["range"]
+        )
 
 
 def join(path: str, name: str) -> str:

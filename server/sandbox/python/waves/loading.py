@@ -77,6 +77,8 @@ def _values(signal: Fields, signed: bool) -> ndarray:
         return make(map(signal["strings"].__getitem__, UINT64.view(signal["indices"])), STRING)
     raw, size = signal["bytes"], signal["size"]
     if signal["width"] > 64:
-        return make((int.from_bytes(raw[at : at + size], "little", signed=signed) for at in range(0, len(raw), size)), OBJECT)
+        return make(
+            (int.from_bytes(raw[at : at + size], "little", signed=signed) for at in range(0, len(raw), size)), OBJECT
+        )
     dtype = INT64 if signed else UINT64
     return ndarray(dtype.view(raw), dtype)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from ..np.array import make, ndarray
 from .waveform import Waveform, array_of
 
 
@@ -21,6 +22,21 @@ class Match(NamedTuple):
     captures: dict[str, object]
 
 
+class Capture(Waveform):
+    """It has the type of its `source`, if there is just one and every instance reached it."""
+
+    def __init__(self, values: list[object], clock: ndarray, time: ndarray, name: str, source: Waveform | None) -> None:
+        self._source = source
+        if source is None or None in values:
+            super().__init__(array_of(values), clock, time, name=name)
+        else:
+            super().__init__(make(values, source.value.dtype), clock, time, source.width, source.signed, name)
+
+    def _keep(self, chosen: Waveform) -> Capture:
+        kept = self.mask(chosen)
+        return Capture(kept.value.tolist(), kept.clock, kept.time, self.name, self._source)
+
+
 class MatchResult:
     """Waveforms with one sample for each instance, at the cycle on which it started."""
 
@@ -30,15 +46,15 @@ class MatchResult:
         end: Waveform,
         duration: Waveform,
         status: Waveform,
-        captures: dict[str, Waveform],
-        warning: str | None,
+        captures: dict[str, Capture],
+        shared_events: int,
     ) -> None:
         self.start = start
         self.end = end
         self.duration = duration
         self.status = status
         self.captures = captures
-        self.warning = warning
+        self._shared_events = shared_events
 
     def __len__(self) -> int:
         return len(self.start)
@@ -46,7 +62,9 @@ class MatchResult:
     def __iter__(self) -> Iterator[Match]:
         for at, status in enumerate(self.status.value):
             captures = {name: wave.value[at] for name, wave in self.captures.items()}
-            yield Match(self.start.value[at], self.end.value[at], self.duration.value[at], MatchStatus(status), captures)
+            yield Match(
+                self.start.value[at], self.end.value[at], self.duration.value[at], MatchStatus(status), captures
+            )
 
     def __repr__(self) -> str:
         return f"MatchResult(total={len(self)}, ok={self.valid.value.sum()}, captures={list(self.captures)})"
@@ -55,15 +73,17 @@ class MatchResult:
     def valid(self) -> Waveform:
         return self.status == MatchStatus.OK
 
+    @property
+    def warning(self) -> str | None:
+        if not self._shared_events:
+            return None
+        return (
+            f"overlapping requests shared a response {self._shared_events} times; "
+            "if each has its own, give that wait a channel=, so that the oldest takes it"
+        )
+
     def filter_valid(self) -> MatchResult:
         valid = self.valid
         fields = (wave.mask(valid) for wave in (self.start, self.end, self.duration, self.status))
-        captures = {name: _retyped(wave.mask(valid)) for name, wave in self.captures.items()}
-        return MatchResult(*fields, captures, self.warning)
-
-
-def _retyped(capture: Waveform) -> Waveform:
-    """Without its `None`s, a capture may be an array of numbers again."""
-    if capture.width is None:
-        capture.value = array_of(capture.value)
-    return capture
+        captures = {name: wave._keep(valid) for name, wave in self.captures.items()}
+        return MatchResult(*fields, captures, self._shared_events)

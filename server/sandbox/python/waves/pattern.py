@@ -5,10 +5,10 @@ from itertools import batched
 from typing import Self
 
 from ..np.array import asarray, ndarray
-from ..np.dtypes import INT64, SIGNED
+from ..np.dtypes import INT32, INT64, UINT64, DType
 from ..runtime.bridge import call
-from .match_result import MatchResult
-from .waveform import Waveform, array_of, window
+from .match_result import Capture, MatchResult
+from .waveform import Waveform, window
 
 type Captures = dict[str, object]
 type Function = Callable[[int, Captures], object]
@@ -93,9 +93,20 @@ class _Match:
         scanned = window(self._axis.clock, start_cycle, end_cycle)
         limit = {} if timeout is None else {"timeout": timeout}
         pattern = {"steps": self._steps, "waves": self._truths, "from": scanned.start, "to": scanned.stop, **limit}
-        found = call("match", self._call, pattern=pattern)
-        self._record(_integers(found["captured"]))
-        return self._result(*(_integers(found[key]) for key in ("starts", "ends", "statuses")), found["sharedEvents"])
+        cycles, times = asarray(self._axis.clock, INT64), self._axis.time
+        times = times if times.dtype.itemsize == 8 and times.dtype.typecode else asarray(times, INT64)
+        plain = self._plain_captures()
+        axis = {"cycles": bytes(cycles._data), "times": bytes(times._data)}
+        table = call("match", self._call, pattern=pattern, plainCaptures=list(plain.values()), **axis)
+        self._record(_view(table["captured"], INT32))
+        start = _view(table["start"], INT64)
+        row_axis = asarray(start, UINT64), _view(table["startTime"], times.dtype)
+        fields = {name: _view(table[name], INT64) for name in ("start", "end", "duration")}
+        fields["status"] = _view(table["status"], INT32)
+        samples = {name: _view(raw, INT32) for name, raw in zip(plain, table["plainSamples"])}
+        captures = {name: self._capture(name, samples.get(name), *row_axis) for name in self._signals_by_name()}
+        waves = (Waveform(values, *row_axis, name=name) for name, values in fields.items())
+        return MatchResult(*waves, captures, table["sharedEvents"])
 
     def _encode(self, steps: list[Step]) -> list[Step]:
         return [{key: self._field(key, value) for key, value in step.items() if value is not None} for step in steps]
@@ -107,7 +118,9 @@ class _Match:
                 return {"wave": len(self._truths) - 1}
             case "condition" | "guard":
                 if not (callable(value) or isinstance(value, int)):
-                    raise TypeError(f"a condition is a waveform or a function (index, captures), not {type(value).__name__}")
+                    raise TypeError(
+                        f"a condition is a waveform or a function (index, captures), not {type(value).__name__}"
+                    )
                 return self._operand(value, lambda result: 1 if result else 0)
             case "count":
                 return self._operand(value, _count)
@@ -148,21 +161,29 @@ class _Match:
             else:
                 captures[name] = value
 
-    def _result(self, starts: ndarray, ends: ndarray, statuses: ndarray, shared_events: int) -> MatchResult:
-        clock, time = self._axis.clock[starts], self._axis.time[starts]
-        first, last = asarray(clock, INT64), asarray(self._axis.clock[ends], INT64)
-        fields = {"start": first, "end": last, "duration": last - first + 1, "status": statuses}
-        captures = {}
-        for name in dict.fromkeys(name.removesuffix("[]") for name, _ in self._sources):
-            values = array_of(self._captures.get(instance, {}).get(name) for instance in range(len(starts)))
-            captures[name] = Waveform(values, clock, time, name=name)
-        warning = (
-            f"overlapping requests shared a response {shared_events} times; "
-            "if each has its own, give that wait a channel=, so that the oldest takes it"
-        )
-        waves = (Waveform(values, clock, time, name=name) for name, values in fields.items())
-        return MatchResult(*waves, captures, warning if shared_events else None)
+    def _signals_by_name(self) -> dict[str, list[Waveform | Function]]:
+        signals: dict[str, list[Waveform | Function]] = {}
+        for name, signal in self._sources:
+            signals.setdefault(name.removesuffix("[]"), []).append(signal)
+        return signals
+
+    def _plain_captures(self) -> dict[str, int]:
+        """The captures that can be looked up in bulk afterwards, with their numbers."""
+        if self._functions or any(callable(signal) for _, signal in self._sources):
+            return {}
+        signals = self._signals_by_name()
+        return {name: at for at, (name, _) in enumerate(self._sources) if len(signals.get(name, ())) == 1}
+
+    def _capture(self, name: str, samples: ndarray | None, clock: ndarray, time: ndarray) -> Capture:
+        first, *others = self._signals_by_name()[name]
+        is_single = isinstance(first, Waveform) and not others and any(given == name for given, _ in self._sources)
+        if samples is None:
+            values = [self._captures.get(instance, {}).get(name) for instance in range(len(clock))]
+        else:
+            data = first.value._data
+            values = [None if at < 0 else data[at] for at in samples]
+        return Capture(values, clock, time, name, first if is_single else None)
 
 
-def _integers(raw: bytearray) -> ndarray:
-    return ndarray(SIGNED[32].view(raw), SIGNED[32])
+def _view(raw: bytearray, dtype: DType) -> ndarray:
+    return ndarray(dtype.view(raw), dtype)

@@ -87,7 +87,9 @@ class Reader:
     def _load(self, signal: str, clock: str, timing: Fields, unknown: int | str, signed: bool) -> Waveform:
         if not (isinstance(signal, str) and isinstance(clock, str)):
             raise TypeError("signal and clock are dotted paths, such as 'tb.clk'; load_changes needs no clock")
-        return self._dump.request({"signal": signal, "clock": clock, "unknown": unknown, "signed": bool(signed), **timing})
+        return self._dump.request(
+            {"signal": signal, "clock": clock, "unknown": unknown, "signed": bool(signed), **timing}
+        )
 
     def load_matched_waveforms(
         self,
@@ -113,7 +115,9 @@ class Reader:
         if mode not in ("single", "zip"):
             raise ValueError(f"mode is 'single' or 'zip', not {mode!r}")
         expression = Expression(expr, lambda name: bool(self.get_matched_signals(name, root_scope)))
-        operands = [self.load_matched_waveforms(path, clock, root_scope=root_scope, **options) for path in expression.paths]
+        operands = [
+            self.load_matched_waveforms(path, clock, root_scope=root_scope, **options) for path in expression.paths
+        ]
         keys = max(operands, key=len)
         if mode == "single" and len(keys) > 1:
             raise ValueError(f"a path in {expr!r} matches {len(keys)} signals; mode='zip' evaluates it for each")

@@ -31,7 +31,9 @@ class Waveform:
         self.signed = signed
         self.name = name
         if not len(self.value) == len(self.clock) == len(self.time):
-            raise ValueError(f"{len(self.value)} values do not match {len(self.clock)} cycles and {len(self.time)} times")
+            raise ValueError(
+                f"{len(self.value)} values do not match {len(self.clock)} cycles and {len(self.time)} times"
+            )
 
     def __len__(self) -> int:
         return len(self.value)
@@ -40,7 +42,9 @@ class Waveform:
         return f"Waveform(name={self.name!r}, width={self.width}, signed={self.signed}, length={len(self)})"
 
     def __bool__(self) -> bool:
-        raise TypeError("a waveform is not one truth value; use &, | and ~ for and, or and not, and bracket comparisons")
+        raise TypeError(
+            "a waveform is not one truth value; use &, | and ~ for and, or and not, and bracket comparisons"
+        )
 
     def __iter__(self) -> None:
         raise TypeError("a waveform is not an array; use its .value")
@@ -58,7 +62,9 @@ class Waveform:
 
     def _check_aligned(self, other: Waveform) -> None:
         if len(other) != len(self):
-            raise ValueError(f"waveforms of {len(self)} and {len(other)} samples do not line up; use one clock and window")
+            raise ValueError(
+                f"waveforms of {len(self)} and {len(other)} samples do not line up; use one clock and window"
+            )
 
     def copy(self) -> Waveform:
         return self._pick(slice(None))
@@ -88,7 +94,9 @@ class Waveform:
     def slice(self, begin_idx: int | None = None, end_idx: int | None = None, include_end: bool = False) -> Waveform:
         return self._pick(slice(begin_idx, (end_idx + 1 or None) if include_end and end_idx is not None else end_idx))
 
-    def time_slice(self, begin_time: int | None = None, end_time: int | None = None, include_end: bool = False) -> Waveform:
+    def time_slice(
+        self, begin_time: int | None = None, end_time: int | None = None, include_end: bool = False
+    ) -> Waveform:
         return self._pick(window(self.time, begin_time, end_time, include_end))
 
     def cycle_slice(
@@ -116,7 +124,10 @@ class Waveform:
 
     @staticmethod
     def merge(
-        waves: Sequence[Waveform], func: Callable[[list[Scalar]], object], width: int | None = None, signed: bool = False
+        waves: Sequence[Waveform],
+        func: Callable[[list[Scalar]], object],
+        width: int | None = None,
+        signed: bool = False,
     ) -> Waveform:
         for wave in waves:
             waves[0]._check_aligned(wave)
@@ -165,7 +176,9 @@ class Waveform:
 
     def _single_bit(self) -> Waveform:
         if self.width != 1:
-            raise ValueError(f"edges need a waveform of one bit, not of width {self.width}; `w != w.back()` finds changes")
+            raise ValueError(
+                f"edges need a waveform of one bit, not of width {self.width}; `w != w.back()` finds changes"
+            )
         return self._unsigned_bits()
 
     # Bits
@@ -184,7 +197,9 @@ class Waveform:
         if self.signed:
             return self.copy()
         sign = 1 << self._bit_width() - 1
-        return self._with(array_of(((value & 2 * sign - 1 ^ sign) - sign for value in self.value), self.width), self.width, True)
+        return self._with(
+            array_of(((value & 2 * sign - 1 ^ sign) - sign for value in self.value), self.width), self.width, True
+        )
 
     def __getitem__(self, bits: int | slice) -> Waveform:
         width = self._bit_width()
@@ -195,7 +210,9 @@ class Waveform:
         return self._with(self._low_bits(self.value >> low if low else self.value, high - low + 1), high - low + 1)
 
     def __invert__(self) -> Waveform:
-        return self._with(~self.value if self.signed else self._low_bits(~self.value, self._bit_width()), self.width, self.signed)
+        return self._with(
+            ~self.value if self.signed else self._low_bits(~self.value, self._bit_width()), self.width, self.signed
+        )
 
     def __neg__(self) -> Waveform:
         return self * -1
@@ -228,7 +245,9 @@ class Waveform:
 
 def window(axis: ndarray, begin: float | None, end: float | None, include_end: bool = False) -> slice:
     first = 0 if begin is None else ordering.searchsorted(axis, begin)
-    return slice(first, len(axis) if end is None else ordering.searchsorted(axis, end, "right" if include_end else "left"))
+    return slice(
+        first, len(axis) if end is None else ordering.searchsorted(axis, end, "right" if include_end else "left")
+    )
 
 
 def array_of(values: Iterable[object], width: int | None = None) -> ndarray:
