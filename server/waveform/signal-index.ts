@@ -127,6 +127,6 @@ function likeness(wanted: string): (text: string) => number {
   const wantedPairs = new Set(pairsOf(wanted));
   return (text) => {
     const pairs = pairsOf(text);
-    return pairs.filter((pair) => wantedPairs.has(pair)).length / Math.max(pairs.length, wanted.length + 1);
+    return new Set(pairs.filter((pair) => wantedPairs.has(pair))).size / Math.max(pairs.length, wanted.length + 1);
   };
 }

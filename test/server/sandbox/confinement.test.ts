@@ -60,8 +60,10 @@ describe("a run past its time", () => {
     expect(await hasty.value("n > 0")).toBe(true);
   });
 
-  test("is interrupted within the pattern matcher", async () => {
-    const code = "Pattern().wait(Waveform([1], [0], [0], 1)).repeat(Pattern(), 10**15).match()";
+  test.each([
+    ["the pattern matcher", "Pattern().wait(Waveform([1], [0], [0], 1)).repeat(Pattern(), 10**15).match()"],
+    ["a sleep", "import time\ntime.sleep(1000)"],
+  ])("is interrupted within %s", async (_, code) => {
     expect(await hasty.error(code)).toMatch(/TimeoutError.*variables are kept/);
   });
 

@@ -130,6 +130,12 @@ m.status.value.tolist(), m.captures["at"].value.tolist(), m.captures["end"].valu
   ]);
 });
 
+test("a capture has its signal's width once every instance has reached it", async () => {
+  const found = await session.value(`m = Pattern().wait(bit).delay(2).capture("a", a).match()
+show([m.captures["a"], m.filter_valid().captures["a"][3:2]])`);
+  expect(found).toEqual(["None: [15, None]", "2: [3]"]);
+});
+
 describe("readers", () => {
   test.each([
     [`r.get_matched_signals("top.u{0..3}.cnt")`, { "(0,)": "top.u0.cnt[3:0]", "(1,)": "top.u1.cnt[3:0]" }],

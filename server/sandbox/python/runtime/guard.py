@@ -4,6 +4,7 @@ import ast
 import builtins
 import importlib
 import re
+import time
 from collections.abc import Callable
 from types import ModuleType
 
@@ -124,4 +125,13 @@ def _public_copy(name: str) -> ModuleType:
             setattr(copy, key, value)
     for sub in _SUBMODULES.get(name, ()):
         setattr(copy, sub, _public_copy(f"{name}.{sub}"))
+    if name == "time":
+        copy.sleep = _sleep
     return copy
+
+
+def _sleep(seconds: float) -> None:
+    """Pyodide's own cannot be interrupted."""
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        time.sleep(min(left, 0.01))

@@ -20,6 +20,9 @@ class LazyWaveform(Waveform):
         self.name = name
         self.signed = request["signed"]
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_SAMPLE_FIELDS]
+
     def __getattr__(self, name: str) -> object:
         if name not in _SAMPLE_FIELDS:
             raise AttributeError(f"a waveform has no {name!r}", name=name, obj=self)
