@@ -28,7 +28,7 @@ export interface Links {
   /** The files that they lead to. */
   readonly files: readonly GraphFile[];
   /** Per site, the target's place in `files` above the outcome's bits. */
-  readonly outcomes: Uint16Array | Uint32Array;
+  readonly outcomes: Uint32Array;
   /** Per site, the target's symbol plus one, or zero for the file itself. */
   readonly symbols: Uint32Array;
   readonly edgeCount: number;
@@ -37,6 +37,8 @@ export interface Links {
   readonly topics: readonly Topic[];
   /** The hashes of the names that were looked for in any file, sorted. */
   readonly names: Int32Array;
+  /** The same of the names at sites that have no target. */
+  readonly unresolved: Int32Array;
 }
 
 export class GraphFile {
@@ -75,4 +77,23 @@ export class GraphFile {
 export interface Place {
   readonly file: GraphFile;
   readonly symbol: number;
+}
+
+export function byPath(a: GraphFile, b: GraphFile): number {
+  return a.path < b.path ? -1 : 1;
+}
+
+export function isUnresolved(outcome: number): boolean {
+  return (outcome & OUTCOME_MASK) >= Outcome.missing && (outcome & OUTCOME_MASK) !== Outcome.none;
+}
+
+export function includesSorted(values: Int32Array, value: number): boolean {
+  let low = 0;
+  let high = values.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return values[low] === value;
 }

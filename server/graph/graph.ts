@@ -1,8 +1,10 @@
 // The symbols of a workspace and the edges between them. Files are resolved when a question needs them, or ahead
 // of that through `settle`; either way the answers are those of a graph built from scratch.
 import { type FileSummary, Sites, SymbolFlag, Symbols, Todos } from "../syntax/usage/summary.ts";
-import { edgeAt, targetOf } from "./edges.ts";
-import type { GraphFile, Place } from "./file.ts";
+import { hashText } from "../syntax/usage/terms.ts";
+import { dependents, Incoming } from "./incoming.ts";
+import { edgeAt } from "./edges.ts";
+import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from "./file.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
 import { membersOf, overridden } from "./resolve/dispatch.ts";
@@ -14,30 +16,25 @@ const CONSTRUCTOR = /^__(?:init|new)__$/;
 
 export class Graph {
   private readonly store = new Store();
-  /** For the files last asked about: per symbol plus one, the sites that lead to it. */
-  private readonly incoming = new Map<GraphFile, Map<number, [GraphFile, number][]>>();
+  private readonly incoming = new Incoming(this.store);
   private sortedPaths: string[] | undefined;
 
   setFile(path: string, summary: FileSummary): void {
     if (!this.hasFile(path)) this.sortedPaths = undefined;
     this.store.set(path, summary);
-    this.incoming.clear();
   }
 
   removeFile(path: string): void {
     this.sortedPaths = undefined;
     this.store.remove(path);
-    this.incoming.clear();
   }
 
   setManifest(path: string, text: string): void {
     this.store.setManifest(path, parseManifest(path, text));
-    this.incoming.clear();
   }
 
   removeManifest(path: string): void {
     this.store.setManifest(path, undefined);
-    this.incoming.clear();
   }
 
   hasFile(path: string): boolean {
@@ -132,20 +129,18 @@ export class Graph {
   edgesTo(id: string): Edge[] {
     const place = this.locate(id);
     if (!place) return [];
-    this.settle();
-    const sites = this.incomingOf(place.file).get(place.symbol) ?? [];
-    return sites.map(([file, site]) => edgeAt(this.store.names, file, file.links!, site)!);
+    return this.incoming.sitesTo(place).map(([file, site]) => edgeAt(this.store.names, file, file.links!, site)!);
   }
 
   unresolvedNamed(name: string): Edge[] {
-    return this.files().flatMap((path) => {
-      const file = this.store.files.get(path)!;
-      const { summary } = file;
-      if (!summary.mentions(name)) return [];
-      return this.edgesWhere(
-        file,
-        (site) => !targetOf(file.links!, site) && summary.writtenName(summary.get(Sites.term, site)) === name,
-      );
+    const hash = hashText(name);
+    const files: GraphFile[] = [];
+    for (const file of this.store.files.values()) {
+      if (file.links ? includesSorted(file.links.unresolved, hash) : file.summary.mentions(name)) files.push(file);
+    }
+    return files.sort(byPath).flatMap((file) => {
+      const nameAt = (site: number): string => file.summary.writtenName(file.summary.get(Sites.term, site));
+      return this.edgesWhere(file, (site) => isUnresolved(file.links!.outcomes[site]!) && nameAt(site) === name);
     });
   }
 
@@ -236,29 +231,6 @@ export class Graph {
     }
     return edges;
   }
-
-  private incomingOf(target: GraphFile): Map<number, [GraphFile, number][]> {
-    let bySymbol = this.incoming.get(target);
-    if (bySymbol) return bySymbol;
-    bySymbol = new Map();
-    for (const file of dependents(target).sort((a, b) => (a.path < b.path ? -1 : 1))) {
-      for (let site = 0; site < file.links!.outcomes.length; site++) {
-        const place = targetOf(file.links!, site);
-        if (place?.file !== target) continue;
-        if (!bySymbol.has(place.symbol)) bySymbol.set(place.symbol, []);
-        bySymbol.get(place.symbol)!.push([file, site]);
-      }
-    }
-    if (this.incoming.size >= MAX_INDEXED_FILES) this.incoming.clear();
-    this.incoming.set(target, bySymbol);
-    return bySymbol;
-  }
-}
-
-const MAX_INDEXED_FILES = 256;
-
-function dependents(file: GraphFile): GraphFile[] {
-  return [...(file.topic.readers ?? [])].filter((reader) => reader.links!.files.includes(file));
 }
 
 function isConstructor({ kind, name }: GraphSymbol): boolean {

@@ -1,7 +1,7 @@
 // The files of a workspace and their links, kept so that a change unlinks only the files that it can affect.
 import { type FileSummary, Summary, Symbols } from "../syntax/usage/summary.ts";
 import { changedNames } from "./changes.ts";
-import { GraphFile, type Links, OUTCOME_BITS } from "./file.ts";
+import { GraphFile, includesSorted, type Links, OUTCOME_BITS } from "./file.ts";
 import { asksOnlyPresence, Key, keysOf, symbolNamesOf } from "./keys.ts";
 import { type Manifest, Manifests } from "./manifests.ts";
 import { stemOf } from "./paths.ts";
@@ -20,6 +20,8 @@ export class Store implements Workspace {
   readonly manifests = new Manifests();
   /** How many times a file has been resolved. */
   resolved = 0;
+  /** Changes whenever any links do. */
+  version = 0;
 
   set(path: string, summary: FileSummary): void {
     if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);
@@ -56,6 +58,7 @@ export class Store implements Workspace {
     for (const topic of file.links.topics) topic.addReader(file);
     this.pending.delete(file);
     this.resolved++;
+    this.version++;
     return file.links;
   }
 
@@ -101,6 +104,7 @@ export class Store implements Workspace {
   private unlink(file: GraphFile): void {
     for (const topic of file.links?.topics ?? []) topic.removeReader(file);
     file.links = undefined;
+    this.version++;
     this.pending.add(file);
   }
 }
@@ -121,13 +125,3 @@ function renumber({ files, outcomes, symbols }: Links, target: GraphFile, moved:
     if (outcomes[site]! >>> OUTCOME_BITS === slot) symbols[site] = moved[symbols[site]!]!;
 }
 
-function includesSorted(values: Int32Array, value: number): boolean {
-  let low = 0;
-  let high = values.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle]! < value) low = middle + 1;
-    else high = middle;
-  }
-  return values[low] === value;
-}

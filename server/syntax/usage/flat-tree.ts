@@ -1,20 +1,12 @@
 // A copy of a syntax tree's named nodes in one array, since every question to tree-sitter itself is a call into WASM.
 import type { Language, Tree } from "web-tree-sitter";
+import { AFTER, copyNodes, END, FIELD, START, TYPE, WIDTH } from "./copy-nodes.ts";
 
 /** A node of a `FlatTree`. Zero is no node, and has no type, text or children. */
 export type Node = number;
 export const NONE: Node = 0;
 
-const TYPE = 0;
-const FIELD = 1;
-const START = 2;
-const END = 3;
-/** The node after this one's last descendant. */
-const AFTER = 4;
-const WIDTH = 5;
-
 interface Vocabulary {
-  /** By id; empty for a node that is not named. */
   readonly types: readonly string[];
   readonly comments: readonly boolean[];
   readonly fields: readonly string[];
@@ -39,45 +31,14 @@ export class FlatTree {
   readonly root: Node = WIDTH;
   readonly source: string;
   /** The start and end of each comment. Comments are not nodes. */
-  private readonly comments: number[] = [];
+  private readonly comments: readonly number[];
   private readonly vocabulary: Vocabulary;
-  private cells: Int32Array;
+  private readonly cells: Int32Array;
 
   constructor(tree: Tree, source: string) {
     this.source = source;
     this.vocabulary = vocabularyOf(tree.language);
-    this.cells = new Int32Array((tree.rootNode.descendantCount + 2) * WIDTH);
-    this.copy(tree);
-  }
-
-  private copy(tree: Tree): void {
-    const { cells, vocabulary } = this;
-    const cursor = tree.walk();
-    const open: Node[] = [];
-    let next = this.root;
-    do {
-      const type = cursor.nodeTypeId;
-      if (vocabulary.comments[type]) {
-        this.comments.push(cursor.startIndex, cursor.endIndex);
-      } else if (vocabulary.types[type] !== "") {
-        const node = next;
-        next += WIDTH;
-        cells[node + TYPE] = type;
-        cells[node + FIELD] = cursor.currentFieldId;
-        cells[node + START] = cursor.startIndex;
-        cells[node + END] = cursor.endIndex;
-        cells[node + AFTER] = next;
-        if (cursor.gotoFirstChild()) {
-          open.push(node);
-          continue;
-        }
-      }
-      while (open.length > 0 && !cursor.gotoNextSibling()) {
-        cursor.gotoParent();
-        cells[open.pop()! + AFTER] = next;
-      }
-    } while (open.length > 0);
-    cursor.delete();
+    ({ cells: this.cells, comments: this.comments } = copyNodes(tree, this.vocabulary.comments));
   }
 
   type(node: Node): string {
