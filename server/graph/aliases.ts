@@ -27,7 +27,8 @@ export function filesThatMayReach(files: readonly GraphFile[], { file, symbol }:
 
 /** A class is also called as `super` or through whatever holds it. */
 function hasTable(summary: Summary, symbol: number): boolean {
-  for (let table = 0; table < summary.count(Tables.symbol); table++) if (summary.get(Tables.symbol, table) === symbol + 1) return true;
+  for (let table = 0; table < summary.count(Tables.symbol); table++)
+    if (summary.get(Tables.symbol, table) === symbol + 1) return true;
   return false;
 }
 
@@ -38,8 +39,14 @@ function termsNaming(summary: Summary, name: string): Set<number> {
     const op = summary.get(Terms.op, term);
     const a = summary.get(Terms.a, term);
     const b = summary.get(Terms.b, term);
-    if (op === Op.name || op === Op.member ? summary.stringIs(b, name) : op === Op.symbol && summary.stringIs(summary.get(Symbols.name, a), name)) naming.add(term);
-    else if ((op === Op.type || op === Op.either) && (naming.has(a) || (op === Op.either && naming.has(b)))) naming.add(term);
+    if (
+      op === Op.name || op === Op.member
+        ? summary.stringIs(b, name)
+        : op === Op.symbol && summary.stringIs(summary.get(Symbols.name, a), name)
+    )
+      naming.add(term);
+    else if ((op === Op.type || op === Op.either) && (naming.has(a) || (op === Op.either && naming.has(b))))
+      naming.add(term);
   }
   return naming;
 }

@@ -2,9 +2,9 @@
 // of that through `settle`; either way the answers are those of a graph built from scratch.
 import { type FileSummary, Sites, SymbolFlag, Symbols, Todos } from "../syntax/usage/summary.ts";
 import { hashText } from "../syntax/usage/terms.ts";
-import { dependents, Incoming } from "./incoming.ts";
 import { edgeAt } from "./edges.ts";
 import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from "./file.ts";
+import { dependents, Incoming } from "./incoming.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
 import { membersOf, overridden } from "./resolve/dispatch.ts";

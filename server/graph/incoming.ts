@@ -32,7 +32,8 @@ export class Incoming {
   private resolveFor(place: Place): void {
     const { store } = this;
     const isWorthIt = store.pending.size > FEW_FILES && this.partialAnswers++ < MAX_PARTIAL_ANSWERS;
-    for (const file of (isWorthIt && filesThatMayReach([...store.files.values()], place)) || store.pending) store.linksOf(file);
+    for (const file of (isWorthIt && filesThatMayReach([...store.files.values()], place)) || store.pending)
+      store.linksOf(file);
     if (store.pending.size === 0) this.partialAnswers = 0;
   }
 }

@@ -124,4 +124,3 @@ function renumber({ files, outcomes, symbols }: Links, target: GraphFile, moved:
   for (let site = 0; site < symbols.length; site++)
     if (outcomes[site]! >>> OUTCOME_BITS === slot) symbols[site] = moved[symbols[site]!]!;
 }
-

@@ -52,6 +52,8 @@ function sortOf(candidate: Candidate): Sort {
   }
   const kind = summary.kindOf(symbol);
   if (isCallableKind(kind)) return "callable";
+  // Go's files for different platforms may define a name as a struct here and an alias there.
+  if (summary.language === "go" && isTypeKind(kind)) return "type";
   if (kind === "class" || kind === "struct" || kind === "enum") return "class";
   return kind === "module" || kind === "namespace" ? "namespace" : isTypeKind(kind) ? "type" : "variable";
 }

@@ -41,7 +41,8 @@ class Linker {
     const kind = SITE_KINDS[this.file.summary.get(Sites.kind, site)]!;
     const value = this.denoted(site, kind);
     const imported = kind === "imports" && (value.is === "module" || value.is === "space") && value.file;
-    if (value.is === "symbol") this.point(site, value, Outcome[value.resolution] | (value.direct && kind === "calls" ? DIRECT : 0));
+    if (value.is === "symbol")
+      this.point(site, value, Outcome[value.resolution] | (value.direct && kind === "calls" ? DIRECT : 0));
     else if (imported) this.point(site, { file: imported, symbol: -1 }, Outcome.static);
     else this.outcomes[site] = outcomeOf(value, kind);
     const from = kind === "imports" && this.packageOf(value);
@@ -60,7 +61,8 @@ class Linker {
   links(): Links {
     const { outcomes, symbols, edgeCount, packages, view } = this;
     const unresolved = new Set<number>();
-    for (let site = 0; site < outcomes.length; site++) if (isUnresolved(outcomes[site]!)) unresolved.add(hashText(this.nameAt(site)));
+    for (let site = 0; site < outcomes.length; site++)
+      if (isUnresolved(outcomes[site]!)) unresolved.add(hashText(this.nameAt(site)));
     const hashes = new Int32Array([...view.names, ...unresolved]);
     return {
       files: [...this.targets.keys()],
@@ -96,13 +98,16 @@ class Linker {
     const value = isCall ? evaluator.callee(frame, term) : evaluator.evaluate(frame, term);
     if (kind === "imports" || kind === "references") return value;
     // In `class Base(Base)` the base is an earlier thing of that name.
-    const isItself = value.is === "symbol" && value.file === file && value.symbol === file.summary.get(Sites.from, site) - 1;
+    const isItself =
+      value.is === "symbol" && value.file === file && value.symbol === file.summary.get(Sites.from, site) - 1;
     if (kind !== "calls" && isItself) return OPAQUE;
     // `super(…)` and `cls(…)` call a class without naming it.
     const type = value.is === "super" ? (evaluator.basesOf(value.of)[0] ?? value) : evaluator.wholeModule(value);
     if (type.is !== "table" || (type.instance && isCall && value.is !== "super")) return type;
     const symbol = type.file.summary.get(Tables.symbol, type.table) - 1;
-    return symbol < 0 ? type : { is: "symbol", file: type.file, symbol, resolution: "typed", direct: value.is === "super" };
+    return symbol < 0
+      ? type
+      : { is: "symbol", file: type.file, symbol, resolution: "typed", direct: value.is === "super" };
   }
 
   private packageOf(value: Value): string | undefined {

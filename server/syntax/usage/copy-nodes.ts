@@ -39,13 +39,19 @@ export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNode
   const [bytes, shorts, words] = [new Uint8Array(memory), new Uint16Array(memory), new Uint32Array(memory)];
   const grammar = (tree.language as unknown as { 0: number })[0];
   const pointer = (offset: number): number => words[(grammar + offset) >> 2]!;
-  const [slices, entries, metadata, aliases] = [pointer(Grammar.fieldSlices), pointer(Grammar.fieldEntries), pointer(Grammar.metadata), pointer(Grammar.aliases)];
+  const [slices, entries, metadata, aliases] = [
+    pointer(Grammar.fieldSlices),
+    pointer(Grammar.fieldEntries),
+    pointer(Grammar.metadata),
+    pointer(Grammar.aliases),
+  ];
   const maxAliases = shorts[(grammar + Grammar.maxAliases) >> 1]!;
 
   const fieldOf = (production: number, index: number): number => {
     const first = entries + 4 * shorts[(slices >> 1) + 2 * production]!;
     const end = first + 4 * shorts[(slices >> 1) + 2 * production + 1]!;
-    for (let entry = first; entry < end; entry += 4) if (bytes[entry + 2] === index && bytes[entry + 3] === 0) return shorts[entry >> 1]!;
+    for (let entry = first; entry < end; entry += 4)
+      if (bytes[entry + 2] === index && bytes[entry + 3] === 0) return shorts[entry >> 1]!;
     return 0;
   };
 
@@ -56,7 +62,15 @@ export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNode
   let position = 0;
   // The subtree being visited: its remaining children, its production, how many of its children were not extras,
   // the field that a hidden subtree hands down, its copy if it has one, and where it ends.
-  let [slot, lastSlot, production, index, inherited, parent, parentEnd] = [root.id, root.id + SUBTREE_SIZE, 0, 0, 0, 0, 0];
+  let [slot, lastSlot, production, index, inherited, parent, parentEnd] = [
+    root.id,
+    root.id + SUBTREE_SIZE,
+    0,
+    0,
+    0,
+    0,
+    0,
+  ];
   for (;;) {
     if (slot === lastSlot) {
       if (top === 0) break;
@@ -85,7 +99,8 @@ export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNode
     const isNamed = isVisible && (isError || bytes[metadata + METADATA_SIZE * symbol + 1] !== 0);
     const isKept = isNamed && (isError || !isComment[symbol]);
     const descends = childCount > 0 && (isKept || !isVisible);
-    const field = isExtra || !(isKept || descends) ? 0 : (!isPlain && slices !== 0 && fieldOf(production, index)) || inherited;
+    const field =
+      isExtra || !(isKept || descends) ? 0 : (!isPlain && slices !== 0 && fieldOf(production, index)) || inherited;
     slot += SUBTREE_SIZE;
     if (!isExtra) index++;
     const node = isKept ? next : 0;
@@ -117,6 +132,7 @@ export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNode
     parent = node;
     parentEnd = end;
   }
-  if (cells[WIDTH + END] !== root.endIndex) throw new Error("This version of web-tree-sitter lays out its trees in an unknown way.");
+  if (cells[WIDTH + END] !== root.endIndex)
+    throw new Error("This version of web-tree-sitter lays out its trees in an unknown way.");
   return { cells, comments };
 }

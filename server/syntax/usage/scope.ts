@@ -102,7 +102,7 @@ export function lookUp(start: Scope, name: string, at: number, use: Use, scoping
       table ??= scope.table;
       if (bindings) return { bindings, table };
     } else if (bindings) {
-      const fitting = use === "value" ? bindings : bindings.filter((binding) => fits(binding, use, scoping));
+      const fitting = fittingUse(bindings, use, scoping);
       const late = scoping.assignmentDeclares === true && scope.kind === "function";
       const live = late && inClosure ? fitting : reaching(fitting, at);
       if (live.length > 0) return { bindings: live, table: undefined };
@@ -113,15 +113,21 @@ export function lookUp(start: Scope, name: string, at: number, use: Use, scoping
   return { bindings: [], table };
 }
 
-function fits({ role, symbol }: Binding, use: Use, scoping: Scoping): boolean {
-  if (use === "call") return !scoping.separateFunctions || symbol !== undefined || role !== undefined;
-  return scoping.assignmentDeclares || role !== undefined || (symbol !== undefined && isTypeKind(symbol.kind));
+function fittingUse(bindings: readonly Binding[], use: Use, scoping: Scoping): readonly Binding[] {
+  if (use === "call" && scoping.separateFunctions) return bindings.filter(({ role, symbol }) => role || symbol);
+  if (use !== "type" || scoping.assignmentDeclares) return bindings;
+  return bindings.filter(({ role, symbol }) => role || (symbol && isTypeKind(symbol.kind)));
 }
+
+/** Long runs of assignments are skipped through in strides of this many. */
+const STRIDE = 64;
 
 /** The bindings whose value can still be there at an offset, the latest first. */
 function reaching(bindings: readonly Binding[], at: number): Binding[] {
   const live: Binding[] = [];
-  for (let index = bindings.length - 1; index >= 0 && live.length <= MAX_ALTERNATIVES; index--) {
+  let index = bindings.length - 1;
+  while (index >= STRIDE && (bindings[index - STRIDE]!.from ?? 0) > at) index -= STRIDE;
+  for (; index >= 0 && live.length <= MAX_ALTERNATIVES; index--) {
     const binding = bindings[index]!;
     if (binding.from !== undefined && binding.from > at) continue;
     live.push(binding);

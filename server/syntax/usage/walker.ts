@@ -38,6 +38,8 @@ export interface UsageRules extends Conventions {
 
 /** What lies deeper is read afterwards, from an empty stack, and only its value is lost. */
 const MAX_DEPTH = 150;
+/** A callee may go a little deeper, so that it is not parted from its call. */
+const SLACK = 20;
 
 export class Walker extends Recorder {
   readonly tree: FlatTree;
@@ -77,18 +79,20 @@ export class Walker extends Recorder {
 
   /** What a node denotes. A name or member is not recorded: the caller knows what kind of site it is. */
   denote(node: Node, rule: Rule | undefined = this.rules.values[this.tree.type(node)]): Expression {
-    if (!node) return UNKNOWN;
-    if (this.depth > MAX_DEPTH) {
-      this.tooDeep.push([node, this.scope]);
-      return UNKNOWN;
-    }
+    if (!node || this.postpones(node, MAX_DEPTH + SLACK)) return UNKNOWN;
     this.depth++;
     const value = rule ? rule(this, node) : this.readChildren(node);
     this.depth--;
     return value ?? UNKNOWN;
   }
 
+  private postpones(node: Node, limit: number): boolean {
+    if (this.depth > limit) this.tooDeep.push([node, this.scope]);
+    return this.depth > limit;
+  }
+
   read(node: Node): Expression {
+    if (this.postpones(node, MAX_DEPTH)) return UNKNOWN;
     const value = this.denote(node);
     this.use("references", value);
     return value;

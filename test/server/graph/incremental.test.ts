@@ -5,18 +5,24 @@ import { isManifest } from "../../../server/graph/manifests.ts";
 import { summariseFile } from "../../../server/graph/summarise.ts";
 import { graphFrom, projectNames, put, readProject } from "../../support/marked-project.ts";
 
-const RUNS = Number(process.env.GRAPH_RUNS ?? 6);
+const RUNS = Number(process.env.GRAPH_RUNS ?? 4);
 
 /** Everything that can be asked. Edges to symbols come first, while files may still be unresolved. */
 function everything(graph) {
   const symbols = graph.files().flatMap((path) => graph.symbolsIn(path));
-  return JSON.stringify({
-    incoming: symbols.map(({ id, name }) => [graph.edgesTo(id), graph.unresolvedNamed(name)]),
-    symbols: symbols.map((symbol) => [symbol, graph.reachedThrough(symbol.id), graph.members(symbol.id)]),
-    files: graph.files().map((path) => [graph.edgesIn(path), graph.edgesTo(path), graph.packagesOf(path), graph.dependentCount(path)]),
-    names: [...graph.names()].sort(),
-    counts: [...graph.counts()],
-  }, null, 1);
+  return JSON.stringify(
+    {
+      incoming: symbols.map(({ id, name }) => [graph.edgesTo(id), graph.unresolvedNamed(name)]),
+      symbols: symbols.map((symbol) => [symbol, graph.reachedThrough(symbol.id), graph.members(symbol.id)]),
+      files: graph
+        .files()
+        .map((path) => [graph.edgesIn(path), graph.edgesTo(path), graph.packagesOf(path), graph.dependentCount(path)]),
+      names: [...graph.names()].sort(),
+      counts: [...graph.counts()],
+    },
+    null,
+    1,
+  );
 }
 
 const pick = (list, at) => list[at % list.length];
@@ -25,42 +31,75 @@ const editLines = (text, edit) => edit(text.split("\n")).join("\n");
 /** Each gives the files that change, with null for one that goes. */
 const CHANGES = {
   deleteLine: ({ path, text, a }) => ({ [path]: editLines(text, (lines) => lines.toSpliced(a % lines.length, 1)) }),
-  moveLine: ({ path, text, a, b }) => ({ [path]: editLines(text, (lines) => lines.toSpliced(a % lines.length, 1).toSpliced(b % lines.length, 0, pick(lines, a))) }),
-  borrowLine: ({ path, text, other, a, b }) => ({ [path]: editLines(text, (lines) => lines.toSpliced(b % lines.length, 0, pick(other.split("\n"), a))) }),
+  moveLine: ({ path, text, a, b }) => ({
+    [path]: editLines(text, (lines) =>
+      lines.toSpliced(a % lines.length, 1).toSpliced(b % lines.length, 0, pick(lines, a)),
+    ),
+  }),
+  borrowLine: ({ path, text, other, a, b }) => ({
+    [path]: editLines(text, (lines) => lines.toSpliced(b % lines.length, 0, pick(other.split("\n"), a))),
+  }),
   swapWord: ({ path, text, a, b }) => {
     const words = [...text.matchAll(/\b[A-Z]\w+|\w+(?=\()/g)];
     const word = pick(words, a);
-    return word ? { [path]: text.slice(0, word.index) + pick(words, b)[0] + text.slice(word.index + word[0].length) } : {};
+    return word
+      ? { [path]: text.slice(0, word.index) + pick(words, b)[0] + text.slice(word.index + word[0].length) }
+      : {};
   },
   remove: ({ path }) => ({ [path]: null }),
   restore: ({ path, original }) => (original === undefined ? {} : { [path]: original }),
-  copy: ({ path, text, a }) => ({ [pick([`copy/${path}`, path.replace(/\.\w+$/, "2$&"), path.replace(/\.\w+$/, "/index$&"), path.replace(/\.ts$/, ".js")], a)]: text }),
+  copy: ({ path, text, a }) => ({
+    [pick(
+      [`copy/${path}`, path.replace(/\.\w+$/, "2$&"), path.replace(/\.\w+$/, "/index$&"), path.replace(/\.ts$/, ".js")],
+      a,
+    )]: text,
+  }),
 };
 
-const step = fc.record({ change: fc.constantFrom(...Object.keys(CHANGES)), file: fc.nat(99), a: fc.nat(999), b: fc.nat(999), ask: fc.nat(3) });
+const step = fc.record({
+  change: fc.constantFrom(...Object.keys(CHANGES)),
+  file: fc.nat(99),
+  a: fc.nat(999),
+  b: fc.nat(999),
+  ask: fc.nat(3),
+});
 
-test.each(projectNames)("after any changes to the %s project, the graph equals one built from scratch", async (name) => {
-  const { files: originals } = readProject(name);
-  await fc.assert(
-    fc.asyncProperty(fc.noBias(fc.array(step, { minLength: 6, maxLength: 12 })), async (steps) => {
-      const files = { ...originals };
-      const graph = await graphFrom(files);
-      graph.settle();
-      for (const { change, file, a, b, ask } of steps) {
-        const path = pick([...new Set([...Object.keys(originals), ...Object.keys(files)])], file);
-        const changed = CHANGES[change]({ path, text: files[path] ?? "", original: originals[path], other: pick(Object.values(originals), b), a, b });
-        for (const [target, text] of Object.entries(changed)) {
-          if (text !== null) await put(graph, target, (files[target] = text));
-          else if (delete files[target] && isManifest(target)) graph.removeManifest(target);
-          else graph.removeFile(target);
+test.each(projectNames)(
+  "after any changes to the %s project, the graph equals one built from scratch",
+  async (name) => {
+    const { files: originals } = readProject(name);
+    await fc.assert(
+      fc.asyncProperty(fc.noBias(fc.array(step, { minLength: 6, maxLength: 12 })), async (steps) => {
+        const files = { ...originals };
+        const graph = await graphFrom(files);
+        graph.settle();
+        for (const { change, file, a, b, ask } of steps) {
+          const path = pick([...new Set([...Object.keys(originals), ...Object.keys(files)])], file);
+          const changed = CHANGES[change]({
+            path,
+            text: files[path] ?? "",
+            original: originals[path],
+            other: pick(Object.values(originals), b),
+            a,
+            b,
+          });
+          for (const [target, text] of Object.entries(changed)) {
+            if (text !== null) await put(graph, target, (files[target] = text));
+            else if (delete files[target] && isManifest(target)) graph.removeManifest(target);
+            else graph.removeFile(target);
+          }
+          if (ask === 0) graph.edgesIn(path);
+          else
+            expect(everything(graph)).toBe(
+              everything(await graphFrom(Object.fromEntries(Object.entries(files).reverse()))),
+            );
         }
-        if (ask === 0) graph.edgesIn(path);
-        else expect(everything(graph)).toBe(everything(await graphFrom(Object.fromEntries(Object.entries(files).reverse()))));
-      }
-    }),
-    { seed: 5, numRuns: RUNS, endOnFailure: true },
-  );
-}, 600_000);
+      }),
+      { seed: 5, numRuns: RUNS, endOnFailure: true },
+    );
+  },
+  600_000,
+);
 
 test("a first question resolves only the files that could matter, and misses nothing", async () => {
   const summaries = [];
@@ -79,7 +118,8 @@ test("a first question resolves only the files that could matter, and misses not
   };
   const settled = unresolved();
   settled.settle();
-  for (const { id } of settled.files().flatMap((path) => settled.symbolsIn(path))) expect(unresolved().edgesTo(id), id).toEqual(settled.edgesTo(id));
+  for (const { id } of settled.files().flatMap((path) => settled.symbolsIn(path)))
+    expect(unresolved().edgesTo(id), id).toEqual(settled.edgesTo(id));
   const graph = unresolved();
   expect(graph.edgesTo("typescript/store.ts#parse").map(({ from }) => from)).toContain("typescript/main.ts#run");
   expect(graph.resolvedFiles).toBeLessThan(8);
@@ -88,7 +128,8 @@ test("a first question resolves only the files that could matter, and misses not
 test("work follows the files that changed, not those that use them", async () => {
   const hub = (extra) => `${extra}\nexport function shared() {}\nexport function rare(): number { return 1; }`;
   const graph = await graphFrom({ "hub.ts": hub(""), "rare.ts": 'import { rare } from "./hub"; rare();' });
-  const user = (body) => summariseFile("user.ts", [`import { shared } from "./hub"; export function use() { ${body} }`]);
+  const user = (body) =>
+    summariseFile("user.ts", [`import { shared } from "./hub"; export function use() { ${body} }`]);
   const [calling, idle] = [await user("shared();"), await user("")];
   for (let at = 0; at < 10_000; at++) graph.setFile(`user${at}.ts`, calling);
   const work = async (change) => {

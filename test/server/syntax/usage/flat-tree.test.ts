@@ -16,13 +16,24 @@ function byCursor(cursor) {
   return [[nodeType, currentFieldName ?? "", startIndex, endIndex, children]];
 }
 
-const byCopy = (flat, node) => [flat.type(node), flat.role(node), flat.start(node), flat.end(node), flat.children(node).map((child) => byCopy(flat, child))];
+const byCopy = (flat, node) => [
+  flat.type(node),
+  flat.role(node),
+  flat.start(node),
+  flat.end(node),
+  flat.children(node).map((child) => byCopy(flat, child)),
+];
 
-const files = projectNames.flatMap((name) => Object.entries(readProject(name).files)).filter(([path]) => detectLanguage(path).grammar);
+const files = projectNames
+  .flatMap((name) => Object.entries(readProject(name).files))
+  .filter(([path]) => detectLanguage(path).grammar);
 
 test.each([
   ["whole", (text) => text],
-  ["with long gaps, comments and wide characters", (text) => text.replaceAll("\n", `${" ".repeat(300)}\n/* é😀 */ # é\n`)],
+  [
+    "with long gaps, comments and wide characters",
+    (text) => text.replaceAll("\n", `${" ".repeat(300)}\n/* é😀 */ # é\n`),
+  ],
   ["broken", (text) => text.replace(/(.{37})./gs, "$1")],
 ])("the copy of a tree equals what a cursor finds in it: %s", async (_, change) => {
   for (const [path, text] of files) {
