@@ -1,4 +1,5 @@
 // Settings from their sources. The daemon uses them, and `status` checks them when no daemon will start.
+
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -6,6 +7,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { decode } from "./encoding.ts";
 import { codeOf, LineError, messageOf, UserError } from "./errors.ts";
+import { expandHome } from "./files.ts";
 import type { Environment } from "./greeting.ts";
 import { isRecord } from "./json-rpc.ts";
 import { splitLines } from "./lines.ts";
@@ -42,7 +44,7 @@ const TRUTH: Record<string, boolean> = {
 };
 
 /** Not under XDG_CONFIG_HOME: agent clients strip it, and would then read another file than the editor does. */
-export const defaultSettingsPath = (): string => join(homedir(), ".config", "wavescope", "config.toml");
+const defaultSettingsPath = (): string => join(homedir(), ".config", "wavescope", "config.toml");
 
 /** The settings of one client. Its own file replaces the default one, except that the shared sections add up. */
 export function loadSettings(config: string | undefined, environment: Environment): LoadedSettings {
@@ -154,7 +156,7 @@ function typed(text: string, fallback: unknown): unknown {
 /** Accepts the other usual spellings of levels and paths. */
 function tidied(statement: Statement, folder?: string): Statement {
   const { key, value } = statement;
-  const expand = (path: unknown): unknown => (typeof path === "string" ? path.replace(/^~(?=$|[/\\])/, homedir) : path);
+  const expand = (path: unknown): unknown => (typeof path === "string" ? expandHome(path) : path);
   if (Array.isArray(value)) return { ...statement, value: value.map(expand) };
   if (typeof value !== "string" || value === "") return statement;
   if (key === "level") return { ...statement, value: value.toUpperCase().replace(/^WARN$/, "WARNING") };

@@ -1,9 +1,10 @@
 // Where the daemon lives. Agent clients strip most of the environment, so this may depend only on
 // WAVESCOPE_HOME, the home directory and the user id.
-import { mkdirSync, type Stats, statSync } from "node:fs";
-import { homedir } from "node:os";
+
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
+import { expandHome, tryStat } from "./files.ts";
 
 /** Systems cut a socket's path silently at 104 or 108 bytes; this leaves room for a file name. */
 const LONGEST_RUN_DIRECTORY: number = 80;
@@ -12,7 +13,7 @@ export const USES_NAMED_PIPE: boolean = process.platform === "win32";
 
 /** Holds the cache, the log and the HTTP token. */
 export function stateDirectory(): string {
-  return resolve(process.env.WAVESCOPE_HOME || join(homedir(), ".local", "state", "wavescope"));
+  return resolve(expandHome(process.env.WAVESCOPE_HOME || "~/.local/state/wavescope"));
 }
 
 /** Holds the socket and the editors' presence files. */
@@ -61,7 +62,7 @@ export function checkStateDirectory(): void {
 
 function checkPrivate(directory: string): void {
   const user = process.getuid?.();
-  const stats = statIfPresent(directory);
+  const stats = tryStat(directory);
   if (user === undefined || stats === undefined) return;
   const refusal = `Refusing the state directory ${directory}`;
   if (stats.uid !== user) {
@@ -72,14 +73,6 @@ function checkPrivate(directory: string): void {
   if (stats.mode & 0o022) {
     const mode = (stats.mode & 0o777).toString(8);
     throw new UserError(`${refusal}: it is writable by other users (mode ${mode}). Run: chmod 700 '${directory}'`);
-  }
-}
-
-function statIfPresent(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
   }
 }
 

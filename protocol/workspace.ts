@@ -1,18 +1,10 @@
 // Which workspace a client has. The daemon and `setup` must agree on it.
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
-import { UserError } from "./errors.ts";
 
-/** The path with every symlink resolved. Of one that does not exist yet, the part that does is resolved. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const parent = dirname(path);
-    return parent === path ? path : join(realPath(parent), basename(path));
-  }
-}
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { UserError } from "./errors.ts";
+import { realPath, tryStat } from "./files.ts";
 
 /** The home directory and the file system's root hold everything, so they are never workspaces. */
 export function canBeWorkspace(directory: string): boolean {
@@ -37,6 +29,6 @@ export function workspaceAround(directory: string): string | undefined {
 export function workspaceOf(cwd: string, chosen: string | undefined): string | undefined {
   if (!chosen) return workspaceAround(cwd);
   const root = realPath(chosen);
-  if (!existsSync(root) || !statSync(root).isDirectory()) throw new UserError(`The root ${chosen} is not a directory.`);
+  if (!tryStat(root)?.isDirectory()) throw new UserError(`The root ${chosen} is not a directory.`);
   return canBeWorkspace(root) ? root : undefined;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Channel, dial } from "../../protocol/channel.ts";
 import { UserError } from "../../protocol/errors.ts";
@@ -49,7 +49,7 @@ export async function connectDaemon(caller: Caller): Promise<DaemonConnection> {
     const launcher = newestLauncher(caller.newestKnown);
     const connection = await greet(caller, launcher);
     if (connection) return connection;
-    starter ??= new (await import("./daemon-starter.ts")).DaemonStarter(absolute(caller.flags).config);
+    starter ??= new (await import("./daemon-starter.ts")).DaemonStarter(caller.flags.config);
     starter.ensureStarting(launcher);
   }
   throw new UserError(`No daemon answered at ${daemonAddress()} within ${PATIENCE_MS / 1000} s.`);
@@ -64,7 +64,7 @@ async function greet(
   if (!socket) return undefined;
   const channel = new Channel(socket);
   const environment = environmentThatMatters();
-  channel.send({ role, pid: process.pid, cwd, flags: absolute(flags), environment, launcher, kept } satisfies Greeting);
+  channel.send({ role, pid: process.pid, cwd, flags, environment, launcher, kept } satisfies Greeting);
 
   let isSilent = false;
   const timer = setTimeout(() => {
@@ -94,10 +94,6 @@ function newestLauncher(known: Launcher | undefined): Launcher {
   } catch {
     return own;
   }
-}
-
-function absolute({ root, config, toolsets }: ClientFlags): ClientFlags {
-  return { root: root && resolve(cwd, root), config: config && resolve(cwd, config), toolsets };
 }
 
 function currentDirectory(): string {

@@ -15,7 +15,7 @@ export type OnProgress = (done: number, total: number) => void;
 
 const MCP_REVISION = "2025-11-25";
 
-export class DaemonGone extends UserError {}
+class DaemonGone extends UserError {}
 
 /** One request at a time. */
 export class DaemonClient {

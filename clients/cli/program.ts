@@ -1,6 +1,9 @@
 // The command line. Each command is loaded only when it runs, because the relays must start at once.
+
+import { resolve } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { expandHome } from "../../protocol/files.ts";
 import type { ClientFlags } from "../../protocol/greeting.ts";
 import { installedBuild } from "../../protocol/package.ts";
 import { printable } from "./terminal.ts";
@@ -52,7 +55,7 @@ function addSetupCommands(root: Command): void {
   root
     .command("uninstall")
     .description("remove this repository's entries")
-    .option("--root <directory>", ROOT_HELP)
+    .option("--root <directory>", ROOT_HELP, absolutePath)
     .option("--global", "remove every entry, the editors' too")
     .option("--purge", "as --global, and also end the daemon and its relays and delete the cache, token and log")
     .option("--dry-run", "show the changes and make none")
@@ -102,8 +105,13 @@ function client(root: Command, name: string, description: string): Command {
   return root
     .command(name)
     .description(description)
-    .option("--root <directory>", ROOT_HELP)
-    .option("--config <file>", "the settings file (default: ~/.config/wavescope/config.toml)");
+    .option("--root <directory>", ROOT_HELP, absolutePath)
+    .option("--config <file>", "the settings file (default: ~/.config/wavescope/config.toml)", absolutePath);
+}
+
+/** An agent's entry may say `~/`, and no shell expands it there. */
+function absolutePath(given: string): string {
+  return given && resolve(expandHome(given));
 }
 
 function wholeNumber(least: number, most: number): (text: string) => number {

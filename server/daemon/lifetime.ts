@@ -1,6 +1,7 @@
+import { timerDelay } from "../../protocol/clock.ts";
+
 /** A daemon that was just started gets this long for its first client, however short the idle time. */
 const STARTING_GRACE_MS: number = 5000;
-const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
 /** Calls `onIdle` once nothing has held the daemon for the idle time. */
 export class Lifetime {
@@ -24,6 +25,6 @@ export class Lifetime {
   }
 
   private countDown(ms: number): NodeJS.Timeout {
-    return setTimeout(this.onIdle, Math.min(ms, LONGEST_TIMER_MS));
+    return setTimeout(this.onIdle, timerDelay(ms));
   }
 }

@@ -1,9 +1,10 @@
 import type { Range } from "vscode-languageserver";
 import { timestamp } from "../../protocol/clock.ts";
 import { UserError } from "../../protocol/errors.ts";
+import { workTreeOf } from "../../protocol/workspace.ts";
 import type { Agent, AgentOptions } from "./agent.ts";
 import type { CursorMark, OpenDocument } from "./editors/open-document.ts";
-import { belongsTo, isInside, repositoryOf, workTreeOf } from "./paths.ts";
+import { belongsTo, isInside, repositoryOf } from "./paths.ts";
 
 const MOST_OWN_CURSORS: number = 100;
 const KEPT_PREFIX: string = "cursor ";

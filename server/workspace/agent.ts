@@ -1,11 +1,12 @@
-import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { UserError } from "../../protocol/errors.ts";
+import { expandHome, realPath } from "../../protocol/files.ts";
 import type { Environment } from "../../protocol/greeting.ts";
 import type { Settings } from "../../protocol/settings.ts";
+import { workspaceAround } from "../../protocol/workspace.ts";
 import { AgentCursors, type Cursor } from "./agent-cursors.ts";
 import { denied, type LiveState } from "./live-state.ts";
-import { belongsTo, pathOfUri, realPath, workspaceAround } from "./paths.ts";
+import { belongsTo, pathOfUri } from "./paths.ts";
 import { Services } from "./services.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -60,7 +61,7 @@ export class Agent {
   /** The real path for an absolute path, a `file:` URI or a path relative to the workspace. It need not exist. */
   resolve(given: string): string {
     if (given === "" || given.includes("\0")) throw new UserError(`${JSON.stringify(given)} is not a path.`);
-    const plain = /^file:/i.test(given) ? pathOfUri(given) : given.replace(/^~(?=$|[/\\])/, () => homedir());
+    const plain = /^file:/i.test(given) ? pathOfUri(given) : expandHome(given);
     if (plain === undefined) throw new UserError(`${given} is not the URI of a local file.`);
     const spelled = resolve(isAbsolute(plain) ? plain : join(this.root ?? this.options.cwd, plain));
     const real = realPath(spelled);

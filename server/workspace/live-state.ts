@@ -1,4 +1,5 @@
 import { UserError } from "../../protocol/errors.ts";
+import { realPath } from "../../protocol/files.ts";
 import type { Lines } from "../../protocol/lines.ts";
 import type { Log } from "../../protocol/log.ts";
 import type { SharedSettings } from "../../protocol/settings.ts";
@@ -7,7 +8,7 @@ import { Analyser } from "./analyser.ts";
 import { denyMatcher } from "./deny.ts";
 import { Editors } from "./editors/editors.ts";
 import type { OpenDocument } from "./editors/open-document.ts";
-import { isInside, realPath } from "./paths.ts";
+import { isInside } from "./paths.ts";
 import { Services } from "./services.ts";
 import type { DocumentInfo, Snapshot } from "./snapshot.ts";
 import { DiskFile } from "./text/disk.ts";

@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { realPath, workTreeOf } from "../../protocol/workspace.ts";
-
-export { canBeWorkspace, realPath, workspaceAround, workTreeOf } from "../../protocol/workspace.ts";
+import { realPath } from "../../protocol/files.ts";
+import { workTreeOf } from "../../protocol/workspace.ts";
 
 /** The path of a local `file:` URI, however much of it was escaped. */
 export function pathOfUri(uri: string): string | undefined {

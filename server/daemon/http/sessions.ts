@@ -1,9 +1,11 @@
 // One MCP server and one agent for each HTTP client. A client that vanishes says nothing, so silence ends its session.
+
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isAbsolute } from "node:path";
 import { finished } from "node:stream";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { timerDelay } from "../../../protocol/clock.ts";
 import { UserError } from "../../../protocol/errors.ts";
 import { createMcpServer } from "../../mcp/server.ts";
 import { admit } from "../admission.ts";
@@ -12,7 +14,6 @@ import { Refusal, readJsonBody } from "./guard.ts";
 import type { Sponsor } from "./switch.ts";
 
 const MOST_SESSIONS: number = 100;
-const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
 interface Session {
   transport: StreamableHTTPServerTransport;
@@ -80,7 +81,7 @@ export class HttpSessions {
 
   private release(session: Session): void {
     if (--session.openRequests > 0 || !this.sessions.has(session.transport.sessionId ?? "")) return;
-    const idleMs = Math.min(LONGEST_TIMER_MS, this.daemon.live.settings.http.session_idle_sec * 1000);
+    const idleMs = timerDelay(this.daemon.live.settings.http.session_idle_sec * 1000);
     session.expiry = setTimeout(() => void session.transport.close(), idleMs);
   }
 

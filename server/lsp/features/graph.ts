@@ -1,4 +1,5 @@
 // What an editor gets from the symbol graph: workspace symbols, callers, and the progress of indexing.
+
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -10,12 +11,13 @@ import {
 } from "vscode-languageserver";
 import { z } from "zod";
 import { messageOf } from "../../../protocol/errors.ts";
+import { workTreeOf } from "../../../protocol/workspace.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
 import type { Declaration } from "../../syntax/facts.ts";
 import type { OpenDocument } from "../../workspace/editors/open-document.ts";
 import { graphsOf } from "../../workspace/graph/graphs.ts";
 import type { Callers } from "../../workspace/graph/questions.ts";
-import { isInside, relativePath, workTreeOf } from "../../workspace/paths.ts";
+import { isInside, relativePath } from "../../workspace/paths.ts";
 import { activeDocument, type FeatureContext, parseParams } from "./context.ts";
 import { SYMBOL_KINDS } from "./symbols.ts";
 

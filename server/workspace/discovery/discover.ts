@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { realPath } from "../paths.ts";
+import { realPath } from "../../../protocol/files.ts";
 import { decodeText } from "../text/decode.ts";
 import { Pace } from "./pace.ts";
 import { Scope, type Skipped } from "./scope.ts";

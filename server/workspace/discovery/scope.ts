@@ -1,9 +1,11 @@
 // Which entries of a folder are part of a project. One-off scans and the live index both ask here.
+
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { codeOf } from "../../../protocol/errors.ts";
+import { workTreeOf } from "../../../protocol/workspace.ts";
 import { type ExcludeSettings, excludeSettings, trackedDespiteIgnore } from "../git/excludes.ts";
-import { isInside, workTreeOf } from "../paths.ts";
+import { isInside } from "../paths.ts";
 import { excludeFiles, IGNORE_FILE, IgnoreRules } from "./ignore-rules.ts";
 import { UNREADABLE } from "./source-file.ts";
 

@@ -1,9 +1,10 @@
 import type { Position, Range, TextDocumentItem } from "vscode-languageserver";
+import { realPath } from "../../../protocol/files.ts";
 import type { Lines } from "../../../protocol/lines.ts";
 import type { TextChange } from "../../../protocol/lsp-sync.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { Analyser } from "../analyser.ts";
-import { pathOfUri, realPath } from "../paths.ts";
+import { pathOfUri } from "../paths.ts";
 import { sameLines } from "../text/compare.ts";
 import { DiskFile, MAX_FILE_BYTES, tooLarge } from "../text/disk.ts";
 import { EditorText } from "../text/editor-text.ts";

@@ -1,11 +1,13 @@
 // What was read of a workspace's files, kept between daemons. It only ever saves time: any fault means parsing again.
 // A file is a run of frames, each a length, a SHA-1 of its content, and a V8-serialised `Frame`.
+
 import { createHash, randomUUID } from "node:crypto";
 import { type FileHandle, mkdir, open, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { codeOf, messageOf } from "../../../protocol/errors.ts";
-import { relativePath, repositoryOf, workTreeOf } from "../paths.ts";
+import { workTreeOf } from "../../../protocol/workspace.ts";
+import { relativePath, repositoryOf } from "../paths.ts";
 import type { Reading } from "./reading.ts";
 
 export interface CacheOptions {

@@ -1,10 +1,11 @@
 // The daemon's way to the symbol graphs: `live.service(graphsOf).ask(root, question, input)`. See questions.ts.
+
 import { join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
 import { installedBuild } from "../../../protocol/package.ts";
 import { stateDirectory } from "../../../protocol/state-directory.ts";
+import { canBeWorkspace } from "../../../protocol/workspace.ts";
 import type { LiveState } from "../live-state.ts";
-import { canBeWorkspace } from "../paths.ts";
 import { statOf } from "./disk/stamp.ts";
 import { type AskOptions, IndexThread } from "./index-thread.ts";
 import type { QuestionInput, QuestionName, QuestionResult } from "./questions.ts";

@@ -1,9 +1,10 @@
+import { workspaceAround } from "../../../protocol/workspace.ts";
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
 import { CHARACTERS_PER_TOKEN } from "../../zoom/view/file-view.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
-import { belongsTo, relativePath, workspaceAround } from "../paths.ts";
+import { belongsTo, relativePath } from "../paths.ts";
 import { type ScanOptions, scannerOf } from "./scanner.ts";
 
 /** How long after the scan an overview still waits for the graph. */

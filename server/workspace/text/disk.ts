@@ -79,7 +79,7 @@ export class DiskFile {
   }
 }
 
-export function missingFile(path: string): MissingFileError {
+function missingFile(path: string): MissingFileError {
   return new MissingFileError(
     `File not found: ${path} does not exist. Give an absolute path or one relative to the workspace.`,
   );

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
+import { workspaceAround } from "../../../protocol/workspace.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
 import { listCandidates, nameTest, preferring } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
-import { belongsTo, isInside, relativePath, workspaceAround } from "../paths.ts";
+import { belongsTo, isInside, relativePath } from "../paths.ts";
 import type { ScanOptions } from "../scan/scanner.ts";
 
 /** A file, and what names the declaration within it. `line` is 1-based. */

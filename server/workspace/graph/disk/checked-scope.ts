@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { workTreeOf } from "../../../../protocol/workspace.ts";
 import { Scope } from "../../discovery/scope.ts";
 import { readSmallFile } from "../../discovery/source-file.ts";
-import { gitDirectoryOf, repositoryOf, workTreeOf } from "../../paths.ts";
+import { gitDirectoryOf, repositoryOf } from "../../paths.ts";
 import { statOf, versionOf } from "./stamp.ts";
 
 /** A scope, and whether it still holds: ignore files above it, git's excludes and what is tracked all shape it. */

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
+import { realPath } from "../../../../protocol/files.ts";
 import { IGNORE_FILE } from "../../discovery/ignore-rules.ts";
 import { Pace } from "../../discovery/pace.ts";
 import type { Folder, Skipped } from "../../discovery/scope.ts";
 import { readSmallFile, UNREADABLE } from "../../discovery/source-file.ts";
-import { realPath } from "../../paths.ts";
 import { CheckedScope } from "./checked-scope.ts";
 import { sameStamp, statOf, trustedStamp } from "./stamp.ts";
 import { type FolderEvents, Watches } from "./watches.ts";

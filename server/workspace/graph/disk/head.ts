@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { workTreeOf } from "../../../../protocol/workspace.ts";
 import { readSmallFile } from "../../discovery/source-file.ts";
 import { headOf } from "../../git/history.ts";
-import { gitDirectoryOf, repositoryOf, workTreeOf } from "../../paths.ts";
+import { gitDirectoryOf, repositoryOf } from "../../paths.ts";
 import { versionOf } from "./stamp.ts";
 
 /** The commit that is checked out. Starting git costs more than most answers, so it is asked only after a ref moved. */
