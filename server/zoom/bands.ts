@@ -53,8 +53,11 @@ export function coarseBand(analysis: Analysis, range: LineRange, room: number): 
   return { range, content: shorten(content, Math.floor(room / 2)), truncated: true };
 }
 
-export function signatureRow({ line, depth, signature }: Declaration): string {
-  return `[${line}] ${indentFor(depth)}${shorten(signature, MAX_SIGNATURE_LENGTH)}`;
+export function signatureRow({ line, depth, signature, name, label }: Declaration): string {
+  const cut = shorten(signature, MAX_SIGNATURE_LENGTH);
+  // Type parameters or a return type can fill the whole row before the name comes.
+  const text = cut === signature || cut.includes(name) ? cut : shorten(`${label}: ${signature}`, MAX_SIGNATURE_LENGTH);
+  return `[${line}] ${indentFor(depth)}${text}`;
 }
 
 export function sectionRow(analysis: Analysis, section: LineRange, maxNames: number): string {

@@ -69,6 +69,12 @@ test("sections cover their range, and see through a namespace", async () => {
   ).toHaveLength(30);
 });
 
+test("a long signature is cut in the medium band, but never loses its name", async () => {
+  const parameters = Array.from({ length: 12 }, (_, at) => `Parameter${at}`).join(", ");
+  const analysis = await analysed(`class A {\n  <${parameters}> void late() {}\n}\n`, "A.java");
+  expect(waveletContext(analysis, 0).bands.medium.content).toMatch(/\[1\] {3}\w+ late: <Parameter0.*…$/);
+});
+
 test("past the reply limit, the medium band keeps the strongest declarations", async () => {
   const small = (from) => Array.from({ length: 200 }, (_, at) => `def small_${from + at}():\n${body(1)}`).join("");
   const context = waveletContext(await analysed(`${small(0)}def big():\n${body(50)}${small(200)}`), 100, 2000, 4000);
