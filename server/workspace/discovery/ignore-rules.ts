@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { ExcludeSettings } from "../git/excludes.ts";
 import { relativePath, repositoryOf } from "../paths.ts";
@@ -6,6 +6,8 @@ import { readSmallFile } from "./source-file.ts";
 
 export const IGNORE_FILE: string = ".gitignore";
 
+/** An `Ignore` remembers every answer, which spares it the parents of a path but grows without end. */
+const FOLDERS_PER_MEMORY: number = 2000;
 /** Outside a repository nothing says what is generated or borrowed, so the usual names stand in. */
 const BUILD_AND_VENDOR_FOLDERS: string[] = [
   ...["dist", "build", "out", "target", "coverage", "vendor", "bower_components", "Pods", "_build", ".build"],
@@ -15,6 +17,9 @@ const BUILD_AND_VENDOR_FOLDERS: string[] = [
 
 /** The patterns in force in one folder: its own and those of every folder above it, the innermost last. */
 export class IgnoreRules {
+  private tester: Ignore | undefined;
+  private foldersTested: number = 0;
+
   private constructor(
     private readonly base: string,
     private readonly patterns: Ignore,
@@ -43,11 +48,13 @@ export class IgnoreRules {
       : new IgnoreRules(this.base, this.copy().add(own), this.ignoreCase, this.inRepository);
   }
 
-  /** A test for the entries of `folder`. It remembers every answer, so it is not for keeping. */
+  /** A test for the entries of `folder`. */
   testIn(folder: string): (name: string, isFolder: boolean) => boolean {
-    const patterns = this.copy();
-    const prefix = folder === this.base ? "" : `${relativePath(this.base, folder)}/`;
-    return (name, isFolder) => patterns.ignores(isFolder ? `${prefix}${name}/` : prefix + name);
+    if (this.foldersTested++ % FOLDERS_PER_MEMORY === 0) this.tester = this.copy();
+    const tester = this.tester!;
+    const below = folder.slice(this.base.length + 1).replaceAll(sep, "/");
+    const prefix = below && `${below}/`;
+    return (name, isFolder) => tester.ignores(isFolder ? `${prefix}${name}/` : prefix + name);
   }
 
   private copy(): Ignore {

@@ -21,12 +21,13 @@ export interface Folder {
 }
 
 export interface Listing {
-  readonly folder: Folder;
   /** Names, in order. */
   readonly files: readonly string[];
   readonly links: readonly string[];
   readonly folders: readonly Folder[];
   readonly skipped: readonly Skipped[];
+  /** Whether it holds an ignore file or a `.git`. */
+  readonly hasRules: boolean;
 }
 
 const NEVER_ENTERED: ReadonlySet<string> = new Set([".git", "node_modules"]);
@@ -69,17 +70,19 @@ export class Scope {
     const folders: Folder[] = [];
     const skipped: Skipped[] = [];
     const entries = readEntries(folder.path, skipped);
-    const rules = this.rulesIn(folder, (name) => entries.some((entry) => entry.name === name));
-    if (!rules) return { folder, files, links, folders, skipped: [{ path: folder.path, reason: "another work tree" }] };
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    const listing = { files, links, folders, skipped, hasRules: has(".git") || has(IGNORE_FILE) };
+    const rules = this.rulesIn(folder, has);
+    if (!rules) return { ...listing, skipped: [{ path: folder.path, reason: "another work tree" }] };
     const admits = this.admission(folder.path, rules);
     for (const entry of entries) {
       if (!admits(entry.name, entry.isDirectory())) continue;
       if (entry.isFile()) files.push(entry.name);
-      else if (entry.isDirectory()) folders.push(this.child(join(folder.path, entry.name), rules));
+      else if (entry.isDirectory()) folders.push(this.child(folder.path + sep + entry.name, rules));
       else if (entry.isSymbolicLink()) links.push(entry.name);
       else skipped.push({ path: join(folder.path, entry.name), reason: "not a regular file" });
     }
-    return { folder, files, links, folders, skipped };
+    return listing;
   }
 
   /** Whether a file at this real path is, or once written would be, part of the project. */

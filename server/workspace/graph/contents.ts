@@ -1,15 +1,13 @@
-import { join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import type { Lines } from "../../../protocol/lines.ts";
 import { Graph } from "../../graph/graph.ts";
-import { isManifest } from "../../graph/manifests.ts";
-import { isSourcePath } from "../../syntax/detect.ts";
 import { Pace } from "../discovery/pace.ts";
 import { readSourceBytes, UNREADABLE } from "../discovery/source-file.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import type { FileTree } from "./disk/file-tree.ts";
 import { sameStamp, statOf, trustedStamp } from "./disk/stamp.ts";
 import { readAll, type SizedJob } from "./reader.ts";
-import { digestOf, type Reading } from "./reading.ts";
+import { digestOf, isGraphInput, type Reading } from "./reading.ts";
 
 interface Job extends SizedJob {
   readonly lines?: Lines | undefined;
@@ -53,14 +51,13 @@ export class Contents {
     buffers: ReadonlyMap<string, Lines>,
     cached?: Map<string, Reading>,
   ): Promise<void> {
-    for (const path of buffers.keys()) suspects.add(path);
+    for (const path of buffers.keys()) if (isGraphInput(basename(path))) suspects.add(path);
     for (const file of [...this.overlaid.keys(), ...this.unreadable]) suspects.add(join(this.root, file));
     const pace = new Pace();
     const jobs: Job[] = [];
     for (const path of suspects) {
       if (pace.due) await pace.rest();
       const file = this.relative(path);
-      if (!isSourcePath(file) && !isManifest(file)) continue;
       const lines = buffers.get(path);
       const job = lines && this.tree.admits(path) ? this.checkBuffer(file, lines) : this.checkDisk(path, file, cached);
       if (job) jobs.push(job);

@@ -28,6 +28,10 @@ export interface Reading {
   readonly skipped?: string | undefined;
 }
 
+export function isGraphInput(name: string): boolean {
+  return isSourcePath(name) || isManifest(name);
+}
+
 export async function readFiles({ root, jobs }: { root: string; jobs: readonly ReadingJob[] }): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const job of jobs) readings.push(await readFile(root, job).catch(failedReading));

@@ -11,6 +11,7 @@ import { type CacheOptions, GraphCache } from "./cache.ts";
 import { Contents } from "./contents.ts";
 import { FileTree } from "./disk/file-tree.ts";
 import { Head } from "./disk/head.ts";
+import { isGraphInput } from "./reading.ts";
 
 export interface IndexOptions {
   readonly root: string;
@@ -66,6 +67,7 @@ export class WorkspaceIndex {
       root,
       maxSources: maxFiles,
       isSource: isSourcePath,
+      isFollowed: isGraphInput,
       isDenied: denyMatcher(deny),
       onEvent,
     });

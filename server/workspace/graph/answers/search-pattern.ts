@@ -18,7 +18,7 @@ export async function searchPattern(
   const inLanguage = languageFilter(args.language);
   const admitted = [...unsaved].filter(([path]) => tree.admits(path));
   const buffers = new Map(admitted.map(([path, lines]) => [contents.relative(path), lines]));
-  const all = new Set([...[...tree.files()].map((path) => contents.relative(path)), ...buffers.keys()]);
+  const all = new Set([...tree.files().map((path) => contents.relative(path)), ...buffers.keys()]);
   const files = filesUnder([...all].sort(), args.path).filter((file) => inLanguage(detectLanguage(file).id));
   const { limit, offset } = args;
   const search = { root: options.root, files, buffers, pattern, limit, offset, timeLimitMs: TIME_LIMIT_MS };

@@ -11,7 +11,9 @@ import { type FolderEvents, Watches } from "./watches.ts";
 export interface TreeOptions {
   readonly root: string;
   readonly maxSources: number;
-  isSource(path: string): boolean;
+  isSource(name: string): boolean;
+  /** Whether changes to a file of this name are wanted. */
+  isFollowed(name: string): boolean;
   isDenied(path: string): boolean;
   /** Something may have changed. */
   onEvent(): void;
@@ -22,6 +24,7 @@ interface Node {
   readonly stamp: string | undefined;
   /** Its ignore file and whether it is a work tree: what the folders below it depend on. */
   readonly rules: string;
+  /** Denied ones too, since most names are never looked at. */
   readonly files: ReadonlySet<string>;
   readonly sourceCount: number;
   readonly folders: readonly string[];
@@ -59,7 +62,7 @@ export class FileTree {
     return this.watches.givenUp;
   }
 
-  /** The files that may have come, gone or changed since the last call. Calls must not overlap. */
+  /** The followed files that may have come, gone or changed since the last call. Calls must not overlap. */
   async refresh(): Promise<Set<string>> {
     const events = await this.watches.take();
     if (!(await this.checked?.holds())) this.needsFullWalk = true;
@@ -76,7 +79,7 @@ export class FileTree {
   }
 
   has(path: string): boolean {
-    return this.nodes.get(dirname(path))?.files.has(basename(path)) ?? false;
+    return this.nodes.get(dirname(path))?.files.has(basename(path)) === true && !this.options.isDenied(path);
   }
 
   /** Whether a file belongs here, even if it is not on disk. */
@@ -84,8 +87,9 @@ export class FileTree {
     return this.has(path) || (!this.options.isDenied(path) && (this.checked?.scope.includes(path) ?? false));
   }
 
-  *files(): Iterable<string> {
-    for (const [folder, { files }] of this.nodes) for (const name of files) yield join(folder, name);
+  files(): string[] {
+    const all = [...this.nodes].flatMap(([folder, { files }]) => [...files].map((name) => join(folder, name)));
+    return all.filter((path) => !this.options.isDenied(path));
   }
 
   skipped(): Skipped[] {
@@ -100,7 +104,7 @@ export class FileTree {
     for (const [path, { names, reshaped }] of events) {
       const before = this.nodes.get(path);
       if (!before) continue;
-      for (const name of names) if (before.files.has(name)) this.suspects.add(join(path, name));
+      for (const name of names) if (before.files.has(name)) this.suspect(path, name);
       if (names.has(IGNORE_FILE)) this.needsFullWalk = true;
       // A folder that is itself moved or removed reports its own name.
       if (reshaped) await this.revisit(path, names.has(basename(path)));
@@ -112,7 +116,7 @@ export class FileTree {
     for (const [path, node] of [...this.nodes]) {
       if (this.pace.due) await this.pace.rest();
       if (this.nodes.get(path) !== node) continue;
-      for (const name of node.files) this.suspects.add(join(path, name));
+      for (const name of node.files) this.suspect(path, name);
       const isSame =
         sameStamp(node.stamp, trustedStamp(statOf(path))) && (node.rules === "" || node.rules === rulesIn(path));
       if (!isSame) await this.revisit(path, false);
@@ -165,15 +169,13 @@ export class FileTree {
 
   private read(folder: Folder, room: { sources: number; entries: number }): { node: Node; inner: readonly Folder[] } {
     const { isSource, isDenied } = this.options;
-    const stamp = trustedStamp(statOf(folder.path));
-    const rules = rulesIn(folder.path);
+    const stamp = this.watches.givenUp && trustedStamp(statOf(folder.path));
     const listing = this.checked!.scope.list(folder);
+    const rules = listing.hasRules ? rulesIn(folder.path) : "";
     const files = new Set<string>();
     let sourceCount = 0;
     for (const name of listing.files) {
-      const path = join(folder.path, name);
-      if (isDenied(path)) continue;
-      const counts = isSource(path);
+      const counts = isSource(name) && !isDenied(join(folder.path, name));
       if (counts && --room.sources < 0) continue;
       if (counts) sourceCount++;
       files.add(name);
@@ -196,6 +198,10 @@ export class FileTree {
     return reason === undefined ? [] : [{ path, reason }];
   }
 
+  private suspect(folder: string, name: string): void {
+    if (this.options.isFollowed(name)) this.suspects.add(join(folder, name));
+  }
+
   private readLinkTargets(): string {
     const describe = (link: string): string => {
       const target = realPath(link);
@@ -206,9 +212,8 @@ export class FileTree {
 
   private replace(path: string, node: Node | undefined, suspectAll: boolean): void {
     const before = this.nodes.get(path);
-    for (const name of before?.files ?? []) if (!node?.files.has(name)) this.suspects.add(join(path, name));
-    for (const name of node?.files ?? [])
-      if (suspectAll || !before?.files.has(name)) this.suspects.add(join(path, name));
+    for (const name of before?.files ?? []) if (!node?.files.has(name)) this.suspect(path, name);
+    for (const name of node?.files ?? []) if (suspectAll || !before?.files.has(name)) this.suspect(path, name);
     this.sourceCount += (node?.sourceCount ?? 0) - (before?.sourceCount ?? 0);
     if (node?.links.length) this.links.set(path, node.links);
     else this.links.delete(path);
