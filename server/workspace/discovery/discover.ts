@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { realPath } from "../../../protocol/files.ts";
-import { decodeText } from "../text/decode.ts";
+import { decodeText, SNIFFED_BYTES } from "../text/decode.ts";
 import { Pace } from "./pace.ts";
 import { Scope, type Skipped } from "./scope.ts";
 import { BINARY, readSourceBytes } from "./source-file.ts";
@@ -20,8 +20,6 @@ export interface Discovery {
   /** Whether the ignore rules admit a real path that need not exist, such as a new buffer's. */
   includes(path: string): boolean;
 }
-
-const SNIFFED_BYTES: number = 4096;
 
 /** The text files of a project folder. Holds one descriptor at a time, and the event loop for a few milliseconds. */
 export async function discoverFiles(directory: string, options: DiscoveryOptions): Promise<Discovery> {

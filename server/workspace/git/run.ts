@@ -1,6 +1,7 @@
 // The one place where git is started. A repository's configuration is untrusted: nothing that it names may run.
 import { type ExecFileException, execFile } from "node:child_process";
 import { existsSync } from "node:fs";
+import { delimiter, isAbsolute } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
 
 export type GitFailure = "no-git" | "no-repository" | "unknown-ref" | "bad-ref" | "timeout" | "too-large" | "failed";
@@ -90,7 +91,8 @@ function environment(searchPath: string | undefined): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(GLOBAL|\w*SYSTEM)$)/.test(name));
   return {
     ...Object.fromEntries(inherited),
-    ...(searchPath === undefined ? {} : { PATH: searchPath }),
+    // A relative entry would be looked up in the repository.
+    PATH: (searchPath ?? process.env.PATH)?.split(delimiter).filter(isAbsolute).join(delimiter) || undefined,
     LC_ALL: "C",
     GIT_TERMINAL_PROMPT: "0",
     GIT_NO_LAZY_FETCH: "1",

@@ -33,6 +33,7 @@ interface Frame {
 const FILES_PER_FRAME: number = 500;
 const LENGTH_BYTES: number = 4;
 const HEADER_BYTES: number = LENGTH_BYTES + 20;
+const OWN_FILE: RegExp = /^[0-9a-f]{40}\.graph/;
 const PARTIAL: string = ".partial";
 /** No write takes this long, so an older partial file is a killed daemon's. */
 const ABANDONED_MS: number = 10 * 60_000;
@@ -104,7 +105,7 @@ export class GraphCache {
   /** The least recently used go first. */
   private async evict(): Promise<void> {
     const { directory, maxBytes } = this.options;
-    const paths = (await readdir(directory)).map((name) => join(directory, name));
+    const paths = (await readdir(directory)).filter((name) => OWN_FILE.test(name)).map((name) => join(directory, name));
     const found = await Promise.all(paths.map(async (path) => ({ path, stats: await stat(path).catch(() => {}) })));
     const files = found.flatMap(({ path, stats }) =>
       stats?.isFile() ? { path, size: stats.size, used: stats.mtimeMs } : [],

@@ -1,7 +1,7 @@
 import { decode } from "../../../protocol/encoding.ts";
 import { splitLines } from "../../../protocol/lines.ts";
 
-const SNIFFED_BYTES: number = 4096;
+export const SNIFFED_BYTES: number = 4096;
 
 /** The lines of a file's bytes. None for a binary file. */
 export function decodeLines(bytes: Buffer): string[] | undefined {

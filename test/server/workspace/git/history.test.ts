@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { commitsBetween, fileAtRef, headOf, openBlame } from "../../../../server/workspace/git/history.ts";
 import { scratchFolder, scratchRepository } from "../../../support/repository.ts";
@@ -26,6 +26,13 @@ it("tells an unknown ref, no commit, no repository and no git apart", async () =
   }
   expect((await failureOf(fileAtRef(scratchFolder().path("a.ts"), "HEAD"))).failure).toBe("no-repository");
   expect((await failureOf(fileAtRef(file, "HEAD", { searchPath: repo.root }))).failure).toBe("no-git");
+});
+
+it("never takes a file of the repository for git", async () => {
+  const repo = scratchRepository({ git: "#!/bin/sh\nexit 1\n" });
+  chmodSync(repo.path("git"), 0o755);
+  const head = repo.commit();
+  expect(await headOf(repo.root, { searchPath: `.::${process.env.PATH}` })).toBe(head);
 });
 
 it("refuses a ref that looks like an option", async () => {

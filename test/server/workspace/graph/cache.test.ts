@@ -107,9 +107,12 @@ it("stays within its size, dropping the least recently used workspace and what a
   await session();
   const [oldest] = stored();
   writeFileSync(`${oldest}.1.partial`, "half");
+  const foreign = join(oldest, "..", "notes.txt");
+  writeFileSync(foreign, "not ours");
   for (const path of stored()) utimesSync(path, 1, 1);
   const maxBytes = statSync(oldest).size * 2.5;
   for (let other = 0; other < 2; other++) await session({ root: scratchFolder(FILES).root, maxBytes });
-  expect(stored()).toHaveLength(2);
+  expect(stored()).toHaveLength(3);
+  expect(stored()).toContain(foreign);
   expect(stored()).not.toContain(oldest);
 });
