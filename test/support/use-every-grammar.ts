@@ -18,9 +18,5 @@ for (const language of languages.filter((_, index) => index % threads === (isMai
   for (let done = 0; done < 2000; done += lines.length) await parseText(language, lines);
 }
 await worker;
-if (isMainThread) {
-  // Leaving waits for the optimiser's background work, which is where the memory would go.
-  process.on("exit", () => {
-    console.log(JSON.stringify({ grammars: languages.length, megabytes: process.resourceUsage().maxRSS / 1024 }));
-  });
-}
+const megabytes = process.resourceUsage().maxRSS / 1024;
+if (isMainThread) console.log(JSON.stringify({ grammars: languages.length, megabytes }));

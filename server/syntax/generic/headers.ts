@@ -52,7 +52,7 @@ const KEYWORDED = pattern(
   MODIFIERS,
   String.raw`(?:enum\s+(?=class|struct))?(?<keyword>${[...KIND_OF.keys()].join("|")})(?:(?<=function)\s*\*\s*|\s+)`,
   String.raw`(?:automatic\s+|<[^>]*>\s*|\((?:\w+\s+)?\*?(?<receiver>\w+)[^)]*\)\s*)?`,
-  `(?:(?<owner>${WORD})(?:\\.|::))?(?<name>${WORD}(?:\\.${WORD})*[?!]?)`,
+  `(?:(?<owner>${WORD})(?<!namespace \\w+)(?:\\.|::|(?<=function \\w+):))?(?<name>${WORD}(?:(?:\\.|::)${WORD})*[?!]?)`,
   AFTER_NAME,
 );
 const IMPL = pattern(

@@ -10,6 +10,8 @@ export interface Lexed {
   readonly code: Lines;
   /** The first line that opens a long string or comment which nothing closes. It is read as ending there. */
   readonly unclosedLine: number | undefined;
+  /** Whether some string or comment ran into the end of the text. */
+  readonly endsOpen: boolean;
 }
 
 interface Rule {
@@ -28,6 +30,9 @@ interface Place {
   column: number;
 }
 
+/** Whether the string on these lines may lack its closing quote. */
+type Doubt = (firstLine: number, lastLine: number) => boolean;
+
 const HEREDOC: Rule = { opener: String.raw`<<<?[-~]?["']?[A-Z_][A-Z\d_]+["']?`, isComment: false };
 const REGEX_LITERAL: Rule = {
   opener: String.raw`/(?<=(?:^|[=(,:;!&|?[{]|=>|return)\s{0,8}/)(?![/*>])`,
@@ -39,14 +44,20 @@ const MAX_COLUMN = 2000;
 
 const compiled = new WeakMap<Lexicon, { rules: Rule[]; openers: RegExp }>();
 
-export function lex({ lexicon = COMMON_LEXICON }: Language, lines: Lines): Lexed {
-  const plain = scan(lexicon, lines, false);
-  return plain.unclosedLine === undefined ? plain : scan(lexicon, lines, true);
+/** `errors` is 1 on the lines where a grammar failed, which may be for a missing quote even if all quotes pair up. */
+export function lex({ lexicon = COMMON_LEXICON }: Language, lines: Lines, errors?: Uint8Array): Lexed {
+  const nearError: Doubt = (first, last) => errors?.subarray(first, last + 1).includes(1) ?? false;
+  const lexed = scan(lexicon, lines, nearError);
+  if (!lexed.endsOpen) return lexed;
+  // Blaming the wrong string leaves a quote over at the end, just as a missing one does.
+  const trusting = errors ? scan(lexicon, lines, () => false) : lexed;
+  return trusting.endsOpen ? scan(lexicon, lines, () => true) : trusting;
 }
 
 /** Whether what the first `count` lines open is closed plausibly further down, and leaves nothing open at the end. */
 export function closesBelow({ lexicon = COMMON_LEXICON }: Language, lines: Lines, count: number): boolean {
-  const closes = (wary: boolean, upTo: number): boolean => scan(lexicon, lines, wary, upTo).unclosedLine === undefined;
+  const closes = (wary: boolean, upTo: number): boolean =>
+    scan(lexicon, lines, () => wary, upTo).unclosedLine === undefined;
   return closes(true, count) && closes(false, lines.length);
 }
 
@@ -57,8 +68,8 @@ export function bracketBalance({ code }: Lexed): number {
   return balance;
 }
 
-/** One missing quote turns all later strings inside out, so a `wary` scan blames the first string that ends oddly. */
-function scan(lexicon: Lexicon, lines: Lines, wary: boolean, upTo: number = lines.length): Lexed {
+/** One missing quote turns all later strings inside out, so the first doubted string that ends oddly is blamed. */
+function scan(lexicon: Lexicon, lines: Lines, doubts: Doubt, upTo: number = lines.length): Lexed {
   const { rules, openers } = compile(lexicon);
   const prose: Prose[] = [];
   const code = [...lines];
@@ -76,12 +87,14 @@ function scan(lexicon: Lexicon, lines: Lines, wary: boolean, upTo: number = line
     const rule = rules[found.indexOf(found[0], 1) - 1]!;
     const inside = { line, column: openers.lastIndex };
     let end = neverClosed.has(rule) ? undefined : findEnd(rule, found[0], lines, inside);
-    if (!end && rule.stops) neverClosed.add(rule);
-    if (rule.stops && (!end || (wary && unclosedLine === undefined && looksLikeOpener(rule, lines, end, line)))) {
+    if (!end && !rule.rest) neverClosed.add(rule);
+    if (
+      rule.stops &&
+      (!end || (unclosedLine === undefined && looksLikeOpener(rule, lines, end, line) && doubts(line, end.line)))
+    ) {
       unclosedLine ??= line;
       end = { line, column: text.length };
     }
-    if (!end && rule === HEREDOC) neverClosed.add(rule);
     if (end) {
       const { isComment } = rule;
       const span = { isComment, startLine: line, startColumn: found.index, endLine: end.line, endColumn: end.column };
@@ -90,7 +103,7 @@ function scan(lexicon: Lexicon, lines: Lines, wary: boolean, upTo: number = line
     }
     ({ line, column } = end ?? inside);
   }
-  return { prose, code, unclosedLine };
+  return { prose, code, unclosedLine, endsOpen: [...neverClosed].some(({ stops }) => stops) };
 }
 
 function findEnd(rule: Rule, opener: string, lines: Lines, from: Place): Place | undefined {
@@ -120,12 +133,12 @@ function heredocEnd(word: string, lines: Lines, opening: number): Place | undefi
   return undefined;
 }
 
-/** Whether what closed a string is more likely the start of another: a word follows, or a `def …:` precedes. */
+/** Whether what closed a string is more likely the start of another: text follows, or `=` or `def …:` precedes. */
 function looksLikeOpener({ open, close }: Rule, lines: Lines, end: Place, startLine: number): boolean {
   if (open !== close || end.line === startLine) return false;
   const text = lines[end.line]!;
   const before = text.slice(0, end.column - close!.length).trim() || lines[end.line - 1]!.trimEnd();
-  return /[\w$]/.test(text[end.column] ?? "") || /[:=(]/.test(before.slice(-1));
+  return /[^\s;,.)\]}:+%]/.test(text[end.column] ?? "") || /(?:[:=(]|\*\/|return)$/.test(before.slice(-6));
 }
 
 /** A string keeps a quote in its first column, so that its line still reads as an expression. */

@@ -17,7 +17,16 @@ function grammarOf(wasm: string, query: string): Grammar {
     query: (query + shared).replaceAll("FUNCTION_WRAPPERS", FUNCTION_WRAPPERS),
     wrappers: ["export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"],
     blocks: [
-      ...["program", "statement_block", "switch_body", "switch_case", "object", "array"],
+      ...[
+        "program",
+        "statement_block",
+        "switch_body",
+        "switch_case",
+        "object",
+        "array",
+        "export_clause",
+        "named_imports",
+      ],
       ...["class_body", "interface_body", "enum_body", "object_type"],
     ],
   };

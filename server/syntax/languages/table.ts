@@ -84,7 +84,12 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".py", ".pyi", ".pyx"],
     aliases: ["cython", "pyrex"],
     interpreters: ["python", "pypy"],
-    grammar: { wasm: "python", optimise: true, query: python, blocks: ["module", "block", "dictionary", "list"] },
+    grammar: {
+      wasm: "python",
+      optimise: true,
+      query: python,
+      blocks: ["module", "block", "dictionary", "list", "tuple", "set", "argument_list"],
+    },
     lexicon: {
       lineComments: ["#"],
       quotes: ['"', "'"],

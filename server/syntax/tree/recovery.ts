@@ -22,19 +22,20 @@ export interface Recovered {
 export function recover(language: Language, lines: Lines, { tree, facts }: Parsed): Recovered {
   const damaged = new Uint8Array(lines.length);
   if (facts.clean) return { facts, damaged };
-  const lexed = lex(language, lines);
+  markErrors(tree.rootNode, damaged);
+  const lexed = lex(language, lines, damaged);
   const generic = scoreCode(language, lines, lexed);
   const ends = blockEnds(lines, lexed);
   // Below a string that is never closed, the tree takes code for text and text for code.
   const inverted = lexed.unclosedLine ?? lines.length;
-  markErrors(tree.rootNode, damaged.fill(1, inverted));
+  damaged.fill(1, inverted);
   const suspect = widenToTopLevel(damaged, ends, facts.declarations);
 
   const isReal = ({ line, name }: Declaration): boolean =>
     !suspect[line] || (!isStatementWord(name) && (line < inverted || (generic.lineFlags[line]! & LineFlag.code) !== 0));
   const kept = facts.declarations
     .filter(isReal)
-    .map((one) => (suspect[one.line] && !isIntact(one, lexed.code, damaged) ? refit(one, lines, ends) : one));
+    .map((one) => (suspect[one.line] && !isIntact(one, lexed.code, ends, damaged) ? refit(one, lines, ends) : one));
   const taken = new Set(kept.map(({ line }) => line));
   const added = generic.declarations.filter(({ line }) => suspect[line] && !taken.has(line));
   const declarations = settleKinds(language, renest([...kept, ...added].sort(byStart)), suspect);
@@ -75,12 +76,16 @@ function widenToTopLevel(damaged: Uint8Array, ends: Int32Array, declarations: re
 function isIntact(
   { kind, startLine, line, endLine, endColumn }: Declaration,
   code: Lines,
+  ends: Int32Array,
   damaged: Uint8Array,
 ): boolean {
   const last = code[endLine]?.[endColumn - 1];
   if (kind === "macro" || (last === "}" && endLine === line)) return true;
-  const isOutdented = skipSpaces(code[endLine]!, 0) < skipSpaces(code[startLine]!, 0);
-  return (last === "}" || last === ";") && !isOutdented && !damaged.subarray(startLine, endLine + 1).includes(1);
+  // After a missing brace, each body ends at the brace that is meant for the next one out.
+  const margin = skipSpaces(code[startLine]!, 0);
+  const closesEarlier =
+    ends[line]! < endLine && skipSpaces(code[ends[line]!]!, 0) === margin && code[ends[line]!]![margin] === "}";
+  return (last === "}" || last === ";") && !closesEarlier && !damaged.subarray(startLine, endLine + 1).includes(1);
 }
 
 /** Ends a declaration where its indentation does, unless it is a namespace whose body is not indented. */

@@ -51,7 +51,7 @@ test.each(["sample.ts", "sample.tsx", "sample.js", "flow.js", "sample.py", "samp
         compared++;
       }
     });
-    await fc.assert(holds, { seed: 1, numRuns: Number(process.env.RUNS ?? 40) });
+    await fc.assert(holds, { seed: 1, numRuns: 40 });
     expect(compared).toBeGreaterThan(60);
   },
 );

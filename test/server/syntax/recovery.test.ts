@@ -116,6 +116,25 @@ test("a function shows as soon as its header is typed", async () => {
   expect(declarations.map(markOf)).toEqual(["function a", "function b", "function c"]);
 });
 
+test("an open template is found even where a comment's quote closes it", async () => {
+  const text = ["function a() {", "  x = `", "}", "", "// Quotes `b` and `c`.", "function b() {}", "function c() {}"];
+  expect(outline(await parseText(detectLanguage("a.js"), text))).toEqual([
+    "function a function 0-2",
+    "function b function 5-5",
+    "function c function 6-6",
+  ]);
+});
+
+test("a missing brace in a namespace that is not indented nests nothing wrongly", async () => {
+  const text = ["namespace a::b {", "int one() {", "  if (x) {", "}", "int two() {", "  return 2;", "}", "}"];
+  const { declarations } = await parseText(detectLanguage("a.cpp"), text);
+  expect(declarations.map(({ name, depth, endLine }) => [name, depth, endLine].join())).toEqual([
+    "a::b,0,7",
+    "one,1,3",
+    "two,1,6",
+  ]);
+});
+
 test("an error in C++ leaves the declarations around it as the grammar read them", async () => {
   const text = [
     "namespace flat {",
