@@ -1,6 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { findProgram } from "../../../support/programs.ts";
 import { cached } from "../../corpus.ts";
 import { endByIndentation, linesOf, matchingLines, withTopLevel } from "./truth.ts";
 
@@ -44,10 +43,12 @@ function tagsByPath(parser, paths) {
   return tags;
 }
 
+/** Versions differ in what they tag, so any other on PATH is passed over. */
 function ctags() {
+  if (String(spawnSync("ctags", ["--version"]).stdout).startsWith("Universal Ctags 6.")) return "ctags";
   const install = (work, run) => {
-    run("micromamba", "create", "-y", "-p", join(work, "prefix"), "-c", "conda-forge", "universal-ctags");
+    run("micromamba", "create", "-y", "-p", join(work, "prefix"), "-c", "conda-forge", "universal-ctags=6");
     return join(work, "prefix");
   };
-  return findProgram("ctags") ?? join(cached("universal-ctags", install), "bin", "ctags");
+  return join(cached("universal-ctags", install), "bin", "ctags");
 }
