@@ -1,17 +1,17 @@
 import type { Matches } from "./pattern.ts";
 
-/** The samples' cycles and times. Times are copied as they are, so they may be the bits of reals. */
+/** Two words for each sample, the low one first. Times are only copied, so they may be the bits of reals. */
 export interface CycleAxis {
-  cycles: BigInt64Array;
-  times: BigInt64Array;
+  cycles: Int32Array;
+  times: Int32Array;
 }
 
-/** Columns with one row for each instance. */
+/** Columns with one row for each instance. A row of the first four is two words, as in `CycleAxis`. */
 export interface MatchTable {
-  start: BigInt64Array;
-  end: BigInt64Array;
-  duration: BigInt64Array;
-  startTime: BigInt64Array;
+  start: Int32Array;
+  end: Int32Array;
+  duration: Int32Array;
+  startTime: Int32Array;
   status: Int32Array;
   /** For each of the plain captures, the sample at which it was last taken, or -1. */
   plainSamples: Int32Array[];
@@ -23,13 +23,11 @@ export interface MatchTable {
 /** A capture is plain if it keeps one sample of a waveform, and nothing needs it before the end. */
 export function tabulate(matches: Matches, { cycles, times }: CycleAxis, plainCaptures: number[]): MatchTable {
   const { starts, ends, statuses, captured, sharedEvents } = matches;
-  const column = (): BigInt64Array => new BigInt64Array(starts.length);
-  const [start, end, duration, startTime] = [column(), column(), column(), column()];
-  for (let row = 0; row < starts.length; row++) {
-    start[row] = cycles[starts[row]!]!;
-    end[row] = cycles[ends[row]!]!;
-    duration[row] = end[row]! - start[row]! + 1n;
-    startTime[row] = times[starts[row]!]!;
+  const [start, end, startTime] = [pickRows(cycles, starts), pickRows(cycles, ends), pickRows(times, starts)];
+  const duration = new Int32Array(start.length);
+  for (let low = 0; low < duration.length; low += 2) {
+    duration[low] = end[low]! - start[low]! + 1;
+    duration[low + 1] = duration[low]! >> 31;
   }
   const plain = new Map(plainCaptures.map((capture) => [capture, new Int32Array(starts.length).fill(-1)]));
   const others: number[] = [];
@@ -49,4 +47,13 @@ export function tabulate(matches: Matches, { cycles, times }: CycleAxis, plainCa
     captured: new Int32Array(others),
     sharedEvents,
   };
+}
+
+function pickRows(words: Int32Array, rows: Int32Array): Int32Array {
+  const picked = new Int32Array(2 * rows.length);
+  for (let at = 0; at < rows.length; at++) {
+    picked[2 * at] = words[2 * rows[at]!]!;
+    picked[2 * at + 1] = words[2 * rows[at]! + 1]!;
+  }
+  return picked;
 }

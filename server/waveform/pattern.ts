@@ -45,6 +45,10 @@ export interface Matches {
 }
 
 type Wait = Extract<Step, { kind: "wait" }>;
+/** One or more steps, ready to run for the present instance. */
+type Action = () => Status;
+/** The first sample from `from` on with the truth that is looked for, or else `to`. */
+type Search = (from: number, to: number) => number;
 
 const MOST_INSTANT_ROUNDS = 100_000;
 const STEPS_PER_CHECKPOINT = 1 << 14;
@@ -60,11 +64,8 @@ export function matchPattern(pattern: Pattern, hooks: MatchHooks): Matches {
 class Matcher {
   readonly #pattern: Pattern;
   readonly #hooks: MatchHooks;
-  readonly #nextTables = new Map<number, Int32Array>();
-  /** By channel, the samples whose event is taken. */
-  readonly #taken = new Map<number, Set<number>>();
-  /** For each wait, its last search, in which nothing before `event` was free. */
-  readonly #searches = new Map<Wait, { channel: number | undefined; from: number; event: number; passed: boolean }>();
+  /** By channel, a bit for each sample whose event is taken. */
+  readonly #taken: Uint8Array[] = [];
   readonly #captured: number[] = [];
   #sharedEvents = 0;
   #stepsRun = 0;
@@ -79,102 +80,127 @@ class Matcher {
   }
 
   run(): Matches {
-    const { steps, from, to, timeout = Infinity } = this.#pattern;
-    const trigger = steps[0]?.kind === "wait" ? steps[0].condition : { constant: 1 };
-    const rest = steps[0]?.kind === "wait" ? steps.slice(1) : steps;
-    const [starts, ends, statuses]: [number[], number[], number[]] = [[], [], []];
-    for (
-      let start = this.#find(trigger, true, from, to);
-      start < to;
-      start = this.#find(trigger, true, start + 1, to)
-    ) {
+    const { steps, from, to, timeout = to } = this.#pattern;
+    const trigger = steps[0]?.kind === "wait" ? steps[0].condition : undefined;
+    const findStart = this.#search(trigger ?? { constant: 1 }, true);
+    const runInstance = this.#sequence(steps.slice(trigger ? 1 : 0));
+    const column = (): Int32Array => new Int32Array(Math.max(0, to - from));
+    const [starts, ends, statuses] = [column(), column(), column()];
+    for (let start = findStart(from, to); start < to; start = findStart(start + 1, to)) {
       this.#at = start;
       this.#deadline = Math.min(start + timeout, to);
-      statuses.push(this.#runSteps(rest));
-      starts.push(start);
-      ends.push(Math.min(this.#at, to - 1));
-      this.#instance++;
+      statuses[this.#instance] = runInstance();
+      starts[this.#instance] = start;
+      ends[this.#instance++] = Math.min(this.#at, to - 1);
     }
     return {
-      starts: new Int32Array(starts),
-      ends: new Int32Array(ends),
-      statuses: new Int32Array(statuses),
+      starts: starts.subarray(0, this.#instance),
+      ends: ends.subarray(0, this.#instance),
+      statuses: statuses.subarray(0, this.#instance),
       captured: new Int32Array(this.#captured),
       sharedEvents: this.#sharedEvents,
     };
   }
 
-  #runSteps(steps: Step[]): Status {
-    if (++this.#stepsRun % STEPS_PER_CHECKPOINT === 0) this.#hooks.checkpoint();
-    for (const step of steps) {
-      const status = this.#runStep(step);
-      if (status !== Status.ok) return status;
-    }
-    return Status.ok;
+  #sequence(steps: Step[]): Action {
+    const actions = steps.map((step) => this.#action(step));
+    return () => {
+      if (++this.#stepsRun % STEPS_PER_CHECKPOINT === 0) this.#hooks.checkpoint();
+      let status: Status = Status.ok;
+      for (let at = 0; at < actions.length && status === Status.ok; at++) status = actions[at]!();
+      return status;
+    };
   }
 
-  #runStep(step: Step): Status {
+  #action(step: Step): Action {
     switch (step.kind) {
       case "wait":
         return this.#wait(step);
       case "delay": {
-        const end = this.#at + this.#evaluate(step.count);
-        return this.#moveTo(end, step.guard, this.#at + 1, end + 1);
+        const [count, findFailure] = [this.#value(step.count), this.#guard(step.guard)];
+        return () => {
+          const end = this.#at + count(this.#at);
+          return this.#moveTo(end, findFailure, this.#at + 1, end + 1);
+        };
       }
       case "capture":
-        this.#captured.push(this.#instance, step.capture, this.#at);
-        return Status.ok;
-      case "require":
-        return this.#evaluate(step.condition) ? Status.ok : Status.violated;
-      case "branch":
-        return this.#runSteps(this.#evaluate(step.condition) ? step.ifTrue : step.ifFalse);
-      case "repeat": {
-        let status: Status = Status.ok;
-        for (let left = this.#evaluate(step.count); left > 0 && status === Status.ok; left--) {
-          status = this.#runSteps(step.body);
-        }
-        return status;
+        return () => {
+          this.#captured.push(this.#instance, step.capture, this.#at);
+          return Status.ok;
+        };
+      case "require": {
+        const holds = this.#value(step.condition);
+        return () => (holds(this.#at) ? Status.ok : Status.violated);
       }
+      case "branch": {
+        const holds = this.#value(step.condition);
+        const [ifTrue, ifFalse] = [this.#sequence(step.ifTrue), this.#sequence(step.ifFalse)];
+        return () => (holds(this.#at) ? ifTrue() : ifFalse());
+      }
+      case "repeat":
+        return this.#repeat(this.#sequence(step.body), this.#value(step.count));
       default:
-        return this.#loop(step.body, step.condition, step.kind === "while");
+        return this.#loop(this.#sequence(step.body), this.#value(step.condition), step.kind === "while");
     }
   }
 
-  #loop(body: Step[], condition: Operand, isWhile: boolean): Status {
-    for (let instantRounds = 0; instantRounds < MOST_INSTANT_ROUNDS; ) {
-      if (isWhile && !this.#evaluate(condition)) return Status.ok;
-      const before = this.#at;
-      const status = this.#runSteps(body);
-      if (status !== Status.ok || (!isWhile && this.#evaluate(condition))) return status;
-      instantRounds = this.#at === before ? instantRounds + 1 : 0;
-    }
-    throw new UserError(`a loop never ends at sample ${this.#at}: its body needs a wait or a delay`);
+  #repeat(body: Action, count: (index: number) => number): Action {
+    return () => {
+      let status: Status = Status.ok;
+      for (let left = count(this.#at); left > 0 && status === Status.ok; left--) status = body();
+      return status;
+    };
   }
 
-  #wait(step: Wait): Status {
-    const channel = step.channel && this.#evaluate(step.channel);
-    if (channel !== undefined && !this.#taken.has(channel)) this.#taken.set(channel, new Set());
-    const taken = channel === undefined ? undefined : this.#taken.get(channel);
-    const last = this.#searches.get(step);
-    const from = this.#at + 1;
-    // A backlog of waiting instances would otherwise step over the same taken events again and again.
-    const resumes = "wave" in step.condition && last && last.channel === channel && last.from <= from;
-    let event = this.#find(step.condition, true, resumes ? Math.max(from, last.event) : from, this.#deadline);
-    while (event < this.#deadline && taken?.has(event)) {
-      event = this.#find(step.condition, true, event + 1, this.#deadline);
-    }
-    const status = this.#moveTo(event, step.guard, this.#at, event);
-    this.#searches.set(step, { channel, from, event, passed: status === Status.ok });
-    if (status !== Status.ok) return status;
-    if (taken) taken.add(event);
-    else if (last?.passed && last.event === event) this.#sharedEvents++;
-    return status;
+  #loop(body: Action, holds: (index: number) => number, isWhile: boolean): Action {
+    return () => {
+      for (let instantRounds = 0; instantRounds < MOST_INSTANT_ROUNDS; ) {
+        if (isWhile && !holds(this.#at)) return Status.ok;
+        const before = this.#at;
+        const status = body();
+        if (status !== Status.ok || (!isWhile && holds(this.#at))) return status;
+        instantRounds = this.#at === before ? instantRounds + 1 : 0;
+      }
+      throw new UserError(`a loop never ends at sample ${this.#at}: its body needs a wait or a delay`);
+    };
+  }
+
+  #wait({ condition, guard, channel }: Wait): Action {
+    const [findEvent, findFailure] = [this.#search(condition, true), this.#guard(guard)];
+    const channelAt = channel && this.#value(channel);
+    const isFixed = !("call" in condition);
+    // The last search found nothing free before its event. Without that, each instance of a backlog would step over
+    // the same taken events again.
+    const last = { taken: undefined as Uint8Array | undefined, from: 0, event: 0, passed: false };
+    return () => {
+      const taken = channelAt && this.#takenOn(channelAt(this.#at));
+      const from = this.#at + 1;
+      const resumes = isFixed && last.taken === taken && last.from <= from;
+      let event = findEvent(resumes ? Math.max(from, last.event) : from, this.#deadline);
+      while (taken && event < this.#deadline && taken[event >> 3]! & (1 << (event & 7))) {
+        event = findEvent(event + 1, this.#deadline);
+      }
+      const status = this.#moveTo(event, findFailure, this.#at, event);
+      const passed = status === Status.ok;
+      if (passed && taken) taken[event >> 3]! |= 1 << (event & 7);
+      else if (passed && last.passed && last.event === event) this.#sharedEvents++;
+      last.taken = taken;
+      last.from = from;
+      last.event = event;
+      last.passed = passed;
+      return status;
+    };
+  }
+
+  #takenOn(channel: number): Uint8Array {
+    this.#taken[channel] ??= new Uint8Array((this.#pattern.to >> 3) + 1);
+    return this.#taken[channel];
   }
 
   /** Moves on to `end`, unless the guard fails in the given samples or the deadline comes first. */
-  #moveTo(end: number, guard: Operand | undefined, guardFrom: number, guardTo: number): Status {
+  #moveTo(end: number, findFailure: Search | undefined, guardFrom: number, guardTo: number): Status {
     const guarded = Math.min(guardTo, this.#deadline);
-    const failure = guard ? this.#find(guard, false, guardFrom, guarded) : guarded;
+    const failure = findFailure ? findFailure(guardFrom, guarded) : guarded;
     if (failure < guarded) {
       this.#at = failure;
       return Status.violated;
@@ -183,33 +209,38 @@ class Matcher {
     return end < this.#deadline ? Status.ok : Status.timeout;
   }
 
-  /** The first sample from `from` on at which the operand has the given truth, or `to`. */
-  #find(operand: Operand, truth: boolean, from: number, to: number): number {
-    if (from >= to) return to;
-    if ("wave" in operand) return Math.min(to, this.#nextTable(operand.wave, truth)[from]!);
-    if ("constant" in operand) return Boolean(operand.constant) === truth ? from : to;
-    let index = from;
-    while (index < to && Boolean(this.#evaluate(operand, index)) !== truth) index++;
-    return index;
+  #guard(guard: Operand | undefined): Search | undefined {
+    return guard && this.#search(guard, false);
   }
 
-  #nextTable(wave: number, truth: boolean): Int32Array {
-    const key = 2 * wave + Number(truth);
-    let table = this.#nextTables.get(key);
-    if (table) return table;
-    const values = this.#pattern.waves[wave]!;
-    table = new Int32Array(values.length);
-    for (let index = values.length - 1, next = values.length; index >= 0; index--) {
-      if ((values[index] !== 0) === truth) next = index;
-      table[index] = next;
+  #search(operand: Operand, truth: boolean): Search {
+    if ("wave" in operand) return searchOf(this.#pattern.waves[operand.wave]!, truth);
+    if ("constant" in operand) return Boolean(operand.constant) === truth ? Math.min : (_from, to) => to;
+    const value = this.#value(operand);
+    return (from, to) => {
+      let index = from;
+      while (index < to && Boolean(value(index)) !== truth) index++;
+      return Math.min(index, to);
+    };
+  }
+
+  #value(operand: Operand): (index: number) => number {
+    if ("constant" in operand) return () => operand.constant;
+    if ("call" in operand) {
+      return (index) => this.#hooks.call(operand.call, index, this.#instance, this.#captured.splice(0));
     }
-    this.#nextTables.set(key, table);
-    return table;
+    const wave = this.#pattern.waves[operand.wave]!;
+    return (index) => wave[index]!;
   }
+}
 
-  #evaluate(operand: Operand, index: number = this.#at): number {
-    if ("wave" in operand) return this.#pattern.waves[operand.wave]![index]!;
-    if ("constant" in operand) return operand.constant;
-    return this.#hooks.call(operand.call, index, this.#instance, this.#captured.splice(0));
+/** Looks the answer up in a table, however far away it is. */
+function searchOf(wave: Uint8Array, truth: boolean): Search {
+  const next = new Int32Array(wave.length);
+  const wanted = Number(truth);
+  for (let index = wave.length - 1, found = wave.length; index >= 0; index--) {
+    if (wave[index] === wanted) found = index;
+    next[index] = found;
   }
+  return (from, to) => (from < to ? Math.min(next[from]!, to) : to);
 }

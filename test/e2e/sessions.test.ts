@@ -114,6 +114,15 @@ describe("one session", () => {
     expect(sessionsUnder(daemon)).toHaveLength(1);
   });
 
+  test("sessions start from the build's snapshot, yet draw their own random numbers", async () => {
+    const other = await openSession(await session.scratch.agent());
+    const code = "import random\nhash('a'), random.random()";
+    const [first, second] = await Promise.all([session.value(code), other.value(code)]);
+    expect(second[0]).toBe(first[0]);
+    expect(second[1]).not.toBe(first[1]);
+    await other.close();
+  });
+
   test("a process that was killed between runs is replaced, with a warning", async () => {
     const [pid] = sessionsUnder(await daemonOf(session.scratch));
     process.kill(pid, "SIGKILL");

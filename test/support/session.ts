@@ -19,6 +19,7 @@ export async function openSession(agent) {
   return {
     sid,
     run,
+    close: () => agent.call("close_session", { sid }),
     /** The result of code that must succeed. */
     async value(code) {
       const { result, error } = await run(code);

@@ -43,7 +43,7 @@ export function createOperations(surroundings: Surroundings): Operations {
         checkpoint,
         call: (fn, index, instance, captured) => callback(fn, index, instance, captured.join()),
       });
-      const axis = { cycles: new BigInt64Array(cycles.buffer), times: new BigInt64Array(times.buffer) };
+      const axis = { cycles: new Int32Array(cycles.buffer), times: new Int32Array(times.buffer) };
       return tabulate(matches, axis, plainCaptures);
     },
     openFile: (request: { path: string; mode: FileMode }) => askHost("openFile", request),

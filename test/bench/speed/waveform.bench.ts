@@ -89,7 +89,7 @@ async function main(scratch) {
     const { session, startMs, row } = await measureLoad(scratch, agent, file, code);
     loads.push({ how, ...row, "times vcd2fst's speed": (baseline * size) / row.ms, "session start ms": startMs });
     patterns ??= await measurePatterns(session);
-    await agent.call("close_session", { sid: session.sid });
+    await session.close();
   }
   printTable(`Loading waveforms (vcd2fst reads the first dump in ${Math.round(baseline)} ms)`, loads);
   printTable("Matching a pattern", patterns);
