@@ -1,5 +1,6 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
+import { tryStat } from "../../../protocol/files.ts";
 import { DEFAULT_BUDGET } from "../../../protocol/tools/zoom.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
@@ -9,7 +10,6 @@ import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import type { Cursor } from "../agent-cursors.ts";
-import { statOf } from "../graph/disk/stamp.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
 import type { ScanOptions } from "../scan/scanner.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
@@ -42,7 +42,7 @@ async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions
   if (given === undefined && symbol !== undefined && line === undefined)
     return zoomSymbol(agent, symbol, budget, options);
   const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
-  if (!statOf(path)?.isDirectory()) {
+  if (!tryStat(path)?.isDirectory()) {
     return zoomFile(
       agent,
       path,
@@ -59,7 +59,7 @@ async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions
 /** An id names its own file, which spares the wait for the graph. */
 function zoomSymbol(agent: Agent, symbol: string, budget: number, options: ScanOptions): Promise<string> {
   const [, file, name] = SYMBOL_ID.exec(symbol) ?? [];
-  const namesFile = file !== undefined && !/~\d/.test(name!) && statOf(agent.resolve(file))?.isFile();
+  const namesFile = file !== undefined && !/~\d/.test(name!) && tryStat(agent.resolve(file))?.isFile();
   return zoomPath(
     agent,
     namesFile ? { path: file, symbol: name, budget } : { path: agent.requireRoot(), symbol, budget },
