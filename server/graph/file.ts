@@ -43,6 +43,7 @@ export interface Links {
 
 export class GraphFile {
   readonly path: string;
+  readonly family: string;
   /** Those who read this file. */
   readonly topic: Topic;
   summary: Summary;
@@ -51,12 +52,9 @@ export class GraphFile {
 
   constructor(path: string, summary: FileSummary, topic: Topic) {
     this.path = path;
+    this.family = familyOf(summary.language);
     this.topic = topic;
     this.summary = new Summary(summary);
-  }
-
-  get family(): string {
-    return familyOf(this.summary.language);
   }
 
   /** The symbols whose name or id, as the column says, is this text. */

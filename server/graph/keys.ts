@@ -25,9 +25,9 @@ export const Key = {
   base: (family: string, name: string): string => `${family}/${name}`,
   spaceMember: (family: string, space: string, name: string): string => `${family}:${space} ${name}`,
   addedMember: (family: string, type: string, name: string): string => `${family}+${type} ${name}`,
-  extension: (family: string, type: string): string => `${family}+${type}`,
   goPackage: (folder: string): string => `go=${folder}`,
-  // Of the rest, only whether any file offers them is asked.
+  // Of the rest, resolving asks only whether any file offers them.
+  extension: (family: string, type: string): string => `?${family}+${type}`,
   folder: (folder: string): string => `?/${folder}`,
   space: (family: string, space: string): string => `?${family}=${space}`,
   spaceOrParent: (family: string, space: string): string => `?${family}:${space}`,

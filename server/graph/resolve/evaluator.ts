@@ -1,6 +1,6 @@
 // Evaluates terms. Nothing is shared between evaluators, so a file's edges never depend on what was resolved before it.
 import { Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
-import { NIL_TERM, Op, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
+import { CALL_SIGNATURE, NIL_TERM, Op, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { tableName } from "../changes.ts";
 import { HAS_EXPORTS, HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile } from "../file.ts";
@@ -12,6 +12,7 @@ import {
   AS_TYPE,
   AS_VALUE,
   bothOf,
+  type Callable,
   eitherOf,
   type Frame,
   type Holder,
@@ -202,8 +203,9 @@ export class Evaluator {
           parameter: (index) => this.contents(frame, this.items(frame, b)[index] ?? 0),
         };
       case Op.parameter:
-        return this.across(this.contents(frame, a, AS_CALLEE), (value) =>
-          value.is === "function" ? value.parameter(b) : OPAQUE,
+        return this.across(
+          this.contents(frame, a, AS_CALLEE),
+          (value) => this.asFunction(value, family)?.parameter(b) ?? OPAQUE,
         );
       case Op.element:
         return this.across(this.contents(frame, a), (value) => heldBy(this.collection(value)));
@@ -241,11 +243,20 @@ export class Evaluator {
 
   private resultOf(callee: Value, family: string): Value {
     return this.across(callee, (value) => {
-      if (value.is === "function") return value.result();
       if (value.is === "library") return resultOfLibrary(value, family);
       // In Go, calling a type converts to it.
-      return value.is === "table" && (!value.instance || family === "go") ? instanceOf(value, []) : OPAQUE;
+      if (value.is === "table" && (!value.instance || family === "go")) return instanceOf(value, []);
+      return this.asFunction(value, family)?.result() ?? OPAQUE;
     });
+  }
+
+  /** What runs when a value is called: itself, a class's constructor, or an instance's call signature. */
+  private asFunction(value: Value, family: string): Callable | undefined {
+    const callee =
+      value.is === "table"
+        ? this.open(memberOf(this, value, value.instance ? CALL_SIGNATURE : "constructor", AS_CALLEE, family))
+        : value;
+    return callee.is === "function" ? callee : undefined;
   }
 
   private instance(frame: Frame, typeTerm: number, list: number): Value {

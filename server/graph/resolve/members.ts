@@ -230,6 +230,7 @@ function addedTo(evaluator: Evaluator, type: Holder, name: string): Candidate[] 
   if (!HAS_EXTENSIONS.has(family) || summary.get(Tables.symbol, type.table) === 0) return [];
   if (name === ADDED_BASES && family !== "rust" && family !== "swift") return [];
   const typeName = tableName(summary, type.table);
+  if (!evaluator.view.exists(Key.extension(family, typeName))) return [];
   return offered(evaluator, Key.addedMember(family, typeName, name), name, (file, table) => {
     return extendsType(evaluator, file, table, type) ? instanceOf({ file, table }, type.typeArguments) : undefined;
   });

@@ -19,11 +19,13 @@ const Inline = { marker: 1, extra: 8, symbol: 1, padding: 6, size: 7 } as const;
 const Heap = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, extra: 4, production: 66 } as const;
 const Grammar = { maxAliases: 36, fieldSlices: 64, fieldEntries: 68, metadata: 72, aliases: 84 } as const;
 const METADATA_SIZE = 3;
+const FIELD_ENTRY_SIZE = 4;
 const ERROR_SYMBOL = 0xffff;
 const HIDDEN_ERROR_SYMBOL = 0xfffe;
 
-/** What is kept of a subtree while its children are visited. */
-const FRAME_SIZE = 7;
+/** Most copies fit one buffer that is used again. */
+const SPARE_SIZE = 1 << 18;
+let spare: Int32Array | undefined;
 
 export interface CopiedNodes {
   readonly cells: Int32Array;
@@ -31,87 +33,131 @@ export interface CopiedNodes {
   readonly comments: readonly number[];
 }
 
+/** Tables of the grammar that a tree was made with. */
+class GrammarTables {
+  readonly bytes: Uint8Array;
+  readonly shorts: Uint16Array;
+  readonly words: Uint32Array;
+  private readonly slices: number;
+  private readonly entries: number;
+  private readonly metadata: number;
+  private readonly aliases: number;
+  private readonly maxAliases: number;
+
+  constructor(tree: Tree) {
+    const memory = runtimeMemory();
+    const grammar = (tree.language as unknown as { 0: number })[0];
+    this.bytes = new Uint8Array(memory);
+    this.shorts = new Uint16Array(memory);
+    this.words = new Uint32Array(memory);
+    this.slices = this.words[(grammar + Grammar.fieldSlices) >> 2]!;
+    this.entries = this.words[(grammar + Grammar.fieldEntries) >> 2]!;
+    this.metadata = this.words[(grammar + Grammar.metadata) >> 2]!;
+    this.aliases = this.words[(grammar + Grammar.aliases) >> 2]!;
+    this.maxAliases = this.shorts[(grammar + Grammar.maxAliases) >> 1]!;
+  }
+
+  /** The symbol that a production shows its nth child as, or zero. */
+  alias(production: number, index: number): number {
+    return production === 0 || index >= this.maxAliases
+      ? 0
+      : this.shorts[(this.aliases >> 1) + production * this.maxAliases + index]!;
+  }
+
+  /** The field that a production puts its nth child in, or zero. */
+  field(production: number, index: number): number {
+    if (production === 0 || this.slices === 0) return 0;
+    const slice = (this.slices >> 1) + 2 * production;
+    const first = this.entries + FIELD_ENTRY_SIZE * this.shorts[slice]!;
+    for (
+      let entry = first, end = first + FIELD_ENTRY_SIZE * this.shorts[slice + 1]!;
+      entry < end;
+      entry += FIELD_ENTRY_SIZE
+    ) {
+      if (this.bytes[entry + 2] === index && this.bytes[entry + 3] === 0) return this.shorts[entry >> 1]!;
+    }
+    return 0;
+  }
+
+  isHidden(symbol: number): boolean {
+    return symbol >= HIDDEN_ERROR_SYMBOL
+      ? symbol !== ERROR_SYMBOL
+      : this.bytes[this.metadata + METADATA_SIZE * symbol] === 0;
+  }
+
+  isNamed(symbol: number): boolean {
+    return symbol >= HIDDEN_ERROR_SYMBOL || this.bytes[this.metadata + METADATA_SIZE * symbol + 1] !== 0;
+  }
+}
+
+/** The copy is overwritten by the next one. */
 export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNodes {
   const root = tree.rootNode;
-  const cells = new Int32Array((root.descendantCount + 2) * WIDTH);
-  const comments: number[] = [];
-  const memory = runtimeMemory();
-  const [bytes, shorts, words] = [new Uint8Array(memory), new Uint16Array(memory), new Uint32Array(memory)];
-  const grammar = (tree.language as unknown as { 0: number })[0];
-  const pointer = (offset: number): number => words[(grammar + offset) >> 2]!;
-  const [slices, entries, metadata, aliases] = [
-    pointer(Grammar.fieldSlices),
-    pointer(Grammar.fieldEntries),
-    pointer(Grammar.metadata),
-    pointer(Grammar.aliases),
-  ];
-  const maxAliases = shorts[(grammar + Grammar.maxAliases) >> 1]!;
+  const size = (root.descendantCount + 2) * WIDTH;
+  spare ??= new Int32Array(SPARE_SIZE);
+  const copy = { cells: size <= SPARE_SIZE ? spare : new Int32Array(size), comments: [] };
+  copyFrom(root.id, new GrammarTables(tree), isComment, copy.cells, copy.comments);
+  if (copy.cells[WIDTH + END] !== root.endIndex)
+    throw new Error("This version of web-tree-sitter lays out its trees in an unknown way.");
+  return copy;
+}
 
-  const fieldOf = (production: number, index: number): number => {
-    const first = entries + 4 * shorts[(slices >> 1) + 2 * production]!;
-    const end = first + 4 * shorts[(slices >> 1) + 2 * production + 1]!;
-    for (let entry = first; entry < end; entry += 4)
-      if (bytes[entry + 2] === index && bytes[entry + 3] === 0) return shorts[entry >> 1]!;
-    return 0;
-  };
-
+/** One loop with its own stack, since this runs for every node of every file and trees may be very deep. */
+function copyFrom(
+  root: number,
+  grammar: GrammarTables,
+  isComment: readonly boolean[],
+  cells: Int32Array,
+  comments: number[],
+): void {
+  const { bytes, shorts, words } = grammar;
   const stack: number[] = [];
   let top = 0;
   let next = WIDTH;
   /** In bytes of UTF-16. */
   let position = 0;
-  // The subtree being visited: its remaining children, its production, how many of its children were not extras,
-  // the field that a hidden subtree hands down, its copy if it has one, and where it ends.
-  let [slot, lastSlot, production, index, inherited, parent, parentEnd] = [
-    root.id,
-    root.id + SUBTREE_SIZE,
-    0,
-    0,
-    0,
-    0,
-    0,
-  ];
-  for (;;) {
+  // Of the subtree being visited: its remaining children, its production, how many of its children were not extras,
+  // the field that it hands down if it is hidden, and its copy if it is not.
+  let slot = root;
+  let lastSlot = root + SUBTREE_SIZE;
+  let production = 0;
+  let index = 0;
+  let inherited = 0;
+  let parent = 0;
+  while (slot !== lastSlot || top > 0) {
     if (slot === lastSlot) {
-      if (top === 0) break;
-      if (parent) cells[parent + AFTER] = next;
-      position = parentEnd;
-      top -= FRAME_SIZE;
-      slot = stack[top]!;
-      lastSlot = stack[top + 1]!;
-      production = stack[top + 2]!;
-      index = stack[top + 3]!;
-      inherited = stack[top + 4]!;
-      parent = stack[top + 5]!;
-      parentEnd = stack[top + 6]!;
+      if (parent !== 0) cells[parent + AFTER] = next;
+      parent = stack[--top]!;
+      inherited = stack[--top]!;
+      index = stack[--top]!;
+      production = stack[--top]!;
+      lastSlot = stack[--top]!;
+      slot = stack[--top]!;
       continue;
     }
-    const heap = bytes[slot]! & Inline.marker ? 0 : words[slot >> 2]!;
-    const isExtra = heap ? bytes[heap + Heap.flags]! & Heap.extra : bytes[slot]! & Inline.extra;
-    const start = position + (heap ? words[(heap + Heap.padding) >> 2]! : bytes[slot + Inline.padding]!);
-    const end = start + (heap ? words[(heap + Heap.size) >> 2]! : bytes[slot + Inline.size]!);
-    const childCount = heap && words[(heap + Heap.childCount) >> 2]!;
-    const isPlain = isExtra || production === 0;
-    const alias = isPlain || index >= maxAliases ? 0 : shorts[(aliases >> 1) + production * maxAliases + index]!;
+    const heap = bytes[slot]! & Inline.marker ? 0 : words[slot >> 2]! | 0;
+    const isExtra = (heap ? bytes[heap + Heap.flags]! & Heap.extra : bytes[slot]! & Inline.extra) !== 0;
+    const start = (position + (heap ? words[(heap + Heap.padding) >> 2]! : bytes[slot + Inline.padding]!)) | 0;
+    const end = (start + (heap ? words[(heap + Heap.size) >> 2]! : bytes[slot + Inline.size]!)) | 0;
+    const childCount = heap ? words[(heap + Heap.childCount) >> 2]! | 0 : 0;
+    const alias = isExtra ? 0 : grammar.alias(production, index);
     const symbol = alias || (heap ? shorts[(heap + Heap.symbol) >> 1]! : bytes[slot + Inline.symbol]!);
-    const isError = symbol >= HIDDEN_ERROR_SYMBOL;
-    const isVisible = isError ? symbol === ERROR_SYMBOL : alias !== 0 || bytes[metadata + METADATA_SIZE * symbol] !== 0;
-    const isNamed = isVisible && (isError || bytes[metadata + METADATA_SIZE * symbol + 1] !== 0);
-    const isKept = isNamed && (isError || !isComment[symbol]);
-    const descends = childCount > 0 && (isKept || !isVisible);
-    const field =
-      isExtra || !(isKept || descends) ? 0 : (!isPlain && slices !== 0 && fieldOf(production, index)) || inherited;
+    const isHidden = alias === 0 && grammar.isHidden(symbol);
+    const isNamed = !isHidden && grammar.isNamed(symbol);
+    const isKept = isNamed && (symbol === ERROR_SYMBOL || !isComment[symbol]);
+    const descends = childCount > 0 && (isKept || isHidden);
+    const field = isExtra || !(isKept || descends) ? 0 : grammar.field(production, index) || inherited;
+    const node = isKept ? next : 0;
     slot += SUBTREE_SIZE;
     if (!isExtra) index++;
-    const node = isKept ? next : 0;
     if (isKept) {
       next += WIDTH;
       cells[node + TYPE] = symbol;
       cells[node + FIELD] = field;
-      cells[node + START] = start >>> 1;
-      cells[node + END] = end >>> 1;
+      cells[node + START] = start >> 1;
+      cells[node + END] = end >> 1;
       cells[node + AFTER] = next;
-    } else if (isNamed) comments.push(start >>> 1, end >>> 1);
+    } else if (isNamed) comments.push(start >> 1, end >> 1);
     if (!descends) {
       position = end;
       continue;
@@ -122,7 +168,6 @@ export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNode
     stack[top++] = index;
     stack[top++] = inherited;
     stack[top++] = parent;
-    stack[top++] = parentEnd;
     // Children lie just before their parent's data, and the first one starts with the parent's padding.
     slot = heap - childCount * SUBTREE_SIZE;
     lastSlot = heap;
@@ -130,9 +175,5 @@ export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNode
     index = 0;
     inherited = isKept ? 0 : field;
     parent = node;
-    parentEnd = end;
   }
-  if (cells[WIDTH + END] !== root.endIndex)
-    throw new Error("This version of web-tree-sitter lays out its trees in an unknown way.");
-  return { cells, comments };
 }

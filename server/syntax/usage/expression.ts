@@ -1,5 +1,5 @@
 // Terms as they are while a file is being read: objects, whose names may still turn out to be local.
-import type { Scope, Table } from "./scope.ts";
+import type { Lookup, Scope, Table } from "./scope.ts";
 import type { FoundSymbol } from "./symbols.ts";
 import { Op } from "./terms.ts";
 
@@ -19,6 +19,8 @@ export class Expression {
   use: Use = "value";
   /** Its number among the file's terms, once it has one. */
   term = -1;
+  /** Where a name leads, once the whole file has been read. */
+  found: Lookup | undefined = undefined;
 
   constructor(op: Op, a: Part = 0, b: Part = 0) {
     this.op = op;

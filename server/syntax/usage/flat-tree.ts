@@ -27,6 +27,7 @@ function vocabularyOf(language: Language): Vocabulary {
   return vocabulary;
 }
 
+/** Valid until the next one is made. */
 export class FlatTree {
   readonly root: Node = WIDTH;
   readonly source: string;
@@ -41,8 +42,17 @@ export class FlatTree {
     ({ cells: this.cells, comments: this.comments } = copyNodes(tree, this.vocabulary.comments));
   }
 
+  /** The names of the grammar's node types, by id. */
+  get types(): readonly string[] {
+    return this.vocabulary.types;
+  }
+
+  typeId(node: Node): number {
+    return this.cells[node + TYPE]!;
+  }
+
   type(node: Node): string {
-    return this.vocabulary.types[this.cells[node + TYPE]!] ?? "ERROR";
+    return this.vocabulary.types[this.typeId(node)] ?? "ERROR";
   }
 
   /** The field of its parent that the node is in. */

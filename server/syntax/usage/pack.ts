@@ -1,7 +1,7 @@
 // Turns what was recorded into a summary. Only what a site, a symbol or another file can reach is kept.
 import { type Expression, either, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
 import type { Recorder, Site } from "./recorder.ts";
-import { type Binding, lookUp, type Scope, type Table } from "./scope.ts";
+import type { Binding, Lookup, Table } from "./scope.ts";
 import {
   EntryFlag,
   entryHash,
@@ -122,11 +122,21 @@ class Packer {
     return kind === "symbol" ? implementation(part as FoundSymbol).index : (part as number);
   }
 
-  private name({ a, b, at, use }: Expression): number {
-    const { conventions } = this.recorder;
-    const { bindings, table } = lookUp(a as Scope, b as string, at, use, conventions);
-    if (bindings.length === 0 && conventions.builtins?.has(b as string)) return this.term(library(b as string));
+  private find(name: Expression): Lookup {
+    name.found ??= this.recorder.lookUp(name);
+    return name.found;
+  }
+
+  private isBuiltIn(name: Expression): boolean {
+    return this.find(name).bindings.length === 0 && this.recorder.conventions.builtins?.has(name.b as string) === true;
+  }
+
+  private name(name: Expression): number {
+    const { b, use } = name;
+    const { bindings, table } = this.find(name);
+    if (this.isBuiltIn(name)) return this.term(library(b as string));
     if (table) return this.intern(Op.name, this.table(table), this.string(b as string));
+    if (bindings.length === 1 && !bindings[0]!.symbol) return this.term(bindings[0]!.value);
     const symbols = bindings.flatMap(({ symbol }) => symbol ?? []);
     const symbol = symbols.find(({ kind }) => isTypeKind(kind) === (use === "type")) ?? symbols[0];
     return this.term(symbol ? symbolValue(symbol) : heldBy(bindings));
@@ -174,10 +184,9 @@ class Packer {
     const isMember = written.op === Op.member;
     while (written.op === Op.member) written = written.a as Expression;
     if (written.op !== Op.name) return written.op !== Op.library;
-    const { conventions } = this.recorder;
-    const { bindings, table } = lookUp(written.a as Scope, written.b as string, written.at, written.use, conventions);
-    if (table) return bindings.length > 0 || !conventions.builtins?.has(written.b as string);
-    const [{ symbol, role, value }] = bindings as [Binding];
+    const { bindings, table } = this.find(written);
+    if (table) return !this.isBuiltIn(written);
+    const { symbol, role, value } = bindings[0]!;
     if (isMember || symbol || role === "import") return true;
     return (
       kind !== "references" &&

@@ -11,7 +11,7 @@ import {
   UNKNOWN,
   writtenAt,
 } from "./expression.ts";
-import { addBinding, type Binding, lookUp, Scope, type ScopeKind, type Scoping, Table } from "./scope.ts";
+import { addBinding, type Binding, type Lookup, lookUp, Scope, type ScopeKind, type Scoping, Table } from "./scope.ts";
 import type { Source } from "./source.ts";
 import type { SiteKind } from "./summary.ts";
 import { FoundSymbol } from "./symbols.ts";
@@ -186,19 +186,24 @@ export class Recorder {
       const named = object.op === Op.name || object.op === Op.member;
       const table =
         this.tableOf(object) ?? (binding.symbol && named ? this.extension(object, object.b as string) : undefined);
-      const variable = table?.members.get(key)?.find(({ symbol }) => symbol?.kind === "variable");
+      const earlier = table?.members.get(key) ?? [];
+      const variable = earlier.find(({ symbol }) => symbol?.kind === "variable");
       if (variable && !binding.symbol) widen(variable, binding.value);
-      else if (table) addBinding(table.members, key, binding);
+      else if (table && !earlier.some(({ typed }) => typed)) addBinding(table.members, key, binding);
     });
   }
 
-  bindingsOf({ a, b, at, use }: Expression): readonly Binding[] {
-    return lookUp(a as Scope, b as string, at, use, this.conventions).bindings;
+  lookUp({ a, b, at, use }: Expression): Lookup {
+    return lookUp(a as Scope, b as string, at, use, this.conventions);
+  }
+
+  bindingsOf(variable: Expression): readonly Binding[] {
+    return this.lookUp(variable).bindings;
   }
 
   /** Whether a name is, by what has been read so far, a local variable. */
-  isLocal({ a, b, at, use }: Expression): boolean {
-    return lookUp(a as Scope, b as string, at, use, this.conventions).table === undefined;
+  isLocal(variable: Expression): boolean {
+    return this.lookUp(variable).table === undefined;
   }
 
   private tableOf(object: Expression): Table | undefined {

@@ -123,7 +123,8 @@ function fittingUse(bindings: readonly Binding[], use: Use, scoping: Scoping): r
 const STRIDE = 64;
 
 /** The bindings whose value can still be there at an offset, the latest first. */
-function reaching(bindings: readonly Binding[], at: number): Binding[] {
+function reaching(bindings: readonly Binding[], at: number): readonly Binding[] {
+  if (bindings.length === 1 && (bindings[0]!.from ?? 0) <= at) return bindings;
   const live: Binding[] = [];
   let index = bindings.length - 1;
   while (index >= STRIDE && (bindings[index - STRIDE]!.from ?? 0) > at) index -= STRIDE;

@@ -89,6 +89,9 @@ export const WHOLE_MODULE = "=";
 /** The entry by which a table that gives another type more bases, as `impl Trait for Type` does, is found. */
 export const ADDED_BASES = "^";
 
+/** The entry for what happens when an instance is called. Python spells it so itself. */
+export const CALL_SIGNATURE = "__call__";
+
 /** FNV-1a. */
 export function hashText(text: string): number {
   let hash = 0x811c9dc5 | 0;

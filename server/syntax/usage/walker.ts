@@ -41,6 +41,9 @@ const MAX_DEPTH = 150;
 /** A callee may go a little deeper, so that it is not parted from its call. */
 const SLACK = 20;
 
+/** For each grammar, which has but one set of rules. */
+const rulesById = new WeakMap<readonly string[], readonly (Rule | undefined)[]>();
+
 export class Walker extends Recorder {
   readonly tree: FlatTree;
   readonly rules: UsageRules;
@@ -50,6 +53,7 @@ export class Walker extends Recorder {
   blockEnd: number = Infinity;
   private expectedNode: Node = NONE;
   private expectedType: Expression = UNKNOWN;
+  private readonly valueRules: readonly (Rule | undefined)[];
   private depth = 0;
   private readonly tooDeep: [Node, Scope][] = [];
 
@@ -57,6 +61,8 @@ export class Walker extends Recorder {
     super(source, symbols, rules);
     this.tree = tree;
     this.rules = rules;
+    this.valueRules = rulesById.get(tree.types) ?? tree.types.map((type) => rules.values[type]);
+    rulesById.set(tree.types, this.valueRules);
   }
 
   override readFile(): void {
@@ -78,7 +84,7 @@ export class Walker extends Recorder {
   }
 
   /** What a node denotes. A name or member is not recorded: the caller knows what kind of site it is. */
-  denote(node: Node, rule: Rule | undefined = this.rules.values[this.tree.type(node)]): Expression {
+  denote(node: Node, rule: Rule | undefined = this.valueRules[this.tree.typeId(node)]): Expression {
     if (!node || this.postpones(node, MAX_DEPTH + SLACK)) return UNKNOWN;
     this.depth++;
     const value = rule ? rule(this, node) : this.readChildren(node);

@@ -33,6 +33,17 @@ function declarationsOf(checker, name, depth = 0) {
   });
 }
 
+/** The token that names a declaration, an assigned function or a default export. */
+function nameOf(node) {
+  if (ts.isConstructorDeclaration(node))
+    return node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.ConstructorKeyword);
+  if (ts.isBinaryExpression(node))
+    return node.operatorToken.kind === ts.SyntaxKind.EqualsToken ? (node.left.name ?? node.left) : undefined;
+  if (ts.isExportAssignment(node)) return node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.DefaultKeyword);
+  if (!ts.isDeclaration(node) || ts.isParameter(node) || ts.isPropertyAccessExpression(node)) return undefined;
+  return node.name ?? node.modifiers?.find(({ kind }) => kind === ts.SyntaxKind.DefaultKeyword);
+}
+
 function checkerPairs(root, graph) {
   const options = {
     target: ts.ScriptTarget.ESNext,
@@ -50,22 +61,16 @@ function checkerPairs(root, graph) {
   const checker = program.getTypeChecker();
   const pathOf = (node) => relative(root, node.getSourceFile().fileName).replaceAll("\\", "/");
   const lineOf = (node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
+  const symbols = new Map(graph.files().map((path) => [path, graph.symbolsIn(path)]));
   const symbolOf = (node) => {
-    const name =
-      node.name ??
-      (ts.isConstructorDeclaration(node)
-        ? node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.ConstructorKeyword)
-        : undefined);
-    if (!name || ts.isParameter(node)) return undefined;
+    const name = nameOf(node);
+    if (!name) return undefined;
     const line = lineOf(name);
-    return graph
-      .symbolsIn(pathOf(node))
-      .find(
-        (symbol) =>
-          symbol.name === name.getText() &&
-          (symbol.line === line ||
-            (ts.isFunctionLike(node) && !node.body && symbol.startLine <= line && line <= symbol.line)),
-      );
+    const isOverload = (symbol) =>
+      ts.isFunctionLike(node) && !node.body && symbol.startLine <= line && line <= symbol.line;
+    return symbols
+      .get(pathOf(node))
+      ?.find((symbol) => symbol.name === (name.text ?? name.getText()) && (symbol.line === line || isOverload(symbol)));
   };
   const callees = (found) => found.flatMap(({ declaration, renames }) => symbolOf(declaration)?.id ?? callees(renames));
   const pairs = new Map();
@@ -81,7 +86,7 @@ function checkerPairs(root, graph) {
           line: lineOf(node),
         });
     }
-    const inside = (ts.isDeclaration(node) && symbolOf(node)?.id) || caller;
+    const inside = symbolOf(node)?.id ?? caller;
     ts.forEachChild(node, (child) => visit(child, inside));
   };
   for (const path of graph.files()) visit(program.getSourceFile(join(root, path)), path);

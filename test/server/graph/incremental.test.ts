@@ -84,8 +84,10 @@ test.each(projectNames)(
             b,
           });
           for (const [target, text] of Object.entries(changed)) {
-            if (text !== null) await put(graph, target, (files[target] = text));
-            else if (delete files[target] && isManifest(target)) graph.removeManifest(target);
+            if (text === null) delete files[target];
+            else files[target] = text;
+            if (text !== null) await put(graph, target, text);
+            else if (isManifest(target)) graph.removeManifest(target);
             else graph.removeFile(target);
           }
           if (ask === 0) graph.edgesIn(path);

@@ -30,13 +30,18 @@ import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { addBinding, type Binding, Table } from "../scope.ts";
-import { Op } from "../terms.ts";
+import { CALL_SIGNATURE, Op } from "../terms.ts";
 import type { Binder, PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
 import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
 import { documentedFunction, documentedType } from "./jsdoc.ts";
 
 const FUNCTION: FunctionShape = {
-  parameters: r.anyOf("parameters", "parameter"),
+  parameters: (w: Walker, node: Node) => {
+    const list = w.tree.child(node, "parameters");
+    // A `this` parameter has no position. It is put last, where it disturbs none.
+    const all = list ? w.tree.children(list) : [w.tree.child(node, "parameter")];
+    return w.tree.type(w.tree.first(all[0] ?? NONE)) === "this" ? [...all.slice(1), all[0]!] : all;
+  },
   result: "return_type",
   yieldsBody: true,
 };
@@ -385,7 +390,8 @@ export const javascript: UsageRules = {
     intersection_type: (w, node) => both(r.typesOf(w, node)),
     literal_type: r.through(r.first),
     object_type: objectType,
-    ...r.each("function_type call_signature construct_signature constructor_type", (w: Walker, node: Node) =>
+    call_signature: (w, node) => w.scope.add(CALL_SIGNATURE, { value: readFunction(w, node, FUNCTION), typed: true }),
+    ...r.each("function_type construct_signature constructor_type", (w: Walker, node: Node) =>
       readFunction(w, node, FUNCTION),
     ),
     index_signature: r.only("type"),
