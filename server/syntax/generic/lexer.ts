@@ -46,12 +46,13 @@ const compiled = new WeakMap<Lexicon, { rules: Rule[]; openers: RegExp }>();
 
 /** `errors` is 1 on the lines where a grammar failed, which may be for a missing quote even if all quotes pair up. */
 export function lex({ lexicon = COMMON_LEXICON }: Language, lines: Lines, errors?: Uint8Array): Lexed {
+  const trusting = scan(lexicon, lines, () => false);
+  if (trusting.endsOpen) return scan(lexicon, lines, () => true);
   const nearError: Doubt = (first, last) => errors?.subarray(first, last + 1).includes(1) ?? false;
-  const lexed = scan(lexicon, lines, nearError);
-  if (!lexed.endsOpen) return lexed;
-  // Blaming the wrong string leaves a quote over at the end, just as a missing one does.
-  const trusting = errors ? scan(lexicon, lines, () => false) : lexed;
-  return trusting.endsOpen ? scan(lexicon, lines, () => true) : trusting;
+  if (!trusting.prose.some((span) => !span.isComment && nearError(span.startLine, span.endLine))) return trusting;
+  // Blaming the wrong string leaves a quote over at the end.
+  const doubting = scan(lexicon, lines, nearError);
+  return doubting.endsOpen ? trusting : doubting;
 }
 
 /** Whether what the first `count` lines open is closed plausibly further down, and leaves nothing open at the end. */
