@@ -32,6 +32,13 @@ test("no extension belongs to two languages", () => {
   expect(extensions).toEqual([...new Set(extensions)]);
 });
 
+test("the manual names every extension and file name", () => {
+  const manual = readFileSync("docs/languages.md", "utf8");
+  const read = LANGUAGES.filter((language) => language.grammar ?? language.read);
+  const names = read.flatMap(({ extensions, filenames = [] }) => [...extensions, ...filenames]);
+  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+});
+
 // Each line ends in what it holds: i for an import, d a decorator, c only a comment, s only a string, or its branches.
 test.each([
   [

@@ -5,6 +5,6 @@ import { type Mask, substitute } from "./mask.ts";
  * items of an `extern` block. The macros named here hold what merely looks like items.
  */
 const WRAPS_ITEMS =
-  /(?<=^ {0,8})(?!\w{0,20}(?:quote|bitflags|lazy_static))[\w:]{5,60}!(?= \{\n(?:[ \t]*(?:(?:\/\/|#!?\[).*)?\n){0,400}[ \t]*(?:pub|fn|impl|struct|enum|mod|use|trait|type|unsafe|async|const)\b)/gm;
+  /(?<=^ {0,8})(?!\w{0,20}(?:quote|bitflags|lazy_static))[\w:]{5,60}!(?= \{\n(?:[ \t]*(?:(?:\/\/|#!?\[).*)?\n){0,400}[ \t]*(?:(?:pub|fn|impl|struct|enum|mod|use|trait|type|unsafe|async|const|macro_rules)\b|cfg\w{0,60}! \{))/gm;
 
 export const maskRust: Mask = substitute(WRAPS_ITEMS, "extern");

@@ -63,8 +63,7 @@ export const CORPORA = {
     judge: byCtags("Rust", {
       declares: "module struct interface implementation function method enum typedef macro",
       allows: "constant variable",
-      links:
-        /^\s*((pub\S* )?(async |unsafe |const )*(use|fn|struct|enum|impl|trait|mod|type)\b|extern crate |#\[)|= (move )?\|/,
+      links: /^\s*((pub\S* )?use |extern crate |#\[)|= (move )?\|/,
     }),
   },
   java: {
