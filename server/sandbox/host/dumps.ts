@@ -81,7 +81,7 @@ export class Dumps {
   async #find({ program, howToGet }: Converter, path: string): Promise<string> {
     const { PATH = "", VERDI_HOME } = this.#environment;
     for (const folder of [...PATH.split(delimiter), VERDI_HOME && join(VERDI_HOME, "bin")]) {
-      const candidate = folder && join(folder, program);
+      const candidate = folder && join(folder, process.platform === "win32" ? `${program}.exe` : program);
       if (candidate && (await isExecutable(candidate))) return candidate;
     }
     throw new SessionError(

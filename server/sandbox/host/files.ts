@@ -1,9 +1,9 @@
 import { constants } from "node:fs";
-import { type FileHandle, open, realpath } from "node:fs/promises";
-import { homedir } from "node:os";
-import { isAbsolute, join, sep } from "node:path";
+import { type FileHandle, open } from "node:fs/promises";
+import { isAbsolute, posix, sep } from "node:path";
 import picomatch from "picomatch";
 import { codeOf } from "../../../protocol/errors.ts";
+import { expandHome, realPath } from "../../../protocol/files.ts";
 import type { Settings } from "../../../protocol/settings.ts";
 import { type FileMode, SessionError } from "../messages.ts";
 
@@ -30,7 +30,7 @@ export async function openAllowed(path: string, mode: FileMode, access: Settings
     throw new SessionError("PermissionError", `open() may not ${kind} files: file_access.${kind}_enabled is false`);
   }
   const globs = access[`${kind}_allowed_paths`];
-  if (!picomatch(await Promise.all(globs.map(realGlob)), { dot: true })(path.replaceAll(sep, "/"))) {
+  if (!picomatch(globs.map(realGlob), { dot: true })(withSlashes(path))) {
     const message = `${path} is outside file_access.${kind}_allowed_paths (${globs.join(", ")})`;
     throw new SessionError("PermissionError", message);
   }
@@ -61,8 +61,12 @@ export function readerOf(file: FileHandle): OpenFile["read"] {
 }
 
 /** Real paths are matched, so a glob's fixed start must be real too: on macOS `/tmp` is a symlink. */
-async function realGlob(given: string): Promise<string> {
-  const { base, glob } = picomatch.scan(given.replace(/^~(?=\/)/, homedir));
-  const real = isAbsolute(base) ? await realpath(base).catch(() => base) : base;
-  return join(real.replace(/[*?()[\]{}!+@]/g, "\\$&"), glob).replaceAll(sep, "/");
+function realGlob(given: string): string {
+  const { base, glob } = picomatch.scan(withSlashes(expandHome(given)));
+  const real = withSlashes(isAbsolute(base) ? realPath(base) : base);
+  return posix.join(real.replace(/[*?()[\]{}!+@]/g, "\\$&"), glob);
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
 }

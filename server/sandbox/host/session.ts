@@ -1,3 +1,4 @@
+import { timerDelay } from "../../../protocol/clock.ts";
 import { messageOf, UserError } from "../../../protocol/errors.ts";
 import type { Outcome } from "../messages.ts";
 import { SessionProcess } from "./process.ts";
@@ -20,7 +21,6 @@ export interface HistoryEntry {
 /** How long an interrupted run has to stop before its process is killed, and how often it is asked meanwhile. */
 const GRACE_MS = 3000;
 const REMINDER_MS = 250;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const KEPT_RUNS = 1000;
 const KEPT_CODE_CHARS = 20_000;
 const VARIABLES_GONE = "The session's variables are gone; it can be used again.";
@@ -141,7 +141,7 @@ export class Session {
     };
     const timeOut = (): void => stop(`TimeoutError: the run timed out after ${seconds} s (limits.run_timeout_sec)`);
     const cancel = (): void => stop("KeyboardInterrupt: the run was cancelled");
-    timers.push(setTimeout(timeOut, Math.min(1000 * seconds, LONGEST_TIMER_MS)));
+    timers.push(setTimeout(timeOut, timerDelay(1000 * seconds)));
     for (const signal of [cancelled, this.#closing.signal]) signal.addEventListener("abort", cancel);
     return {
       signal: stopping.signal,

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { createScratch } from "../../support/scratch.ts";
 import { openSession } from "../../support/session.ts";
@@ -8,7 +8,7 @@ const SOURCE = "def parse():\n    return 1\n";
 let scratch, agent, editor, session;
 
 /** A client with these settings. */
-const agentWith = (name, toml) => scratch.agent({ args: ["--config", scratch.write(`${name}.toml`, toml)] });
+const agentWith = (name, toml, env) => scratch.agent({ env, args: ["--config", scratch.write(`${name}.toml`, toml)] });
 
 beforeAll(async () => {
   scratch = createScratch({
@@ -47,7 +47,10 @@ afterEach(async () => {
 describe("a run past its time", () => {
   let hasty;
   beforeAll(async () => {
-    hasty = await openSession(await agentWith("hasty", "[limits]\nrun_timeout_sec = 2\n"));
+    chmodSync(scratch.write("verdi/bin/fsdb2vcd", "#!/bin/sh\nexec sleep 1000\n"), 0o755);
+    scratch.write("sim.fsdb", "x");
+    const env = { VERDI_HOME: scratch.path("verdi") };
+    hasty = await openSession(await agentWith("hasty", "[limits]\nrun_timeout_sec = 2\n", env));
   });
 
   test("is interrupted in an endless loop, with its output and variables kept", async () => {
@@ -62,6 +65,7 @@ describe("a run past its time", () => {
 
   test.each([
     ["the pattern matcher", "Pattern().wait(Waveform([1], [0], [0], 1)).repeat(Pattern(), 10**15).match()"],
+    ["a converter that hangs", "open_reader('sim.fsdb')"],
     ["a sleep", "import time\ntime.sleep(1000)"],
   ])("is interrupted within %s", async (_, code) => {
     expect(await hasty.error(code)).toMatch(/TimeoutError.*variables are kept/);
