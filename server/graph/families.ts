@@ -16,6 +16,6 @@ export const HAS_EXPORTS: ReadonlySet<string> = new Set(["javascript", "lua"]);
 /** Families in which a variable may hold a class, and so stand where a type does. */
 export const TYPES_ARE_VALUES: ReadonlySet<string> = new Set(["javascript", "python", "ruby", "lua"]);
 /** Languages in which a field and a method may share a name. */
-export const FIELDS_ARE_APART: ReadonlySet<string> = new Set(["java", "rust"]);
+export const FIELDS_ARE_APART: ReadonlySet<string> = new Set(["java", "kotlin", "rust"]);
 /** Languages in which functions of one name are told apart by their arguments. */
 export const HAS_OVERLOADS: ReadonlySet<string> = new Set(["java", "kotlin", "scala", "cpp", "csharp", "swift"]);

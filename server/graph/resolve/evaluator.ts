@@ -189,7 +189,7 @@ export class Evaluator {
       case Op.table:
         return this.holder(file, a);
       case Op.member:
-        return memberOf(this, this.evaluate(frame, a), summary.string(b), want, family);
+        return memberOf(this, this.receiver(frame, a), summary.string(b), want, family);
       case Op.call:
         return this.resultOf(this.open(this.callee(frame, term)), family);
       case Op.type:
@@ -232,6 +232,16 @@ export class Evaluator {
       default:
         return UNTYPED;
     }
+  }
+
+  /** A name that no scope has is the language's own, unless the project has one that a macro or script tag could supply. */
+  private receiver(frame: Frame, term: number): Value {
+    const { family, summary } = frame.file;
+    const value = this.evaluate(frame, term);
+    if (value !== UNBOUND || family === "java") return value;
+    const mayBeOurs =
+      family === "go" || this.view.declaring(summary.writtenName(term)).some((file) => file.family === family);
+    return mayBeOurs ? OPAQUE : value;
   }
 
   /** Applies an operation to each alternative or part of a value. */

@@ -64,15 +64,17 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   const found = findIn(search, owner);
   if (!found) return absent(search, owner, family);
   if (found.is !== "symbol") return found;
-  const isClass =
-    owner.is === "table" &&
-    !owner.instance &&
-    object.is === "symbol" &&
-    object.file.summary.kindOf(object.symbol) === "class";
+  const isClass = owner.is === "table" && !owner.instance && isClassTable(owner);
+  const isNamed = object.is === "symbol";
   const isTyped =
-    owner.is === "super" || owner.is === "both" || (owner.is === "table" && (owner.instance || object.is !== "symbol"));
+    owner.is === "super" || owner.is === "both" || (owner.is === "table" && owner.instance) || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
-  return { ...found, resolution, direct: isClass || owner.is === "super" };
+  return { ...found, resolution, direct: (isClass && isNamed) || owner.is === "super" };
+}
+
+function isClassTable({ file: { summary }, table }: Holder): boolean {
+  const symbol = summary.get(Tables.symbol, table) - 1;
+  return symbol >= 0 && summary.kindOf(symbol) === "class";
 }
 
 /** Code that uses a member has ruled out the alternatives that lack it. */

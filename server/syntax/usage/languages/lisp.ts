@@ -41,6 +41,7 @@ export class LispWalker extends Recorder {
     if (this.dialect.id !== "scheme")
       this.share(this.top, this.dialect.id === "clojure" ? (named("ns") ?? this.source.path) : "");
     this.readAll(this.forms);
+    if (this.dialect.id === "clojure") this.top.bases.push(space("clojure.core"));
     const inPackage = this.dialect.id === "commonlisp" && named("in-package");
     if (!inPackage) return;
     const table = this.share(new Table(), this.fold(inPackage.replace(/^#?:/, "")));
