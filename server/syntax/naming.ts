@@ -38,6 +38,7 @@ export function tidySignature(header: string): string {
     .replace(/([([<])[ \t]*\n\s*|,?[ \t]*\n\s*([)\]>])/g, "$1$2")
     .replace(/\s+/g, " ")
     .replace(/ ?[{:;=,]? ?$/, "")
+    .replace(/[<([]$/, "$&…")
     .trimStart();
   return flat.length > MAX_SIGNATURE ? `${flat.slice(0, MAX_SIGNATURE - 1)}…` : flat;
 }

@@ -1,8 +1,11 @@
 // How long one parse may take.
+import { isMainThread } from "node:worker_threads";
 
 /** Some ten times what a parse needs. */
 const BASE_MS = 1500;
 const MS_PER_CHARACTER = 0.0015;
+/** A worker keeps nobody waiting, and the processor time that it is charged includes that of the other threads. */
+const PATIENCE: number = isMainThread ? 1 : 6;
 /** Most parses end sooner than this, and never pay for asking the system about processor time. */
 const UNMETERED_MS = 50;
 
@@ -20,7 +23,7 @@ export interface Allowance {
 
 /** Time spent waiting for a busy processor does not count: both the clock and the processor time must run out. */
 export function allowanceFor(characters: number): Allowance {
-  const allowed = BASE_MS + characters * MS_PER_CHARACTER;
+  const allowed = (BASE_MS + characters * MS_PER_CHARACTER) * PATIENCE;
   let usedBefore: NodeJS.CpuUsage | undefined;
   let nextLook = performance.now() + UNMETERED_MS;
   const isSpent = (): boolean => {

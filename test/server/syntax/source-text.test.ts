@@ -55,6 +55,11 @@ describe("declarations", () => {
     expect(await declared("a.py", "def f():\n    pass\n    # later\n\nx = 1")).toMatchObject([{ endLine: 1 }]);
   });
 
+  test("a signature that stops inside a bracket says so", async () => {
+    const [{ signature }] = await declared("a.ts", "type A = Readonly<{\n  b: 1;\n}>;");
+    expect(signature).toBe("type A = Readonly<…");
+  });
+
   test("columns count UTF-16 units", async () => {
     const text = 'const s = "é🚀"; function größe() {}';
     const [{ column, nameEndColumn }] = await declared("a.js", text);
