@@ -4,7 +4,7 @@ import { Entries, type Summary, Symbols, Tables, Terms } from "../syntax/usage/s
 import { hashText, OPERANDS, type Op, type Operand } from "../syntax/usage/terms.ts";
 
 /** The name under which whoever opens a file reads its wildcard imports and exports. */
-export const WHOLE_FILE = "";
+const WHOLE_FILE = "";
 
 export function changedNames(before: Summary, after: Summary): number[] {
   const [old, current] = [fingerprints(before), fingerprints(after)];

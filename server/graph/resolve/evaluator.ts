@@ -277,7 +277,10 @@ export class Evaluator {
     const type = this.open(this.wholeModule(this.evaluate(frame, typeTerm, AS_TYPE)), AS_TYPE);
     const given = this.items(frame, list).map((term) => this.contents(frame, term));
     if (type === UNBOUND) return library(summary.writtenName(typeTerm), given);
+    // A constructor function makes an instance of its table, or returns an object in its place.
+    const constructs = type.is === "both" && type.parts.some((part) => part.is === "table" && !part.instance);
     const instantiate = (value: Value): Value => {
+      if (value.is === "function" && constructs) return value.result();
       if (value.is === "table") return value.instance && given.length === 0 ? value : instanceOf(value, given);
       return value.is === "library" && value.typeArguments.length === 0 ? library(value.name, given) : value;
     };

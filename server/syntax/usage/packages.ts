@@ -13,7 +13,7 @@ export function segments(text: string): string[] {
 }
 
 /** A full name on the JVM, where packages are in lower case and classes are not. */
-export function fullName(parts: readonly string[], isWildcard = false): Expression {
+function fullName(parts: readonly string[], isWildcard = false): Expression {
   const firstClass = parts.findIndex((part) => /^[A-Z]/.test(part));
   const length = firstClass >= 0 ? firstClass : isWildcard ? parts.length : parts.length - 1;
   return path(space(parts.slice(0, length).join(".")), parts.slice(length));
@@ -34,7 +34,7 @@ export function nestedSpace(outer: string | undefined, name: string): string {
 }
 
 /** Makes a namespace, and each that its name passes through, the present scope. */
-export function enterNamespace(w: Walker, name: Node): void {
+function enterNamespace(w: Walker, name: Node): void {
   for (const part of segments(w.tree.text(name))) {
     w.enter("open", w.share(new Table(), nestedSpace(w.scope.openTable().space, part)));
   }

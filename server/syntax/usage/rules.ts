@@ -16,7 +16,7 @@ import {
 } from "./expression.ts";
 import { NONE, type Node } from "./flat-tree.ts";
 import { Op } from "./terms.ts";
-import type { PatternRule, Rule, Walker } from "./walker.ts";
+import { type PatternRule, type Rule, typeName, type Walker } from "./walker.ts";
 
 export type Part = string | ((w: Walker, node: Node) => Node);
 
@@ -152,7 +152,7 @@ export function calling(callee: Part, values: Part): Rule {
 
 /** `new Type(…)`, which is a call of the type. */
 export function construct(w: Walker, type: Expression): Expression {
-  const written = type.op === Op.instance ? (type.a as Expression) : type;
+  const written = typeName(type);
   w.use("calls", written, asType(written));
   return instance(type);
 }
@@ -262,8 +262,11 @@ export function bindTyped(shape: VariableShape): PatternRule {
   return (w, node, value, bind) => {
     const type = find(w, node, shape.type);
     const stated = w.readType(type);
-    w.read(find(w, node, shape.value));
-    w.bind(find(w, node, shape.pattern), type ? stated : value, type ? (name, part) => bind(name, part, true) : bind);
+    const fallback = w.read(find(w, node, shape.value));
+    // A default that is constructed on the spot says as much as a written type.
+    const given =
+      value === UNKNOWN && fallback.op === Op.instance && typeName(fallback).op === Op.name ? fallback : value;
+    w.bind(find(w, node, shape.pattern), type ? stated : given, type ? (name, part) => bind(name, part, true) : bind);
     return stated;
   };
 }

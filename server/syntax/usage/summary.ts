@@ -42,23 +42,13 @@ export const SECTIONS = {
 export type Section = keyof typeof SECTIONS;
 export type Row<S extends Section> = Record<(typeof SECTIONS)[S][number], number>;
 
+export const TYPE_KINDS = ["class", "struct", "interface", "trait", "type", "enum", "module", "namespace"] as const;
+export const CALLABLE_KINDS = ["function", "method", "constructor", "macro"] as const;
 export const SYMBOL_KINDS = [
-  "class",
-  "struct",
-  "interface",
-  "trait",
-  "type",
-  "enum",
-  "impl",
-  "module",
-  "namespace",
-  "function",
-  "method",
-  "constructor",
-  "macro",
+  ...TYPE_KINDS,
+  ...CALLABLE_KINDS,
   "constant",
   "variable",
-  "heading",
   "test",
 ] as const satisfies readonly (DeclarationKind | "test")[];
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];

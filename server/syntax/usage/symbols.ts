@@ -2,7 +2,7 @@
 import type { Declaration } from "../facts.ts";
 import { type Expression, UNKNOWN } from "./expression.ts";
 import type { Source } from "./source.ts";
-import type { SymbolKind } from "./summary.ts";
+import { CALLABLE_KINDS, type SymbolKind, TYPE_KINDS } from "./summary.ts";
 
 export class FoundSymbol {
   readonly kind: SymbolKind;
@@ -51,20 +51,11 @@ const ANY_ARITY = [0, MANY_ARGUMENTS] as const;
 /** A longer id, as thousands of nested functions would have, keeps only its end. */
 const MAX_ID_LENGTH = 400;
 
-const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set([
-  "class",
-  "struct",
-  "interface",
-  "trait",
-  "type",
-  "enum",
-  "module",
-  "namespace",
-]);
-const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(["function", "method", "constructor", "macro"]);
+const TYPES: ReadonlySet<SymbolKind> = new Set(TYPE_KINDS);
+const CALLABLES: ReadonlySet<SymbolKind> = new Set(CALLABLE_KINDS);
 
-export const isTypeKind = (kind: SymbolKind): boolean => TYPE_KINDS.has(kind);
-export const isCallableKind = (kind: SymbolKind): boolean => CALLABLE_KINDS.has(kind);
+export const isTypeKind = (kind: SymbolKind): boolean => TYPES.has(kind);
+export const isCallableKind = (kind: SymbolKind): boolean => CALLABLES.has(kind);
 
 /** An `impl` block is no symbol: its members are named after the type. */
 export function symbolsOf(declarations: readonly Declaration[], source: Source): FoundSymbol[] {

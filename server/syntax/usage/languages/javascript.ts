@@ -1,13 +1,3 @@
-// JavaScript and TypeScript, with JSX.
-import {
-  addBase,
-  describeFunction,
-  type FunctionShape,
-  foldOverloads,
-  readClass,
-  readFunction,
-  typeAlias,
-} from "../definitions.ts";
 import {
   arrayOf,
   awaited,
@@ -20,165 +10,37 @@ import {
   instance,
   item,
   iterated,
+  library,
   member,
   NIL,
   PRIMITIVE,
-  tableValue,
   UNKNOWN,
 } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
-import { addBinding, type Binding, Table } from "../scope.ts";
-import { CALL_SIGNATURE, Op } from "../terms.ts";
+import type { Binding } from "../scope.ts";
+import { Op } from "../terms.ts";
 import type { Binder, PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
+import { DEFINITIONS, readWithSelf } from "./javascript-definitions.ts";
 import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
-import { documentedFunction, documentedType } from "./jsdoc.ts";
+import { documentedType } from "./jsdoc.ts";
 
-const FUNCTION: FunctionShape = {
-  parameters: (w: Walker, node: Node) => {
-    const list = w.tree.child(node, "parameters");
-    // A `this` parameter has no position. It is put last, where it disturbs none.
-    const all = list ? w.tree.children(list) : [w.tree.child(node, "parameter")];
-    return w.tree.type(w.tree.first(all[0] ?? NONE)) === "this" ? [...all.slice(1), all[0]!] : all;
-  },
-  result: "return_type",
-  yieldsBody: true,
-};
 const TEST_CALL =
   /^(?:[fx]?it|test|specify|Deno\.test|QUnit\.test|t\.test)(?:\.(?:only|skip|concurrent|serial|failing|fails|(?:each|skipIf|runIf|for)\b[\s\S]*))*$/;
-/** Larger objects are data, and keep only the members that are not plain values. */
-const MAX_PLAIN_MEMBERS = 16;
 const MAX_GUARD_DEPTH = 4;
 
-function readCallable(w: Walker, node: Node, self?: Expression): Expression {
-  const documented = /\.[cm]?jsx?$/.test(w.source.path) ? documentedFunction(w, w.tree.start(node)) : undefined;
-  return readFunction(w, node, FUNCTION, { ...documented, self });
-}
-
-/** A function with a capital is taken for a constructor, whose `this` gathers members. */
-const functionDeclaration: Rule = (w, node) => {
-  const name = w.tree.child(node, "name");
-  const table = /^[A-Z]/.test(w.tree.text(name)) ? new Table() : undefined;
-  const value = readCallable(w, node, table ? instance(tableValue(table)) : UNKNOWN);
-  if (table) table.symbol = w.symbolAt(name);
-  declareFunction(w, node, name, table ? both([value, tableValue(table)]) : value);
-};
-
-function declareFunction(w: Walker, node: Node, name: Node, value: Expression): void {
-  describeFunction(w, node, FUNCTION, w.symbolAt(name));
-  foldOverloads(w, w.symbolAt(name));
-  w.declare(name, { value, typed: true });
-}
-
-function functionExpression(w: Walker, node: Node, self: Expression = UNKNOWN): Expression {
-  const name = w.tree.child(node, "name");
-  if (!name) return readCallable(w, node, self);
-  return w.within("block", undefined, () => {
-    const value = readCallable(w, node, self);
-    w.declare(name, { value });
-    return w.symbolAt(name) ? r.keyword(w.tree.text(name))(w, name)! : value;
-  });
-}
-
-/** Reads a value which, if it is a `function`, has the given `this`. */
-function readWithSelf(w: Walker, node: Node, self: Expression): Expression {
-  return w.tree.type(node) === "function_expression"
-    ? w.denote(node, () => functionExpression(w, node, self))
-    : w.read(node);
-}
-
-const method: Rule = (w, node) => {
-  const name = w.tree.child(node, "name");
-  const keywords = w.tree.textBefore(node, name);
-  const accessor = /\b([gs])et\s+$/.exec(keywords)?.[1];
-  const symbol = w.symbolAt(name);
-  if (symbol) symbol.static = /\bstatic\s/.test(keywords);
-  const value = readCallable(w, node, symbol?.static && w.scope.table ? tableValue(w.scope.table) : undefined);
-  if (accessor === "s") w.claim(symbol, { value });
-  else declareFunction(w, node, name, accessor ? (value.a as Expression) : value);
-};
-
-const field: Rule = (w, node) => {
-  const { tree } = w;
-  const type = tree.child(node, "type");
-  const initial = tree.child(node, "value");
-  for (const decorator of tree.all(node, "decorator")) w.read(decorator);
-  const value = r.variableValue(w, type, initial);
-  const stated = type ? value : documentedType(w, tree.start(node));
-  w.declare(tree.child(node, "name") || tree.child(node, "property"), {
-    value: stated ?? (initial ? value : NIL),
-    typed: stated !== undefined,
-  });
-};
-
-function heritage(w: Walker, table: Table, node: Node): void {
-  const { tree } = w;
-  for (const clause of tree.children(node)) {
-    const type = tree.type(clause);
-    if (type === "implements_clause") for (const base of tree.children(clause)) addBase(w, table, base, "implements");
-    else {
-      const base = w.denote(type === "extends_clause" ? tree.first(clause) : clause);
-      const typeArguments = type === "extends_clause" ? r.typesOf(w, tree.child(clause, "type_arguments")) : [];
-      w.inherit(table, "extends", base, constructed(base, typeArguments));
-    }
-  }
-}
-
-const classLike: Rule = (w, node) => {
-  const name = w.tree.child(node, "name");
-  const read = (): Expression => {
-    const value = readClass(w, node, { scope: "members", bases: { extends_type_clause: "extends" } });
-    w.declare(name, { value, role: "type", typed: true });
-    return w.symbolAt(name) ? r.keyword(w.tree.text(name))(w, name)! : value;
-  };
-  return w.tree.type(node) === "class" ? w.within("block", undefined, read) : read();
-};
-
-const objectType: Rule = (w, node) => {
-  const table = new Table();
-  w.within("members", table, () => w.readChildren(node));
-  return instance(tableValue(table));
-};
-
-const object: Rule = (w, node) => {
-  const { tree } = w;
-  const table = new Table();
-  const self = instance(tableValue(table));
-  for (const child of tree.children(node)) {
-    const type = tree.type(child);
-    if (type === "spread_element") table.bases.unshift(w.read(tree.first(child)));
-    else if (type === "method_definition") {
-      w.within("block", undefined, () => {
-        w.scope.add("this", { value: self });
-        w.within("members", table, () => w.read(child));
-      });
-    } else {
-      const key = type === "pair" ? tree.child(child, "key") : child;
-      if (tree.type(key) === "computed_property_name") w.read(key);
-      const value = readWithSelf(w, type === "pair" ? tree.child(child, "value") : child, self);
-      if (value === PRIMITIVE && table.members.size > MAX_PLAIN_MEMBERS) continue;
-      addBinding(
-        table.members,
-        r.unquote(tree.text(key)),
-        w.claim(type === "pair" ? w.symbolAt(key) : undefined, { value }),
-      );
-    }
-  }
-  return tableValue(table);
-};
-
-const namespace: Rule = (w, node) => {
-  const table = new Table();
-  const name = w.tree.child(node, "name");
-  w.within("open", table, () => w.readChildren(w.tree.child(node, "body")));
-  w.declare(name, { value: tableValue(table), role: "type", typed: true });
-};
-
+/** Whether a value is a module or one of its members, from `require` or an awaited `import()`. */
 function isImported(value: Expression): boolean {
-  const inner = value.op === Op.member || value.op === Op.awaited ? (value.a as Expression) : undefined;
-  return inner ? inner.op === Op.module || (inner.op === Op.awaited && isImported(inner)) : value.op === Op.module;
+  return value.op === Op.module || (value.op === Op.member && (value.a as Expression).op === Op.module);
 }
+
+const awaitExpression: Rule = (w, node) => {
+  const operand = w.tree.first(node);
+  const specifier = w.tree.first(w.tree.last(operand));
+  const isImport = w.tree.type(w.tree.first(operand)) === "import" && w.tree.type(specifier) === "string";
+  return isImport ? importModule(w, specifier) : awaited(w.read(operand));
+};
 
 const variables: Rule = (w, node) => {
   const { tree } = w;
@@ -228,8 +90,10 @@ const callExpression: Rule = (w, node) => {
   const values = tree.type(list) === "arguments" ? tree.children(list) : [list];
   const [head = NONE] = values;
   const type = tree.type(callee);
-  if (tree.type(head) === "string" && (type === "import" || tree.text(callee) === "require"))
-    return importModule(w, head);
+  if (tree.type(head) === "string" && type === "import") return instance(library("Promise"), [importModule(w, head)]);
+  if (tree.type(head) === "string" && tree.text(callee) === "require") return importModule(w, head);
+  if (values.length === 1 && tree.text(callee) === "Object.values") return arrayOf(element(w.read(head)));
+  if (values.length === 1 && tree.text(callee) === "Array.from") return arrayOf(iterated(w.read(head)));
   if (
     values.length > 1 &&
     /string$/.test(tree.type(head)) &&
@@ -354,7 +218,8 @@ export const javascript: UsageRules = {
     yield_expression: (w, node) => void w.results.push(arrayOf(w.read(w.tree.first(node)))),
     member_expression: r.access("object", "property"),
     subscript_expression: r.derive("object", element),
-    await_expression: r.derive(r.first, awaited),
+    await_expression: awaitExpression,
+    spread_element: r.derive(r.first, iterated),
     ...r.each("if_statement ternary_expression", conditional),
     binary_expression: binary,
     as_expression: (w, node) =>
@@ -366,18 +231,9 @@ export const javascript: UsageRules = {
     ...r.each("jsx_opening_element jsx_self_closing_element", jsxElement),
     jsx_closing_element: r.skip,
     array: r.arrayValue,
-    object,
     assignment_expression: assignment,
     ...r.each("lexical_declaration variable_declaration", variables),
-    ...r.each("function_declaration generator_function_declaration function_signature", functionDeclaration),
-    ...r.each("function_expression generator_function", (w: Walker, node: Node) => functionExpression(w, node)),
-    arrow_function: (w, node) => readCallable(w, node),
-    ...r.each("method_definition method_signature abstract_method_signature", method),
-    ...r.each("field_definition public_field_definition property_signature", field),
-    ...r.each("class class_declaration abstract_class_declaration interface_declaration enum_declaration", classLike),
-    class_heritage: (w, node) => heritage(w, w.scope.table!, node),
-    ...r.each("internal_module module", namespace),
-    type_alias_declaration: typeAlias("name", "value"),
+    ...DEFINITIONS,
     import_statement: importStatement,
     export_statement: exportStatement,
     nested_type_identifier: r.qualified("module", "name"),
@@ -389,11 +245,6 @@ export const javascript: UsageRules = {
     union_type: r.unionType,
     intersection_type: (w, node) => both(r.typesOf(w, node)),
     literal_type: r.through(r.first),
-    object_type: objectType,
-    call_signature: (w, node) => w.scope.add(CALL_SIGNATURE, { value: readFunction(w, node, FUNCTION), typed: true }),
-    ...r.each("function_type construct_signature constructor_type", (w: Walker, node: Node) =>
-      readFunction(w, node, FUNCTION),
-    ),
     index_signature: r.only("type"),
     type_predicate_annotation: r.throughType(r.inside(r.first, "type")),
   },

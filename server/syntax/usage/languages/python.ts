@@ -55,12 +55,15 @@ function defineFunction(w: Walker, node: Node, decorators: string): void {
       ? tableValue(w.scope.home.table!)
       : undefined;
   const takesClass = decorators.includes("@classmethod") || w.tree.text(name) === "__new__";
-  const value = readFunction(
-    w,
-    node,
-    { result: "return_type" },
-    { receiver: owner && !takesClass ? instance(owner) : owner },
-  );
+  const value = w.within("block", undefined, () => {
+    if (owner) w.scope.add("__class__", { value: owner });
+    return readFunction(
+      w,
+      node,
+      { result: "return_type" },
+      { receiver: owner && !takesClass ? instance(owner) : owner },
+    );
+  });
   if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
   foldOverloads(w, symbol);
   if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.claim(symbol, { value });
@@ -85,11 +88,15 @@ const classDefinition: Rule = (w, node) => {
   w.declare(w.tree.child(node, "name"), { value, role: "type", typed: true }, w.scope.home);
 };
 
+const ownClass: Rule = (w, node) => w.nameAt("__class__", w.tree.start(node));
+const attribute = r.access("object", "attribute");
+
 const callRule: Rule = (w, node) => {
   const callee = w.tree.first(node);
   const list = w.tree.child(node, "arguments");
   const values = w.tree.type(list) === "argument_list" ? w.tree.children(list) : [list];
   const name = w.tree.type(callee) === "identifier" ? w.tree.text(callee) : "";
+  if (name === "type" && w.tree.text(list) === "(self)") return ownClass(w, node);
   if (name === "cast" && values.length === 2) {
     w.read(values[1]!);
     return w.readType(values[0]!);
@@ -225,7 +232,7 @@ export const python: UsageRules = {
     list: r.arrayValue,
     ...r.each("tuple expression_list", r.tupleValue),
     parenthesized_expression: r.through(r.first),
-    attribute: r.access("object", "attribute"),
+    attribute: (w, node) => (w.tree.text(node) === "self.__class__" ? ownClass : attribute)(w, node),
     subscript: (w, node) => (w.tree.child(node, "slice") ? r.through("value") : r.derive("value", element))(w, node),
     await: r.derive(r.first, awaited),
     conditional_expression: r.oneOf(r.first, r.last),

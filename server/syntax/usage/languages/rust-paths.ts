@@ -129,8 +129,8 @@ export const tokenTree: Rule = (w, node) => {
       value = gap === "" && tree.startsWith(token, "(") && isPlain ? w.call(value) : UNKNOWN;
     } else if (gap === "." || gap === "?." || gap === "::")
       value = w.memberAt(gap === "::" ? asType(value) : gap === "." ? value : UNKNOWN, token);
-    else if (type === "self") value = keyword("this")(w, token)!;
-    else if (type === "crate" || type === "super") value = pathRoot(w, token)!;
+    else if (type === "self" && tree.source[end] !== ":") value = keyword("this")(w, token)!;
+    else if (type === "crate" || type === "super" || type === "self") value = pathRoot(w, token)!;
     else
       value =
         type === "identifier" && !/(?:[^.]\.|^\.|::)$/.test(gap)
