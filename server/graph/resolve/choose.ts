@@ -70,7 +70,7 @@ export function choose(
   if (!best) return undefined;
   const chosen = candidates.filter((_, at) => sorts[at] === best);
   if (symbolOf(chosen[0]!) < 0) return firstFound(evaluator, chosen, want);
-  let symbols = chosen.flatMap((candidate): Named | [] => {
+  let symbols: readonly Named[] = chosen.flatMap((candidate): Named | [] => {
     const [holder, symbol] = [candidate.holder, symbolOf(candidate)];
     return symbol < 0 ? [] : { is: "symbol", file: holder.file, symbol, resolution: "static", holder };
   });

@@ -6,6 +6,7 @@ import type { GraphFile, Place } from "../file.ts";
 import { Key } from "../keys.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { allBases, extendsType, memberOf } from "./members.ts";
+import { hasSameParameters } from "./overloads.ts";
 import { AS_CALLEE, type Holder, instanceOf, same, type Value } from "./values.ts";
 
 /** The symbols that a table itself declares under a name. */
@@ -75,27 +76,11 @@ export function overridden(evaluator: Evaluator, method: Place): Place[] {
     file.family === "rust" ? evaluator.basesOf(of) : allBases(evaluator, of);
   const inherited = lineage(evaluator, holder, basesOf)
     .slice(1)
-    .flatMap((base) => matching(evaluator, method, declared(base, name)));
-  return inherited.filter((place) => place.file !== file || place.symbol !== symbol);
-}
-
-/** Of a base's methods of the same name, those with the same parameters. */
-function matching(evaluator: Evaluator, method: Place, candidates: Place[]): Place[] {
-  if (!HAS_OVERLOADS.has(method.file.summary.language)) return candidates;
-  const count = ({ file, symbol }: Place): number => file.summary.get(Symbols.most, symbol);
-  const parameters = (place: Place): Value[] => {
-    const value = evaluator.open({ is: "symbol", ...place, resolution: "static" });
-    return value.is === "function"
-      ? Array.from({ length: Math.min(count(place), 24) }, (_, at) => value.parameter(at))
-      : [];
-  };
-  const own = parameters(method);
-  const differs = (a: Value, b: Value | undefined): boolean =>
-    a.is === "library" && b !== undefined && (b.is === "table" || (b.is === "library" && a.name !== b.name));
-  return candidates.filter(
-    (candidate) =>
-      count(candidate) === count(method) && !parameters(candidate).some((type, at) => differs(type, own[at])),
-  );
+    .flatMap((base) => declared(base, name));
+  const others = inherited.filter((place) => place.file !== file || place.symbol !== symbol);
+  return HAS_OVERLOADS.has(file.summary.language)
+    ? others.filter((other) => hasSameParameters(evaluator, method, other))
+    : others;
 }
 
 /** In Go a type implements every interface whose methods it has. */

@@ -9,6 +9,7 @@ import { resolveRootName, resolveSubmodule } from "../modules/resolve-module.ts"
 import { type Candidate, choose } from "./choose.ts";
 import { memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { isRivalled } from "./overloads.ts";
 import {
   AS_VALUE,
   eitherOf,
@@ -142,6 +143,14 @@ function findInTable(search: Search, holder: Holder): Value | undefined {
   return evaluator.step(undefined, () => {
     evaluator.view.read(file, tableName(file.summary, table));
     const own = pick(search, candidatesIn(search, holder));
+    const { values } = search.want;
+    if (
+      own?.is === "symbol" &&
+      values &&
+      table !== TOP_TABLE &&
+      isRivalled(evaluator, own, values, () => findInBases(search, evaluator.basesOf(holder)))
+    )
+      return OPAQUE;
     if (own && own !== UNTYPED && !isPrototype(own)) return own;
     const space = file.summary.spaceOf(table);
     const shared =
