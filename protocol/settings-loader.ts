@@ -14,7 +14,7 @@ import { splitLines } from "./lines.ts";
 import { type Settings, SHARED_SECTIONS, type SharedSettings, settingsSchema } from "./settings.ts";
 import { lineOfKey, parseToml } from "./toml.ts";
 
-export interface LoadedSettings {
+interface LoadedSettings {
   settings: Settings;
   warnings: string[];
   /** The values that a file or variable gave, as opposed to defaults. */
@@ -57,7 +57,11 @@ export function loadSettings(config: string | undefined, environment: Environmen
   const faults = stated.flatMap(faultOf);
   if (faults.length > 0) throw new UserError(faults.join("\n"));
   const sections: Sections = {};
-  for (const { section, key, value } of stated) sections[section] = { ...sections[section], [key]: value };
+  for (const { section, key, value } of stated) {
+    // No source's deny list may silently undo another's.
+    const total = key === "deny" ? [sections[section]?.[key] ?? [], value].flat() : value;
+    sections[section] = { ...sections[section], [key]: total };
+  }
   return { settings: settingsSchema.parse(sections), warnings, stated };
 }
 

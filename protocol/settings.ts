@@ -1,12 +1,6 @@
 import { tmpdir } from "node:os";
 import { z } from "zod";
 
-const SECRET_FILES: string[] = [
-  ...[".env*", "*.env", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"],
-  ...["*.pem", "*.key", "*.ppk", "*.p12", "*.pfx", "*.jks", "*.keystore", "id_{rsa,dsa,ecdsa,ed25519}*"],
-  ...["**/.ssh/**", "**/.gnupg/**", "**/.aws/credentials"],
-];
-
 const count = (fallback: number, least: number = 1): z.ZodDefault<z.ZodInt> => z.int().min(least).default(fallback);
 const globs = (fallback: string[]): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().min(1)).default(fallback);
@@ -30,9 +24,7 @@ export const settingsSchema = z.object({
       write_allowed_paths: globs([`${tmpdir()}/**`]),
     })
     .prefault({}),
-  workspace: z
-    .object({ deny: globs(SECRET_FILES), scan_max_files: count(5000), graph_max_files: count(100_000) })
-    .prefault({}),
+  workspace: z.object({ deny: globs([]), scan_max_files: count(5000), graph_max_files: count(100_000) }).prefault({}),
   daemon: z.object({ idle_exit_sec: z.number().min(0).default(600), cache_max_mb: count(512, 0) }).prefault({}),
   http: z
     .object({

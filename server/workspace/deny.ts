@@ -1,16 +1,47 @@
-import { sep } from "node:path";
+import { isAbsolute, sep } from "node:path";
 import picomatch from "picomatch";
+import { expandHome, realPath } from "../../protocol/files.ts";
+import { tokenPath } from "../../protocol/state-directory.ts";
+
+export const USUAL_SECRETS: readonly string[] = [
+  ...[".env*", "*.env", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"],
+  ...["*.pem", "*.key", "*.ppk", "*.p12", "*.pfx", "*.jks", "*.keystore", "id_{rsa,dsa,ecdsa,ed25519}*"],
+  ...[".ssh/", ".gnupg/", ".aws/credentials"],
+];
+
+/** The user's patterns can lift the usual ones, but not the one for our own token. */
+export function denyListWith(configured: readonly string[]): string[] {
+  return [...USUAL_SECRETS, ...configured, tokenPath()];
+}
+
+/** The last pattern that matches a path decides, and one that starts with `!` allows it. */
+export function denyMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const rules = patterns.map((pattern) => ({
+    denies: !pattern.startsWith("!"),
+    // Case is ignored, as most file systems of macOS and Windows do, and a name may hold a line break.
+    matches: picomatch(globsOf(pattern.replace(/^!/, "")), { dot: true, flags: "is" }),
+  }));
+  return (path: string): boolean => {
+    const slashed = withSlashes(path);
+    return rules.findLast(({ matches }) => matches(slashed))?.denies ?? false;
+  };
+}
 
 /**
- * A pattern that is not absolute matches the end of a path. A plain name, without wildcards, also denies all that a
- * folder of that name holds; `.env*` does not, since a project may well lie in a folder `.environments`.
+ * A pattern that is not absolute matches the end of a path. It also covers what a matching folder holds, unless its
+ * last part mixes `*` with a name: a project may well lie in `.environments`, which `.env*` does not mean.
  */
-export function denyMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const globs = patterns.flatMap((pattern) => {
-    const bare = pattern.replace(/^[~.]\//, "").replace(/\/$/, "");
-    const anchored = /^(\/|\*\*\/|[a-z]:)/i.test(bare) ? bare : `**/${bare}`;
-    return pattern.endsWith("/") || !bare.includes("*") ? [anchored, `${anchored}/**`] : [anchored];
-  });
-  const matches = picomatch(globs, { dot: true, nocase: true });
-  return (path: string): boolean => matches(path.replaceAll(sep, "/"));
+function globsOf(pattern: string): string[] {
+  const path = withSlashes(expandHome(pattern));
+  const bare = path.replace(/^\.\//, "").replace(/(?<=.)\/$/, "");
+  const places = isAbsolute(bare) ? [bare, withSlashes(realPath(bare))] : [`**/${bare}`];
+  // `(admin)` and `[...slug]` are glob syntax, and also the names of real folders.
+  const readings = new Set(places.flatMap((place) => [place, place.replace(/[()[\]{}!+@|]/g, "\\$&")]));
+  const lastPart = path.slice(path.lastIndexOf("/") + 1);
+  const coversFolder = lastPart === "*" || !lastPart.includes("*");
+  return [...readings].flatMap((glob) => (coversFolder ? [glob, `${glob}/**`] : [glob]));
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
 }

@@ -1,11 +1,9 @@
 import { UserError } from "../../protocol/errors.ts";
-import { realPath } from "../../protocol/files.ts";
 import type { Lines } from "../../protocol/lines.ts";
 import type { Log } from "../../protocol/log.ts";
 import type { SharedSettings } from "../../protocol/settings.ts";
-import { stateDirectory } from "../../protocol/state-directory.ts";
 import { Analyser } from "./analyser.ts";
-import { denyMatcher } from "./deny.ts";
+import { denyListWith, denyMatcher } from "./deny.ts";
 import { Editors } from "./editors/editors.ts";
 import type { OpenDocument } from "./editors/open-document.ts";
 import { isInside } from "./paths.ts";
@@ -36,8 +34,7 @@ export class LiveState {
     presentRelays: readonly number[] = [],
   ) {
     this.editors = new Editors(presentRelays);
-    const ownToken = `${realPath(stateDirectory()).replaceAll("\\", "/")}/*token*`;
-    this.denyList = [...settings.workspace.deny, ownToken];
+    this.denyList = denyListWith(settings.workspace.deny);
     this.matchesDenyList = denyMatcher(this.denyList);
   }
 
@@ -121,6 +118,6 @@ export class LiveState {
 
 export function denied(path: string): UserError {
   return new UserError(
-    `${path} is denied: it matches the "deny" list in [workspace] of WaveScope's settings, which keeps secrets from agents.`,
+    `${path} is denied: it may hold secrets. The user can allow it with a "!" pattern in the "deny" list in [workspace] of WaveScope's settings.`,
   );
 }

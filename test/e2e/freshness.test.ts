@@ -227,3 +227,15 @@ test("a denied file reaches no reply, open and selected or behind a symlink", as
   expect((await agent.call("get_editor_state")).editors).toEqual([{ name: "scripted", active: null, open: [] }]);
   expect(await agent.error("get_cursor_context")).not.toMatch(/hunter2|\.env/);
 });
+
+test("a deny list of the user's adds to the usual secrets, and lifts only what it names", async () => {
+  const scratch = scratchForTest({
+    "../home/.config/wavescope/config.toml": '[workspace]\ndeny = ["*.sql", "!.env.example"]\n',
+    "own.toml": '[workspace]\ndeny = ["private"]\n',
+    ".env.example": "TOKEN=\n",
+  });
+  const agent = await scratch.agent({ args: ["--config", "own.toml"] });
+  for (const path of [".env", "dump.sql", "private/a.py"])
+    expect(await agent.error("zoom", { path })).toMatch(/is denied/);
+  expect(await agent.text("zoom", { path: ".env.example", line: 1 })).toContain("TOKEN=");
+});
