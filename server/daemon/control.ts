@@ -31,9 +31,9 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
       const closed = channel.closed.then(() => stopped.abort());
       const { heatOf } = await import("../workspace/heat/heat.ts");
       const agent = daemon.addAgent({ root, settings, cwd: greeting.cwd, environment: greeting.environment }, closed);
-      const progress = (done: number, total: number): void =>
+      const onProgress = (done: number, total: number): void =>
         channel.send(notification(PROGRESS_METHOD, { progress: done, total }));
-      return heatOf(agent, path, { source, signal: stopped.signal, progress });
+      return heatOf(agent, path, { source, signal: stopped.signal, onProgress });
     },
     async serve({ port }) {
       const { root, settings, warnings } = admit(greeting, daemon.live.settings);

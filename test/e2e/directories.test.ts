@@ -111,6 +111,7 @@ describe("streams", () => {
       /Unknown stream/,
     );
     expect(await agent.error("stream_start", { directory: "gone" })).toMatch(/gone does not exist/);
+    expect(await agent.error("stream_start", { directory: "x".repeat(300) })).toMatch(/Directory not found/);
     expect(await agent.error("stream_start", { directory: "pkg0/m0.ts" })).toMatch(/is a file, not a directory/);
   });
 

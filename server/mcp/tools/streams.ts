@@ -1,6 +1,6 @@
 import { streamInput, streamStartInput } from "../../../protocol/tools/streams.ts";
 import { directoryPositions } from "../../workspace/scan/directory-answers.ts";
-import { requireDirectory } from "../../workspace/scan/scanner.ts";
+import { requireDirectory } from "../../workspace/scan/sources.ts";
 import { streamsOf } from "../../workspace/scan/streams.ts";
 import { defineTool, type Tool } from "../tool.ts";
 

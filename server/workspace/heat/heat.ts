@@ -1,29 +1,31 @@
 // The figures behind `wavescope heatmap`. Unlike a tool's reply, they have no size limit.
-import { existsSync, statSync } from "node:fs";
-import { type DirectoryHeat, type FileHeat, type Heat, type HeatSource, resample } from "../../../protocol/heatmap.ts";
-import { isSourcePath } from "../../syntax/detect.ts";
+import { tryStat } from "../../../protocol/files.ts";
+import {
+  type DirectoryHeat,
+  type FileHeat,
+  type FileSummary,
+  type Heat,
+  type HeatSource,
+  resample,
+} from "../../../protocol/heatmap.ts";
 import { LineFlag } from "../../syntax/facts.ts";
 import { SCALES } from "../../wavelet/ricker.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { showLine } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
-import { discoverFiles } from "../discovery/discover.ts";
+import { findSources, inBatches, type ScanOptions } from "../scan/sources.ts";
 import { functionsOf, summaryOf } from "./summary.ts";
 
-const FILES_PER_TASK: number = 32;
 const SCALOGRAM_COLUMNS: number = 1000;
 
-export interface HeatOptions {
+interface HeatOptions extends ScanOptions {
   source: boolean;
-  signal: AbortSignal;
-  progress(done: number, total: number): void;
 }
 
 export async function heatOf(agent: Agent, given: string, options: HeatOptions): Promise<Heat> {
   await agent.live.editors.sync();
   const path = agent.resolve(given);
-  const isDirectory = existsSync(path) && statSync(path).isDirectory();
-  return isDirectory ? directoryHeat(agent, path, options) : fileHeat(agent, path, options);
+  return tryStat(path)?.isDirectory() ? directoryHeat(agent, path, options) : fileHeat(agent, path, options);
 }
 
 async function fileHeat(agent: Agent, path: string, { source }: HeatOptions): Promise<FileHeat> {
@@ -53,22 +55,14 @@ function strongest(coefficients: number[]): number {
 }
 
 async function directoryHeat({ live }: Agent, path: string, options: HeatOptions): Promise<DirectoryHeat> {
-  const { signal, progress } = options;
-  const accepts = (file: string): boolean => isSourcePath(file) && !live.isDenied(file);
-  const found = await discoverFiles(path, { maxFiles: live.settings.workspace.scan_max_files, accepts, signal });
-  const unsaved = live.unsavedBelow(path);
-  const waiting = [...new Set([...found.files, ...[...unsaved.keys()].filter(found.includes)])];
-  const total = waiting.length;
-  const heat: DirectoryHeat = { kind: "directory", path, files: [], truncated: found.truncated };
-  const work = async (): Promise<void> => {
-    while (waiting.length > 0) {
-      const batch = waiting.splice(0, FILES_PER_TASK).map((file) => ({ path: file, lines: unsaved.get(file) }));
-      const summaries = await live.pool.run("summariseFiles", batch, { signal });
-      heat.files.push(...summaries);
-      progress(heat.files.length, total);
-    }
-  };
-  await Promise.all(Array.from({ length: live.pool.size }, work));
-  heat.files.sort((one, other) => other.bits - one.bits || (one.path < other.path ? -1 : 1));
-  return heat;
+  const { signal, onProgress } = options;
+  const { sources, truncated } = await findSources(live, path, signal);
+  const files: FileSummary[] = [];
+  await inBatches(sources, live.pool.size, async (batch) => {
+    const summaries = await live.pool.run("summariseFiles", batch, { signal });
+    files.push(...summaries.filter((summary) => summary !== undefined));
+    onProgress?.(files.length, sources.length);
+  });
+  files.sort((one, other) => other.bits - one.bits || (one.path < other.path ? -1 : 1));
+  return { kind: "directory", path, files, truncated };
 }

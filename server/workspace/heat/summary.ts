@@ -1,13 +1,8 @@
 import { type FileSummary, type FunctionHeat, HOTSPOT_COUNT, resample } from "../../../protocol/heatmap.ts";
-import type { Lines } from "../../../protocol/lines.ts";
-import { detectLanguage } from "../../syntax/detect.ts";
-import { parseText } from "../../syntax/parse.ts";
-import { type Analysis, analyse } from "../../zoom/analysis.ts";
+import type { Analysis } from "../../zoom/analysis.ts";
 import { entropies } from "../../zoom/entropy.ts";
 import { lineScores } from "../../zoom/heatmap.ts";
 import { isFunction, qualifiedNames } from "../../zoom/outline.ts";
-import { readSourceBytes } from "../discovery/source-file.ts";
-import { decodeLines } from "../text/decode.ts";
 
 const CELLS_PER_STRIP: number = 96;
 
@@ -41,6 +36,12 @@ export function summaryOf(path: string, analysis: Analysis): FileSummary {
   };
 }
 
+/** For a file among many, which gets a strip and not a score for each line. */
+export function briefSummaryOf(path: string, analysis: Analysis): FileSummary {
+  const summary = summaryOf(path, analysis);
+  return { ...summary, scores: resample(summary.scores, Math.min(CELLS_PER_STRIP, summary.lineCount)) };
+}
+
 /** Unsmoothed, a lone branch would look as hot as one among many. */
 function smoothed(scores: number[]): number[] {
   const at = (line: number): number => scores[line] ?? 0;
@@ -48,24 +49,3 @@ function smoothed(scores: number[]): number[] {
     at(line - 2) + 2 * at(line - 1) + 3 * at(line) + 2 * at(line + 1) + at(line + 2);
   return scores.map((_, line) => Math.round((100 * around(line)) / 9) / 100);
 }
-
-/** `lines` stand in for the disk. A file that cannot be read any more is left out. */
-async function summariseFiles(files: { path: string; lines: Lines | undefined }[]): Promise<FileSummary[]> {
-  const summaries: FileSummary[] = [];
-  for (const { path, lines = linesOnDisk(path) } of files) {
-    if (!lines) continue;
-    const summary = summaryOf(
-      path,
-      analyse(lines, await parseText(detectLanguage(path, { firstLine: lines[0] }), lines)),
-    );
-    summaries.push({ ...summary, scores: resample(summary.scores, Math.min(CELLS_PER_STRIP, lines.length)) });
-  }
-  return summaries;
-}
-
-function linesOnDisk(path: string): Lines | undefined {
-  const bytes = readSourceBytes(path);
-  return typeof bytes === "string" ? undefined : decodeLines(bytes);
-}
-
-export const heatTasks = { summariseFiles };

@@ -5,12 +5,13 @@ import { CHARACTERS_PER_TOKEN } from "../../zoom/view/file-view.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
 import { belongsTo, relativePath } from "../paths.ts";
-import { type ScanOptions, scannerOf } from "./scanner.ts";
+import { scannerOf } from "./scanner.ts";
+import type { ScanOptions } from "./sources.ts";
 
 /** How long after the scan an overview still waits for the graph. */
 const GRAPH_WAIT_MS: number = 5000;
 
-export interface PositionsQuestion extends ScanOptions {
+interface PositionsQuestion extends ScanOptions {
   minCoefficient: number;
   limit: number;
 }

@@ -1,120 +1,73 @@
-import { statSync } from "node:fs";
-import { UserError } from "../../../protocol/errors.ts";
+import { tryStat } from "../../../protocol/files.ts";
 import type { Lines } from "../../../protocol/lines.ts";
-import { isSourcePath } from "../../syntax/detect.ts";
 import type { Digest, DigestedFile } from "../../zoom/directory/digest.ts";
-import { discoverFiles } from "../discovery/discover.ts";
 import { Pace } from "../discovery/pace.ts";
+import { trustedStamp } from "../graph/disk/stamp.ts";
 import type { LiveState } from "../live-state.ts";
 import { relativePath } from "../paths.ts";
-import { isSettled, stampOf } from "../text/disk.ts";
+import { findSources, inBatches, type ScanOptions, type SourceFile } from "./sources.ts";
 
-const FILES_PER_TASK: number = 16;
 const MOST_REMEMBERED_FILES: number = 20_000;
 const FORGET_AFTER_MS: number = 10 * 60_000;
 
-export interface ScanOptions {
-  signal: AbortSignal;
-  onProgress?(done: number, total: number): void;
-}
-
-export interface Scan {
-  files: DigestedFile[];
-  /** Discovery stopped at the most files that a scan takes. */
-  truncated: boolean;
-}
-
-/** A file to digest. Its version is a buffer's lines, a stamp, or nothing if no stamp can be trusted yet. */
-interface Source {
-  path: string;
+interface Entry extends SourceFile {
+  /** A buffer's lines, a stamp, or nothing if no stamp can be trusted yet. */
   version: Lines | string | undefined;
   digest?: Digest | undefined;
 }
 
 export const scannerOf = (live: LiveState): Scanner => new Scanner(live);
 
-export function requireDirectory(path: string): void {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new UserError(`Directory not found: ${path} does not exist.`);
-  if (!stats.isDirectory()) throw new UserError(`${path} is a file, not a directory. Give the folder that holds it.`);
-}
-
 /** Digests the source files of a directory in workers, and remembers those that stay unchanged. */
-export class Scanner {
+class Scanner {
   /** The least recently used first. */
-  private readonly remembered: Map<string, Source> = new Map();
+  private readonly remembered: Map<string, Entry> = new Map();
   private readonly forgetting: NodeJS.Timeout = setTimeout(() => this.remembered.clear(), FORGET_AFTER_MS).unref();
 
   constructor(private readonly live: LiveState) {}
 
-  async scan(directory: string, options: ScanOptions): Promise<Scan> {
-    requireDirectory(directory);
-    const { sources, truncated } = await this.findSources(directory, options.signal);
-    await this.digestMissing(sources, options);
-    this.forgetting.refresh();
-    const files = sources.flatMap(({ path, version, digest }) =>
-      digest ? [{ path: relativePath(directory, path), digest, unsaved: typeof version === "object" }] : [],
+  async scan(directory: string, options: ScanOptions): Promise<{ files: DigestedFile[]; truncated: boolean }> {
+    const { sources, truncated } = await findSources(this.live, directory, options.signal);
+    const entries = await this.entriesOf(sources, options.signal);
+    await this.digestMissing(entries, options).finally(() => this.forgetting.refresh());
+    const files = entries.flatMap(({ path, lines, digest }) =>
+      digest ? [{ path: relativePath(directory, path), digest, unsaved: lines !== undefined }] : [],
     );
     return { files, truncated };
   }
 
-  private async findSources(
-    directory: string,
-    signal: AbortSignal,
-  ): Promise<{ sources: Source[]; truncated: boolean }> {
-    const { live } = this;
-    const unsaved = live.unsavedBelow(directory);
-    const { files, truncated, includes } = await discoverFiles(directory, {
-      maxFiles: live.settings.workspace.scan_max_files,
-      accepts: (path) => isSourcePath(path) && !live.isDenied(path),
-      signal,
-    });
+  private async entriesOf(sources: readonly SourceFile[], signal: AbortSignal): Promise<Entry[]> {
     const pace = new Pace(signal);
-    const sources: Source[] = [];
-    for (const path of new Set([...files, ...[...unsaved.keys()].filter(includes)])) {
+    const entries: Entry[] = [];
+    for (const { path, lines } of sources) {
       if (pace.due) await pace.rest();
-      const version = unsaved.get(path) ?? settledStamp(path);
+      const version = lines ?? trustedStamp(tryStat(path));
       const known = this.remembered.get(path);
-      sources.push(known && known.version === version ? this.remember(known) : { path, version });
+      entries.push(known && known.version === version ? this.remember(known) : { path, lines, version });
     }
-    return { sources, truncated };
+    return entries;
   }
 
-  private async digestMissing(sources: readonly Source[], { signal, onProgress }: ScanOptions): Promise<void> {
-    const missing = sources.filter(({ digest }) => !digest);
-    let done = sources.length - missing.length;
-    onProgress?.(done, sources.length);
-    // Only one task per worker is queued at a time, so that other work gets its turn in between.
-    const feedOneWorker = async (): Promise<void> => {
-      while (missing.length > 0) {
-        const batch = missing.splice(0, Math.min(FILES_PER_TASK, Math.ceil(missing.length / this.live.pool.size)));
-        const input = batch.map(({ path, version }) => ({
-          path,
-          lines: typeof version === "object" ? version : undefined,
-        }));
-        const digests = await this.live.pool.run("digestFiles", input, { signal });
-        batch.forEach((source, index) => {
-          source.digest = digests[index];
-          if (source.version !== undefined) this.remember(source);
-        });
-        done += batch.length;
-        onProgress?.(done, sources.length);
-      }
-    };
-    // After one failure, the other feeders find nothing left.
-    await Promise.all(Array.from({ length: this.live.pool.size }, feedOneWorker)).finally(() => missing.splice(0));
+  private async digestMissing(entries: readonly Entry[], { signal, onProgress }: ScanOptions): Promise<void> {
+    const { pool } = this.live;
+    const missing = entries.filter(({ digest }) => !digest);
+    let done = entries.length - missing.length;
+    onProgress?.(done, entries.length);
+    await inBatches(missing, pool.size, async (batch) => {
+      const digests = await pool.run("digestFiles", batch, { signal });
+      batch.forEach((entry, index) => {
+        entry.digest = digests[index];
+        if (entry.version !== undefined) this.remember(entry);
+      });
+      done += batch.length;
+      onProgress?.(done, entries.length);
+    });
   }
 
-  private remember(source: Source): Source {
-    this.remembered.delete(source.path);
-    this.remembered.set(source.path, source);
+  private remember(entry: Entry): Entry {
+    this.remembered.delete(entry.path);
+    this.remembered.set(entry.path, entry);
     if (this.remembered.size > MOST_REMEMBERED_FILES) this.remembered.delete(this.remembered.keys().next().value!);
-    return source;
+    return entry;
   }
-}
-
-function settledStamp(path: string): string | undefined {
-  const now = Date.now();
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && isSettled(stats, now) ? stampOf(stats) : undefined;
 }

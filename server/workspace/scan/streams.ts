@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { messageOf, UserError } from "../../../protocol/errors.ts";
 import type { FilePosition } from "../../zoom/directory/positions.ts";
 import type { DirectoryPositions } from "./directory-answers.ts";
-import type { ScanOptions } from "./scanner.ts";
+import type { ScanOptions } from "./sources.ts";
 
 const EXPIRY_MS: number = 5 * 60_000;
 const MOST_RUNNING_STREAMS: number = 20;

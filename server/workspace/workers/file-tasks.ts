@@ -1,11 +1,13 @@
+import type { FileSummary } from "../../../protocol/heatmap.ts";
 import { detectLanguage } from "../../syntax/detect.ts";
 import type { Facts } from "../../syntax/facts.ts";
 import { parseText } from "../../syntax/parse.ts";
-import { analyse } from "../../zoom/analysis.ts";
+import { type Analysis, analyse } from "../../zoom/analysis.ts";
 import { type Digest, digestOf } from "../../zoom/directory/digest.ts";
 import type { TextIdentity } from "../analyser.ts";
-import { readSourceBytes } from "../discovery/source-file.ts";
-import { decodeLines } from "../text/decode.ts";
+import { readSourceLines } from "../discovery/source-file.ts";
+import { briefSummaryOf } from "../heat/summary.ts";
+import type { SourceFile } from "../scan/sources.ts";
 
 /** One string crosses to a worker far faster than an array of lines. */
 function parseLines({ path, languageId, text }: TextIdentity & { text: string }): Promise<Facts> {
@@ -13,20 +15,25 @@ function parseLines({ path, languageId, text }: TextIdentity & { text: string })
   return parseText(detectLanguage(path, { languageId, firstLine: lines[0] }), lines);
 }
 
-/** A file without `lines` is read from disk. One that has gone or turned binary since it was listed gives nothing. */
-async function digestFiles(
-  files: { path: string; lines: readonly string[] | undefined }[],
-): Promise<(Digest | undefined)[]> {
-  const digests: (Digest | undefined)[] = [];
-  for (const { path, lines = readLines(path) } of files) {
-    digests.push(lines && digestOf(analyse(lines, await parseText(detectLanguage(path), lines))));
+function digestFiles(files: SourceFile[]): Promise<(Digest | undefined)[]> {
+  return describeEach(files, (_path, analysis) => digestOf(analysis));
+}
+
+function summariseFiles(files: SourceFile[]): Promise<(FileSummary | undefined)[]> {
+  return describeEach(files, briefSummaryOf);
+}
+
+/** A file that has gone or turned binary since it was listed gives nothing. */
+async function describeEach<Description>(
+  files: SourceFile[],
+  describe: (path: string, analysis: Analysis) => Description,
+): Promise<(Description | undefined)[]> {
+  const descriptions: (Description | undefined)[] = [];
+  for (const { path, lines = readSourceLines(path) } of files) {
+    const facts = lines && (await parseText(detectLanguage(path, { firstLine: lines[0] }), lines));
+    descriptions.push(lines && facts && describe(path, analyse(lines, facts)));
   }
-  return digests;
+  return descriptions;
 }
 
-function readLines(path: string): string[] | undefined {
-  const bytes = readSourceBytes(path);
-  return typeof bytes === "string" ? undefined : decodeLines(bytes);
-}
-
-export const fileTasks = { parseLines, digestFiles };
+export const fileTasks = { parseLines, digestFiles, summariseFiles };

@@ -1,11 +1,10 @@
 import { matchLines } from "../graph/answers/match-lines.ts";
 import { readFiles } from "../graph/reading.ts";
-import { heatTasks } from "../heat/summary.ts";
 import { findLocalCalls } from "../zoom/local-calls.ts";
 import { fileTasks } from "./file-tasks.ts";
 
 /** Everything that a worker can be asked to do. Inputs and results must survive structured cloning. */
-export const tasks = { readFiles, matchLines, findLocalCalls, ...fileTasks, ...heatTasks };
+export const tasks = { readFiles, matchLines, findLocalCalls, ...fileTasks };
 
 export type TaskName = keyof typeof tasks;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];

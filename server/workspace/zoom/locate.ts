@@ -6,7 +6,7 @@ import { listCandidates, nameTest, preferring } from "../../zoom/view/symbol-foc
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
 import { belongsTo, isInside, relativePath } from "../paths.ts";
-import type { ScanOptions } from "../scan/scanner.ts";
+import type { ScanOptions } from "../scan/sources.ts";
 
 /** A file, and what names the declaration within it. `line` is 1-based. */
 export interface Location {

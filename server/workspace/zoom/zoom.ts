@@ -11,7 +11,7 @@ import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import type { Cursor } from "../agent-cursors.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
-import type { ScanOptions } from "../scan/scanner.ts";
+import type { ScanOptions } from "../scan/sources.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
 import { callsIn } from "./known-calls.ts";
 import { locateSymbol } from "./locate.ts";
