@@ -45,9 +45,16 @@ export function parseMessage(text: string): { message: RpcMessage } | { refusal:
     return { refusal: failure(null, RpcError.parse, `The message is not JSON: ${messageOf(error)}`) };
   }
   const fault = faultOf(value);
-  if (fault === undefined) return { message: value as RpcMessage };
+  if (fault === undefined) return { message: withoutNulls(value as RpcMessage) };
   const id = isRecord(value) && isRequestId(value.id) ? value.id : null;
   return { refusal: failure(id, RpcError.invalidRequest, `The message is not JSON-RPC 2.0: ${fault}.`) };
+}
+
+/** Some serialisers write null for what a notification or request lacks, and the libraries would drop those. */
+function withoutNulls(message: RpcMessage): RpcMessage {
+  const { jsonrpc, id, method, params } = message;
+  if (method === undefined) return message;
+  return { jsonrpc, ...(id != null && { id }), method, ...(params != null && { params }) };
 }
 
 function isRequestId(id: unknown): id is RequestId {

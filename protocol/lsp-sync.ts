@@ -22,7 +22,9 @@ export interface Restore {
   /** The latest of each document, oldest first. */
   clues: TimedClue[];
 }
-export interface RestoredDocument extends TextDocumentItem {
+interface RestoredDocument extends TextDocumentItem {
+  /** The digest of what it started from, if that is known. */
+  base: string | undefined;
   /** When it was last opened or edited. */
   touchedAt: number;
   openedAt: number;
@@ -37,7 +39,7 @@ export interface TextChange {
 }
 
 /** What a message says about the cursor. */
-export interface CursorClue {
+interface CursorClue {
   /** `command` has a path for `target` and counts columns in characters; the others have a URI and UTF-16 units. */
   via: "report" | "command" | "edit" | "request";
   target: string;
@@ -98,15 +100,19 @@ function commandClue({ command, arguments: given }: Record<string, unknown>): Cu
   return typeof target === "string" && isPosition(position) ? { via: "command", target, position } : undefined;
 }
 
-function endOfInsertion(start: Position, text: string): Position {
+export function endOfInsertion(start: Position, text: string): Position {
   const lines = text.split(LINE_BREAK);
   const offset = lines.length === 1 ? start.character : 0;
   return { line: start.line + lines.length - 1, character: offset + lines.at(-1)!.length };
 }
 
+export function comparePositions(one: Position, other: Position): number {
+  return one.line - other.line || one.character - other.character;
+}
+
 function inOrder(range: Range): Range {
   const { start, end } = range;
-  return (start.line - end.line || start.character - end.character) > 0 ? { start: end, end: start } : range;
+  return comparePositions(start, end) > 0 ? { start: end, end: start } : range;
 }
 
 function isPosition(value: unknown): value is Position {

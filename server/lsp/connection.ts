@@ -19,7 +19,8 @@ import type { Log } from "../../protocol/log.ts";
  * to the connection that has just died. `observe` sees each message in order, just before it is handled.
  */
 export function connectEditor(channel: Channel, log: Log, observe: (message: RpcMessage) => void): Connection {
-  const note = (message: string): void => log.warn(`LSP: ${message}`);
+  // After its first line, a complaint quotes the message, which may hold source text.
+  const note = (message: string): void => log.warn(`LSP: ${message.split("\n", 1)[0]}`);
   const logger = { error: note, warn: note, info: note, log: note };
   const messageStrategy = {
     handleMessage(message: Message, next: (message: Message) => void | Promise<void>): void | Promise<void> {

@@ -9,7 +9,7 @@ import type { WorkerPool } from "../workspace/workers/pool.ts";
 
 const ACTION_TIMEOUT_MS: number = 5000;
 
-export interface PortOptions {
+interface PortOptions {
   pool: WorkerPool;
   /** Resolves when the editor may be sent requests. */
   ready: Promise<void>;

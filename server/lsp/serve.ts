@@ -10,7 +10,7 @@ import { registerFeatures } from "./features/register.ts";
 import { editorPort } from "./port.ts";
 import { followCursor, registerSync } from "./sync.ts";
 
-export interface EditorArrival {
+interface EditorArrival {
   channel: Channel;
   greeting: Greeting;
   root: string | undefined;
@@ -52,7 +52,7 @@ export function serveEditor(live: LiveState, { channel, greeting, root, version 
       },
     };
   });
-  registerSync(connection, editor, greeting.kept ?? {});
+  registerSync(connection, editor);
   connection.onShutdown(() => live.editors.detach(editor));
   void channel.closed.then(() => {
     live.editors.detach(editor);

@@ -1,7 +1,6 @@
 import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
 import { timestamp } from "../../protocol/clock.ts";
 import {
-  baseKey,
   CURSOR_METHOD,
   changedDocument,
   cursorClue,
@@ -12,8 +11,8 @@ import {
 } from "../../protocol/lsp-sync.ts";
 import type { Editor } from "../workspace/editors/editor.ts";
 
-/** Keeps an editor's buffers in step with its notifications. `kept` is what its relay held through a restart. */
-export function registerSync(connection: Connection, editor: Editor, kept: Record<string, unknown>): void {
+/** Keeps an editor's buffers in step with its notifications. */
+export function registerSync(connection: Connection, editor: Editor): void {
   const refuse = (method: string, needs: string): void => {
     const message = `WaveScope ignored a malformed ${method}: it needs ${needs}.`;
     void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message });
@@ -41,10 +40,7 @@ export function registerSync(connection: Connection, editor: Editor, kept: Recor
   });
 
   connection.onNotification(RESTORE_METHOD, ({ documents, clues }: Restore) => {
-    for (const item of documents) {
-      const base = kept[baseKey(item.uri)];
-      editor.open(item, item.openedAt, typeof base === "string" ? base : undefined).touchedAt = item.touchedAt;
-    }
+    for (const item of documents) editor.open(item, item.openedAt, item.base).touchedAt = item.touchedAt;
     for (const clue of clues) editor.follow(clue);
   });
 }

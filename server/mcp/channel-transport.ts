@@ -30,16 +30,11 @@ export class ChannelTransport implements Transport {
       return;
     }
     // The SDK drops what its schema rejects without a word, and the client would wait for ever.
-    const { jsonrpc, id, method, params } = parsed.message;
-    const checked = JSONRPCMessageSchema.safeParse(
-      method === undefined
-        ? parsed.message
-        : { jsonrpc, method, ...(id != null && { id }), ...(params != null && { params }) },
-    );
+    const checked = JSONRPCMessageSchema.safeParse(parsed.message);
     if (checked.success) {
       this.onmessage?.(checked.data);
     } else if (isRequest(parsed.message)) {
-      const reason = `The request ${method} is not valid MCP: its params must be an object, with an object for _meta.`;
+      const reason = `The request ${parsed.message.method} is not valid MCP: its params must be an object, with an object for _meta.`;
       this.channel.send(failure(parsed.message.id, RpcError.invalidRequest, reason));
     }
   }

@@ -2,7 +2,7 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { Tool } from "./tool.ts";
 
-export interface InputSchema {
+interface InputSchema {
   type: "object";
   properties: Record<string, z.core.JSONSchema.JSONSchema>;
   required?: string[];

@@ -15,6 +15,8 @@ const INSTRUCTIONS: string =
   "what the user is looking at, and with a path or symbol it shows that, for fewer tokens than grep and a read. " +
   "When a reply says that a file is dirty or unsaved, the disk is stale: change the file with edit_buffer.";
 
+const NOT_SYNCED_NOTE: string = "An editor is not synced, so what it holds may be missing here.";
+
 /** The SDK would otherwise build one for every client, which slows the handshake. */
 const jsonSchemaValidator: AjvJsonSchemaValidator = new AjvJsonSchemaValidator();
 
@@ -25,7 +27,10 @@ export function createMcpServer(agent: Agent, offered: readonly Tool[], version:
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
   server.oninitialized = (): void => {
-    agent.name = server.getClientVersion()?.name ?? agent.name;
+    // A relay replays both halves of the handshake at once, and the SDK takes longer over the first.
+    setImmediate(() => {
+      agent.name = server.getClientVersion()?.name ?? agent.name;
+    });
   };
   server.onerror = (error: Error): void => agent.live.log.debug(`MCP: ${error.message}`);
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(listed) }));
@@ -77,11 +82,16 @@ async function runTool(tool: Tool, given: unknown, context: ToolContext): Promis
   const args = parseArguments(tool, given);
   const { editors } = context.agent.live;
   await editors.sync();
-  const isBehind = !editors.isSynced(undefined) && !editors.isSynced(context.agent.root);
-  const reply = await tool.run(args, context);
-  // A reply about one file says so in `document`.
-  const needsMark = isBehind && tool.effect === "read" && isRecord(reply) && !("document" in reply);
-  return needsMark ? { ...reply, synced: false } : reply;
+  // What is started for a client that has left meanwhile would never be ended.
+  context.signal.throwIfAborted();
+  const isBehind = tool.effect === "read" && !editors.isSynced(context.agent.root);
+  try {
+    const reply = await tool.run(args, context);
+    // A reply about one file says so in `document`.
+    return isBehind && isRecord(reply) && !("document" in reply) ? { ...reply, synced: false } : reply;
+  } catch (error) {
+    throw isBehind && error instanceof UserError ? new UserError(`${error.message} ${NOT_SYNCED_NOTE}`) : error;
+  }
 }
 
 function toolNamed(name: string, tools: readonly Tool[]): Tool {

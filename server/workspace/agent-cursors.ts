@@ -3,7 +3,8 @@ import { timestamp } from "../../protocol/clock.ts";
 import { UserError } from "../../protocol/errors.ts";
 import { workTreeOf } from "../../protocol/workspace.ts";
 import type { Agent, AgentOptions } from "./agent.ts";
-import type { CursorMark, OpenDocument } from "./editors/open-document.ts";
+import type { CursorMark } from "./editors/cursor-mark.ts";
+import type { OpenDocument } from "./editors/open-document.ts";
 import { belongsTo, isInside, repositoryOf } from "./paths.ts";
 
 const MOST_OWN_CURSORS: number = 100;

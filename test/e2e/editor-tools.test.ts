@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { scratchForTest } from "../support/scratch-for-test.ts";
+import { rangeOf } from "../support/scripted-editor.ts";
 
 const SOURCE = "class Cart:\n    def total(self):\n        return 0\n\n    def count(self):\n        return 0\n";
 
@@ -42,6 +43,13 @@ describe("get_editor_state", () => {
         ],
       },
     ]);
+  });
+
+  test("cuts a selected line that is very long, and keeps the whole range", async () => {
+    const { editor, agent } = await attached({ "data.py": `x = "${"a".repeat(5000)}"\ny = 2\n` });
+    await editor.moveCursor("data.py", 0, 0, [0, 0, 1, 5]);
+    const { range, text } = (await agent.call("get_editor_state")).editors[0].active.selection;
+    expect([range.end, text.length < 600, text.endsWith("\ny = 2")]).toEqual([{ line: 2, column: 5 }, true, true]);
   });
 
   test("infers the cursor from edits and requests, and takes it exactly from the command", async () => {
@@ -97,6 +105,26 @@ describe("edit_buffer", () => {
     });
     expect(editor.textOf("cart.py")).toBe(`${saved.slice(0, -3)}$&\r\n`);
     expect(readFileSync(scratch.path("cart.py"), "utf8")).toBe(saved);
+  });
+
+  test("applies calls that are made at once, one after the other", async () => {
+    const { editor, agent } = await attached();
+    const renames = Object.entries({ Cart: "Bag", total: "sum", count: "size" });
+    await Promise.all(renames.map(([old, name]) => agent.call("edit_buffer", { file: "cart.py", old, new: name })));
+    expect(editor.textOf("cart.py").match(/(?<=class |def )\w+/g)).toEqual(["Bag", "sum", "size"]);
+  });
+
+  test("carries along the cursor and selection of an editor that reports none", async () => {
+    const { editor, agent } = await attached();
+    const range = rangeOf([5, 8, 5, 16]);
+    await editor.ask("textDocument/codeAction", "cart.py", { range, context: { diagnostics: [] } }).catch(() => {});
+    await agent.call("edit_buffer", { file: "cart.py", old: "class Cart", new: "import os\n\nclass Bag" });
+    await agent.call("edit_buffer", { file: "cart.py", old: "count(self):\n        ", new: "count(self): " });
+    expect((await agent.call("get_editor_state")).editors[0].active).toMatchObject({
+      cursor: { line: 7, column: 22 },
+      scope: ["class Bag", "def count"],
+      selection: { text: "return 0" },
+    });
   });
 
   test("refuses no match, several matches, a closed file and an outdated buffer", async () => {

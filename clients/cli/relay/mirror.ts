@@ -45,7 +45,9 @@ export class Mirror {
   restore(): Restore {
     const documents = [...this.documents.values()].map((entry) => {
       const { document, version, openedAt, touchedAt } = entry;
-      return { uri: document.uri, languageId: document.languageId, text: textOf(entry), version, openedAt, touchedAt };
+      const { uri, languageId } = document;
+      const base = this.kept[baseKey(uri)] as string | undefined;
+      return { uri, languageId, text: textOf(entry), version, base, openedAt, touchedAt };
     });
     return { documents, clues: [...this.clues.values()] };
   }

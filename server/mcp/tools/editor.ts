@@ -37,9 +37,9 @@ export const editorTools: Tool[] = [
       "Replace the one occurrence of `old` with `new` in a file that is open in the user's editor, as one undo step, without saving. Use it instead of writing to disk when a file has unsaved edits. Returns the 1-based line.",
     input: editBufferInput,
     effect: "write",
-    async run({ file, old, new: replacement }, { agent }) {
-      const line = await editBuffer(agent, file, old, replacement);
-      return { applied: true, line, document: agent.read(file).document };
+    async run(edit, { agent, signal }) {
+      const line = await editBuffer(agent, edit, signal);
+      return { applied: true, line, document: agent.read(edit.file).document };
     },
   }),
 ];

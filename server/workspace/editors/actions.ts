@@ -9,6 +9,12 @@ import type { OpenDocument } from "./open-document.ts";
 
 const MOST_LISTED_MATCHES: number = 10;
 
+interface BufferEdit {
+  file: string;
+  old: string;
+  new: string;
+}
+
 export async function showInEditor(agent: Agent, file: string, line: number, endLine?: number): Promise<void> {
   if (endLine !== undefined && endLine < line) throw new UserError(`endLine ${endLine} is before line ${line}.`);
   const { path, lines } = agent.read(file);
@@ -27,10 +33,24 @@ export async function showInEditor(agent: Agent, file: string, line: number, end
 }
 
 /** Gives the line at which the replacement starts. */
-export async function editBuffer(agent: Agent, file: string, old: string, replacement: string): Promise<number> {
+export function editBuffer(agent: Agent, edit: BufferEdit, signal: AbortSignal): Promise<number> {
+  const replace = async (): Promise<number> => {
+    signal.throwIfAborted();
+    return replaceInBuffer(agent, edit);
+  };
+  return agent.live.editors.holderOf(agent.resolve(edit.file))?.editor.inTurn(replace) ?? replace();
+}
+
+async function replaceInBuffer(agent: Agent, { file, old, new: replacement }: BufferEdit): Promise<number> {
   const { path, document: served } = agent.read(file);
   const held = agent.live.editors.holderOf(path);
-  if (!held) throw new UserError(`${path} is not open in an editor, so it has no unsaved text. Edit it on disk.`);
+  if (!held) {
+    throw new UserError(
+      served.synced === false
+        ? `An editor is not synced, and may hold unsaved text of ${path}. Nothing changed; ask the user to resume it.`
+        : `${path} is not open in an editor, so it has no unsaved text. Edit it on disk.`,
+    );
+  }
   const { editor, document } = held;
   requireSynced(editor);
   if (served.source === "disk") {

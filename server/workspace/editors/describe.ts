@@ -1,5 +1,6 @@
 import type { Range } from "vscode-languageserver";
 import { enclosing } from "../../zoom/outline.ts";
+import { showLine } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
 import { type Cursor, cursorAt } from "../agent-cursors.ts";
 import type { Editor } from "./editor.ts";
@@ -11,7 +12,7 @@ interface Place {
 }
 
 /** 1-based and inclusive throughout. */
-export interface EditorState {
+interface EditorState {
   name: string;
   synced?: false;
   active: ActiveState | null;
@@ -68,5 +69,6 @@ function describeSelection(document: OpenDocument, selection: Range): ActiveStat
   // The line break that ends a selection of whole lines belongs to the last of them.
   const rows = text.replace(/\n$/, "").split("\n");
   const column = (rows.length === 1 ? selection.start.character : 0) + rows.at(-1)!.length;
-  return { range: { start, end: { line: start.line + rows.length - 1, column: Math.max(1, column) } }, text };
+  const end = { line: start.line + rows.length - 1, column: Math.max(1, column) };
+  return { range: { start, end }, text: text.replace(/[^\n]+/g, (row) => showLine(row)) };
 }

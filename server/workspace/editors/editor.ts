@@ -7,7 +7,8 @@ import type { SyncResult, TextChange, TimedClue } from "../../../protocol/lsp-sy
 import { isInside, pathOfUri } from "../paths.ts";
 import { commonStart } from "../text/compare.ts";
 import { Barrier } from "./barrier.ts";
-import { type CursorMark, type DocumentHost, OpenDocument } from "./open-document.ts";
+import { type CursorMark, carriedOver, isSamePlace } from "./cursor-mark.ts";
+import { type DocumentHost, OpenDocument } from "./open-document.ts";
 
 /** What the live state needs from an editor's connection. */
 export interface EditorPort extends DocumentHost {
@@ -17,7 +18,7 @@ export interface EditorPort extends DocumentHost {
   applyEdit(document: OpenDocument, edit: TextEdit): Promise<ApplyWorkspaceEditResult>;
 }
 
-export interface EditorIdentity {
+interface EditorIdentity {
   /** Of its relay. */
   pid: number;
   cwd: string;
@@ -36,6 +37,7 @@ export class Editor {
   private readonly byUri: Map<string, OpenDocument> = new Map();
   private readonly attachedAt: number = timestamp();
   private isApplyingEdit: boolean = false;
+  private latestTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
     identity: EditorIdentity,
@@ -86,6 +88,8 @@ export class Editor {
     const before = changes.at(-1)?.range ? undefined : document.lines;
     document.edit(changes, version);
     document.touchedAt = timestamp();
+    // An editor that reports no cursor will not say where an agent's edit has pushed it.
+    if (this.isApplyingEdit && !this.reportsCursor) document.cursor &&= changes.reduce(carriedOver, document.cursor);
     if (!before) return;
     const position = { line: commonStart(before, document.lines), character: 0 };
     this.follow({ via: "edit", target: document.uri, position, at: document.touchedAt });
@@ -94,6 +98,13 @@ export class Editor {
   close(document: OpenDocument): void {
     this.byUri.delete(document.uri);
     document.dispose();
+  }
+
+  /** Agents send calls in parallel, and an edit is good only for the version that it was worked out from. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.latestTurn.then(work);
+    this.latestTurn = result.catch(() => {});
+    return result;
   }
 
   async applyEdit(document: OpenDocument, edit: TextEdit): Promise<ApplyWorkspaceEditResult> {
@@ -120,7 +131,7 @@ export class Editor {
 
   private move(document: OpenDocument, mark: CursorMark): void {
     const isActive = this.documents.every(({ focusedAt }) => focusedAt <= document.focusedAt);
-    if (isActive && document.cursor && placeOf(document.cursor) === placeOf(mark)) {
+    if (isActive && document.cursor && isSamePlace(document.cursor, mark)) {
       if (mark.source === "editor") document.cursor.source = "editor";
       return;
     }
@@ -142,10 +153,6 @@ export class Editor {
     const modified = new Set(report.modified.map((uri) => this.document(String(uri))));
     for (const document of this.byUri.values()) document.reportModified(modified.has(document));
   }
-}
-
-function placeOf({ position, selection }: CursorMark): string {
-  return [position, selection?.start, selection?.end].map((place) => `${place?.line}:${place?.character}`).join();
 }
 
 function inUtf16Units(document: OpenDocument, { line, character }: CursorMark["position"]): CursorMark["position"] {

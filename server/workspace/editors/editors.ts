@@ -7,7 +7,7 @@ import type { OpenDocument } from "./open-document.ts";
 const RESTORE_WAIT_MS: number = 2000;
 const RESTORE_POLL_MS: number = 5;
 
-export interface HeldDocument {
+interface HeldDocument {
   editor: Editor;
   document: OpenDocument;
 }

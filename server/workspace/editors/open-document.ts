@@ -1,4 +1,4 @@
-import type { Position, Range, TextDocumentItem } from "vscode-languageserver";
+import type { TextDocumentItem } from "vscode-languageserver";
 import { realPath } from "../../../protocol/files.ts";
 import type { Lines } from "../../../protocol/lines.ts";
 import type { TextChange } from "../../../protocol/lsp-sync.ts";
@@ -10,16 +10,10 @@ import { DiskFile, MAX_FILE_BYTES, tooLarge } from "../text/disk.ts";
 import { EditorText } from "../text/editor-text.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import { Base } from "./base.ts";
-
-export interface CursorMark {
-  position: Position;
-  selection?: Range | undefined;
-  source: "editor" | "inferred" | "agent";
-  at: number;
-}
+import type { CursorMark } from "./cursor-mark.ts";
 
 /** How a buffer stands to its file. */
-export interface Standing {
+interface Standing {
   dirty: boolean;
   /** The file is no longer what the buffer started from. */
   diskChanged: boolean;
