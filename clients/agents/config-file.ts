@@ -24,7 +24,7 @@ import { codeOf, UserError } from "../../protocol/errors.ts";
 
 const PRIVATE: number = 0o600;
 
-export interface ConfigFile {
+interface ConfigFile {
   /** Where the bytes are, past any symlinks. */
   target: string;
   /** Absent if there is no file yet. */

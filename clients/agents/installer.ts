@@ -1,10 +1,9 @@
 // Puts our entry into one target, or takes it out, and keeps the record in step.
 import { createHash } from "node:crypto";
-import { rmSync } from "node:fs";
 import { codeOf, LineError, messageOf } from "../../protocol/errors.ts";
 import { checkWritable, deleteConfigFile, missingFolders, readConfigFile, writeConfigFile } from "./config-file.ts";
 import { type Edit, ENTRY_NAME } from "./edits/edit.ts";
-import { checkLinkable, linkState, writeLink } from "./plugin-link.ts";
+import { checkLinkable, linkState, removeLink, writeLink } from "./plugin-link.ts";
 import type { SetupRecord, Written } from "./record.ts";
 import { splice } from "./syntax/syntax.ts";
 import type { Target } from "./targets.ts";
@@ -16,6 +15,7 @@ interface Change {
   problem?: string;
   line?: number;
 }
+
 export interface Outcome extends Change {
   target: Target;
 }
@@ -92,7 +92,7 @@ export class Installer {
 
   private unlink({ path }: Target): Change {
     if (!hasLink(path)) return { action: "absent" };
-    if (!this.dryRun) rmSync(path);
+    if (!this.dryRun) removeLink(path);
     return { action: "removed" };
   }
 }

@@ -1,11 +1,11 @@
 // Neovim loads whatever is in pack/*/start, so a link there installs the plugin and leaves init.lua alone.
-import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync, unlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UserError } from "../../protocol/errors.ts";
 import { packagePath } from "../../protocol/package.ts";
 import { statIfPresent } from "./config-file.ts";
 
-export type LinkState = "absent" | "current" | "outdated" | "foreign";
+type LinkState = "absent" | "current" | "outdated" | "foreign";
 
 const pluginFolder = (): string => packagePath("clients", "nvim");
 
@@ -23,7 +23,12 @@ export function checkLinkable(state: LinkState): void {
 
 export function writeLink(path: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  rmSync(path, { force: true });
+  removeLink(path);
   // On Windows a junction needs no privilege; other systems ignore the kind.
   symlinkSync(pluginFolder(), path, "junction");
+}
+
+/** In Node 23 and early 24, `rmSync` refuses a link to a folder and skips a dangling one. */
+export function removeLink(path: string): void {
+  if (statIfPresent(path, lstatSync)) unlinkSync(path);
 }

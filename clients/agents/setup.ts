@@ -7,7 +7,7 @@ import { isOnPath } from "./machine.ts";
 import { recordPath, SetupRecord, withRecordLocked } from "./record.ts";
 import { agentTargets, allTargets, editors, instructionsTarget, type Target } from "./targets.ts";
 
-export interface SetupChoices {
+interface SetupChoices {
   workspace: string | undefined;
   /** Ids. By default, those that are installed or already have an entry. */
   agents?: string[] | undefined;
@@ -17,7 +17,7 @@ export interface SetupChoices {
   dryRun?: boolean | undefined;
 }
 
-export interface UninstallChoices {
+interface UninstallChoices {
   workspace: string | undefined;
   global?: boolean | undefined;
   dryRun?: boolean | undefined;

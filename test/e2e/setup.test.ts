@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
@@ -104,10 +104,14 @@ it("purges the relays that wait after a stop", async () => {
 });
 
 it("purges only its own files from a WAVESCOPE_HOME that holds others", async () => {
-  const scratch = userWith([], { "../state/mine.txt": "mine" });
+  const mine = ["cache/mine.txt", "mine.txt", "run/mine.txt"];
+  const scratch = userWith([], {
+    "x.py": "x = 1\n",
+    ...Object.fromEntries(mine.map((file) => [`../state/${file}`, "mine"])),
+  });
   await scratch.run(["setup"]);
   await scratch.run(["uninstall", "--purge"]);
-  expect(Object.keys(snapshotOf(scratch.state))).toEqual(["mine.txt"]);
+  expect(readdirSync(scratch.state, { recursive: true }).sort()).toEqual(["cache", "run", ...mine].sort());
 });
 
 describe.skipIf(lacks("nvim", "hx", "tmux"))("real editors, with wavescope not on PATH", () => {

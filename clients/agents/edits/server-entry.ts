@@ -25,7 +25,7 @@ const LOOPBACK: RegExp = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/;
 const THROUGH_NPX: RegExp = /^npx (-\S+ )*wavescope[ -]mcp( |$)/;
 const RELAY_FLAG: RegExp = /^--(root|config|toolsets)(=|$)/;
 
-export interface EntryPlace {
+interface EntryPlace {
   /** Absent from the user's own files. */
   workspace?: string | undefined;
   /** The text of the file that the entry is moving from. What the user added to it there comes along. */

@@ -1,6 +1,7 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { tryStat } from "../../../protocol/files.ts";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
 import {
   crashLogPath,
@@ -19,6 +20,8 @@ import { stopDaemon } from "./stop.ts";
 
 /** Several times the pause between a waiting relay's looks. */
 const GATHERING_MS: number = 1000;
+const CACHE_ENTRY: RegExp = /^[0-9a-f]{40}\./;
+const RUN_ENTRY: RegExp = /^(daemon\.(sock|pid)|claim\.\d+|\d+\.new|editors|setup\.lock)$/;
 
 interface UninstallOptions extends ClientFlags {
   global?: boolean;
@@ -45,13 +48,20 @@ async function purgeDaemon(): Promise<void> {
   if (pid !== undefined) print(labelled("Daemon", "stopped, with its relays"));
   // By name, because WAVESCOPE_HOME may be a folder that holds other things. The record stays while an entry does.
   const state = stateDirectory();
-  const own = [join(state, "cache"), defaultLogPath(), `${defaultLogPath()}.1`];
-  for (const path of [...own, crashLogPath(), tokenPath(), runDirectory()])
-    rmSync(path, { recursive: true, force: true });
+  for (const path of [defaultLogPath(), `${defaultLogPath()}.1`, crashLogPath(), tokenPath()])
+    rmSync(path, { force: true });
+  emptyOut(join(state, "cache"), CACHE_ENTRY);
+  emptyOut(runDirectory(), RUN_ENTRY);
   const isGone = removeIfEmpty(state);
   // The usual place is ~/.local/state/wavescope, whose parents may have been made for it alone.
   if (!process.env.WAVESCOPE_HOME && removeIfEmpty(dirname(state))) removeIfEmpty(dirname(dirname(state)));
   print(labelled("State", `${isGone ? "removed" : "cache, token and log removed from"} ${shortPath(state)}`));
+}
+
+function emptyOut(folder: string, own: RegExp): void {
+  const names = tryStat(folder)?.isDirectory() ? readdirSync(folder) : [];
+  for (const name of names) if (own.test(name)) rmSync(join(folder, name), { recursive: true, force: true });
+  removeIfEmpty(folder);
 }
 
 /** After `wavescope stop`, relays wait unseen and would start a daemon again. They join one that appears. */
