@@ -12,11 +12,14 @@ export interface ClientFlags {
   toolsets?: string | undefined;
 }
 
-/** How to start the daemon of a build. */
-export interface Launcher {
-  build: Build;
+export interface Installation {
   node: string;
   script: string;
+}
+
+/** How to start the daemon of a build. */
+export interface Launcher extends Installation {
+  build: Build;
 }
 
 export type Environment = Record<string, string | undefined>;
@@ -59,8 +62,8 @@ export interface Keep {
   value?: unknown;
 }
 
-export function launcherOf(build: Build): Launcher {
-  return { build, node: process.execPath, script: packagePath("dist", "daemon.js") };
+export function ownInstallation(): Installation {
+  return { node: process.execPath, script: packagePath("dist", "daemon.js") };
 }
 
 export function environmentThatMatters(): Environment {

@@ -22,6 +22,11 @@ export function installedBuild(dist: string = packagePath("dist")): Build {
 }
 
 export function isNewerBuild(candidate: Build, other: Build): boolean {
-  const byVersion = candidate.version.localeCompare(other.version, "en", { numeric: true });
+  const byVersion = sortKey(candidate).localeCompare(sortKey(other), "en", { numeric: true });
   return byVersion === 0 ? candidate.hash !== other.hash && candidate.builtAt > other.builtAt : byVersion > 0;
+}
+
+/** A release follows its previews: 1.0.0-rc.1, then 1.0.0. */
+function sortKey({ version }: Build): string {
+  return version.includes("-") ? version.replace("-", ".0.") : `${version}.1`;
 }

@@ -1,11 +1,36 @@
-// Each editor's relay keeps a file named after its pid, so that a new daemon knows whom to wait for.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+// Which of our processes are alive. Each editor's relay keeps a file named after its pid, so that a new daemon knows
+// whom to wait for. The daemon records its own, so that `stop` can end one that no longer answers.
+
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { uptime } from "node:os";
 import { join } from "node:path";
+import { tryStat } from "./files.ts";
 import { runDirectory } from "./state-directory.ts";
 
 const presenceDirectory = (): string => join(runDirectory(), "editors");
 const presenceFile = (pid: number): string => join(presenceDirectory(), String(pid));
+const daemonFile = (): string => join(runDirectory(), "daemon.pid");
+
+export function recordDaemon(): void {
+  try {
+    writeFileSync(daemonFile(), String(process.pid));
+  } catch {
+    // A daemon works without it, and a full disk must not keep it from starting.
+  }
+}
+
+export function forgetDaemon(): void {
+  rmSync(daemonFile(), { force: true });
+}
+
+/** It means something only while the socket takes connections: a killed daemon leaves its record behind. */
+export function recordedDaemon(): number | undefined {
+  try {
+    return Number(readFileSync(daemonFile(), "utf8")) || undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 export function announcePresence(): void {
   try {
@@ -30,7 +55,7 @@ export function presentEditors(): number[] {
 }
 
 export function isStillPresent(pid: number): boolean {
-  const written = statSync(presenceFile(pid), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const written = tryStat(presenceFile(pid))?.mtimeMs ?? 0;
   const bootedAt = Date.now() - uptime() * 1000;
   if (written > bootedAt && isRunning(pid)) return true;
   withdrawPresence(pid);

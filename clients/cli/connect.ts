@@ -9,16 +9,20 @@ import {
   environmentThatMatters,
   type Greeting,
   type GreetingAnswer,
+  type Installation,
   type Launcher,
-  launcherOf,
+  ownInstallation,
   type Role,
   type Welcome,
 } from "../../protocol/greeting.ts";
-import { installedBuild, isNewerBuild } from "../../protocol/package.ts";
+import { installedBuild, isNewerBuild, packagePath } from "../../protocol/package.ts";
 import { checkStateDirectory, daemonAddress } from "../../protocol/state-directory.ts";
-import type { DaemonStarter } from "./daemon-starter.ts";
+// Not loaded on demand: an upgrade removes the chunks of the build that is running.
+import { DaemonStarter } from "./daemon-starter.ts";
 
 const PATIENCE_MS: number = 30_000;
+/** For one that only joins, as `status` does, and so is not waiting for a daemon to load. */
+const JOINING_PATIENCE_MS: number = 10_000;
 const RETRY_MS: number = 10;
 
 export interface Caller {
@@ -34,6 +38,8 @@ export interface DaemonConnection {
   welcome: Welcome;
 }
 
+export class FrozenDaemon extends UserError {}
+
 /** Read once: the directory may be deleted while a relay runs. */
 const cwd: string = currentDirectory();
 
@@ -44,12 +50,13 @@ export function joinDaemon(caller: Caller): Promise<DaemonConnection | undefined
 
 /** Joins the daemon, after starting one or replacing an older one if need be. */
 export async function connectDaemon(caller: Caller): Promise<DaemonConnection> {
-  let starter: DaemonStarter | undefined;
+  const starter = new DaemonStarter(caller.flags.config);
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
     const launcher = newestLauncher(caller.newestKnown);
     const connection = await greet(caller, launcher);
     if (connection) return connection;
-    starter ??= new (await import("./daemon-starter.ts")).DaemonStarter(caller.flags.config);
+    if (!launcher)
+      throw new UserError(`${packagePath()} or ${process.execPath} is gone. Restart this editor or agent.`);
     starter.ensureStarting(launcher);
   }
   throw new UserError(`No daemon answered at ${daemonAddress()} within ${PATIENCE_MS / 1000} s.`);
@@ -67,32 +74,35 @@ async function greet(
   channel.send({ role, pid: process.pid, cwd, flags, environment, launcher, kept } satisfies Greeting);
 
   let isSilent = false;
-  const timer = setTimeout(() => {
-    isSilent = true;
-    socket.destroy();
-  }, PATIENCE_MS);
+  const timer = setTimeout(
+    () => {
+      isSilent = true;
+      socket.destroy();
+    },
+    launcher ? PATIENCE_MS : JOINING_PATIENCE_MS,
+  );
   const line = await channel.nextLine();
   clearTimeout(timer);
   const answer = line === undefined ? undefined : (JSON.parse(line) as GreetingAnswer);
   if (answer?.answer === "welcome") return { channel, welcome: answer };
   channel.close();
   if (isSilent)
-    throw new UserError(
-      `The daemon at ${daemonAddress()} does not answer. Its log names its pid: end it, and try again.`,
-    );
+    throw new FrozenDaemon(`The daemon at ${daemonAddress()} does not answer. End it with \`wavescope stop\`.`);
   if (answer?.answer === "refused") throw new UserError(answer.error);
   return undefined;
 }
 
 /** Builds are read from disk each time, so that what is announced is what would be started. */
-function newestLauncher(known: Launcher | undefined): Launcher {
-  const own = launcherOf(installedBuild());
-  if (!known || !existsSync(known.node)) return own;
+function newestLauncher(known: Launcher | undefined): Launcher | undefined {
+  const [own, other] = [ownInstallation(), known].map((installation) => installation && asInstalled(installation));
+  return own && other && isNewerBuild(other.build, own.build) ? other : (own ?? other);
+}
+
+function asInstalled({ node, script }: Installation): Launcher | undefined {
   try {
-    const build = installedBuild(dirname(known.script));
-    return isNewerBuild(build, own.build) ? { ...known, build } : own;
+    return existsSync(node) ? { node, script, build: installedBuild(dirname(script)) } : undefined;
   } catch {
-    return own;
+    return undefined;
   }
 }
 

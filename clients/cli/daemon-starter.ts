@@ -30,7 +30,8 @@ export class DaemonStarter {
     const stderr = openSync(crashLogPath(), start < size ? "w" : "a", 0o600);
     const child = spawn(node, [script, ...(this.config ? ["--config", this.config] : [])], {
       cwd: parse(script).root,
-      env: { ...process.env, WAVESCOPE_HOME: stateDirectory() },
+      // Without the last, Windows would run a repository's own git.exe.
+      env: { ...process.env, WAVESCOPE_HOME: stateDirectory(), NoDefaultCurrentDirectoryInExePath: "1" },
       detached: true,
       windowsHide: true,
       stdio: ["ignore", "ignore", stderr],

@@ -20,6 +20,7 @@ export function parseGreeting(line: string): Greeting {
   const isGreeting =
     isRecord(value) &&
     ["lsp", "mcp", "control"].includes(value.role as string) &&
+    Number.isInteger(value.pid) &&
     typeof value.cwd === "string" &&
     isRecord(value.flags) &&
     isRecord(value.environment);

@@ -2,11 +2,14 @@
 //
 // A claim is a hard link to a socket that already listens, so a claim that refuses connections is dead for certain.
 // Claims are numbered. Whoever finds the highest dead and is first to link the next number has won.
+
 import { chmodSync, linkSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
 import { dial } from "../../protocol/channel.ts";
-import { codeOf } from "../../protocol/errors.ts";
+import { codeOf, messageOf, UserError } from "../../protocol/errors.ts";
+import { tryStat } from "../../protocol/files.ts";
+import { forgetDaemon, recordDaemon } from "../../protocol/presence.ts";
 import { daemonAddress, runDirectory, USES_NAMED_PIPE } from "../../protocol/state-directory.ts";
 
 export interface Claim {
@@ -19,8 +22,16 @@ export interface Claim {
 /** Nothing if another daemon is alive. */
 export async function claimAddress(onConnection: (socket: Socket) => void): Promise<Claim | undefined> {
   const server = createServer(onConnection);
-  if (USES_NAMED_PIPE) return claimPipe(server);
+  try {
+    return await (USES_NAMED_PIPE ? claimPipe(server) : claimSocket(server));
+  } catch (error) {
+    throw new UserError(
+      `Cannot listen at ${daemonAddress()}: ${messageOf(error)}. Set WAVESCOPE_HOME to a folder on a local disk.`,
+    );
+  }
+}
 
+async function claimSocket(server: Server): Promise<Claim | undefined> {
   const own = join(runDirectory(), `${process.pid}.new`);
   rmSync(own, { force: true });
   await listen(server, own);
@@ -30,17 +41,25 @@ export async function claimAddress(onConnection: (socket: Socket) => void): Prom
     return undefined;
   }
   const address = daemonAddress();
-  const { ino } = statSync(own);
+  recordDaemon();
   renameSync(own, address);
-  const holds = (): boolean => statSync(address, { throwIfNoEntry: false })?.ino === ino;
-  return { holds, withdraw: (): void => (holds() ? rmSync(address) : undefined) };
+  // Read only now, since some file systems renumber a file that is renamed.
+  const { ino } = statSync(address);
+  const holds = (): boolean => tryStat(address)?.ino === ino;
+  const withdraw = (): void => {
+    if (!holds()) return;
+    rmSync(address);
+    forgetDaemon();
+  };
+  return { holds, withdraw };
 }
 
 /** A pipe's name ends with its process, so listening is claim enough. */
 async function claimPipe(server: Server): Promise<Claim | undefined> {
   try {
     await listen(server, daemonAddress());
-    return { holds: () => true, withdraw: (): void => {} };
+    recordDaemon();
+    return { holds: () => true, withdraw: forgetDaemon };
   } catch (error) {
     if (codeOf(error) === "EADDRINUSE") return undefined;
     throw error;

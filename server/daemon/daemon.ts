@@ -7,11 +7,11 @@ import {
   KEEP_METHOD,
   LEAVING_METHOD,
   type Leaving,
-  launcherOf,
+  ownInstallation,
 } from "../../protocol/greeting.ts";
 import { notification } from "../../protocol/json-rpc.ts";
 import { type Build, installedBuild, isNewerBuild } from "../../protocol/package.ts";
-import { presentEditors } from "../../protocol/presence.ts";
+import { presentEditors, withdrawPresence } from "../../protocol/presence.ts";
 import { loadSettings } from "../../protocol/settings-loader.ts";
 import { serveEditor } from "../lsp/serve.ts";
 import { ChannelTransport } from "../mcp/channel-transport.ts";
@@ -115,7 +115,7 @@ export class Daemon {
     channel.send({
       answer: "welcome",
       pid: process.pid,
-      launcher: launcherOf(this.build),
+      launcher: { ...ownInstallation(), build: this.build },
       warnings: admission?.warnings ?? [],
       repeatableTools: allTools.filter(({ effect }) => effect === "read").map(({ name }) => name),
     } satisfies GreetingAnswer);
@@ -124,12 +124,17 @@ export class Daemon {
       return;
     }
     this.tellWhenLeaving(channel);
-    if (greeting.role === "mcp") {
-      this.serveAgent(channel, greeting, admission);
-    } else {
-      this.lifetime.holdUntil(channel.closed);
-      serveEditor(this.live, { channel, greeting, root: admission.root, version: this.build.version });
-    }
+    if (greeting.role === "mcp") this.serveAgent(channel, greeting, admission);
+    else this.serveEditor(channel, greeting, admission);
+  }
+
+  private serveEditor(channel: Channel, greeting: Greeting, { root }: Admission): void {
+    this.lifetime.holdUntil(channel.closed);
+    serveEditor(this.live, { channel, greeting, root, version: this.build.version });
+    void channel.closed.then(() => {
+      // A killed relay cannot do this, and the next daemon would wait for whichever process has its pid by then.
+      if (!this.isLeaving) withdrawPresence(greeting.pid);
+    });
   }
 
   private serveAgent(

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, chownSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, chownSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { lspFrame } from "../../clients/cli/relay/lsp-framing.ts";
 import { daemonsOf, killDaemon, processesOf } from "../support/processes.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
@@ -110,4 +111,31 @@ test("a relay that cannot get a daemon fails with the cause", async () => {
   expect(await failure(["mcp", "--config", "bad.toml"])).toMatch(/bad.toml.*idle_exit_sec/);
   expect(await failure(["mcp", "--toolsets", "zoom,grahp"])).toMatch(/Unknown toolset "grahp"/);
   expect(await failure(["lsp", "--root", "nowhere"])).toMatch(/nowhere is not a directory/);
+});
+
+test("a killed editor leaves no presence file, which another process with its pid would seem to own", async () => {
+  const scratch = scratchForTest();
+  (await scratch.editor()).relay.kill("SIGKILL");
+  await expect.poll(() => readdirSync(join(scratch.state, "run", "editors")), { timeout: 10_000 }).toEqual([]);
+});
+
+test("a notification with a null id is one, and its text stays out of the log", async () => {
+  const scratch = scratchForTest({ "a.py": "" });
+  const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
+  const textDocument = { uri: editor.uri("a.py"), languageId: "", version: 1, text: "hunter2 = 1\n" };
+  editor.relay.stdin.write(
+    lspFrame({ jsonrpc: "2.0", id: null, method: "textDocument/didOpen", params: { textDocument } }),
+  );
+  expect(await agent.text("zoom", { path: "a.py", line: 1 })).toContain("hunter2");
+  expect(readFileSync(join(scratch.state, "daemon.log"), "utf8")).not.toContain("hunter2");
+});
+
+test("~ is the home directory in flags and WAVESCOPE_HOME, where no shell has expanded it", async () => {
+  const scratch = scratchForTest({ "../home/code/a.py": "", "../home/own.toml": "" });
+  scratch.env.WAVESCOPE_HOME = "~/state";
+  await scratch.agent({ args: ["--root", "~/code", "--config", "~/own.toml"] });
+  expect(await scratch.status()).toMatchObject({
+    workspaces: [join(scratch.home, "code")],
+    logPath: join(scratch.home, "state", "daemon.log"),
+  });
 });

@@ -1,9 +1,10 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../protocol/package.ts";
+import { isRunning } from "../../protocol/presence.ts";
 import { daemonsOf, killDaemon } from "../support/processes.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
@@ -37,6 +38,22 @@ function stamp(folder, version) {
   const file = join(folder, "dist", "build.json");
   writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), version, hash: version }));
 }
+
+/** Gives every chunk a new name, as a real upgrade does. */
+function renameChunks(folder) {
+  const dist = join(folder, "dist");
+  const renamed = (text) => text.replace(/-[A-Z0-9]{8}\.js/g, "-new$&");
+  for (const name of readdirSync(dist).filter((file) => file.endsWith(".js"))) {
+    const code = readFileSync(join(dist, name), "utf8").replace(/"\.\/[^"]*"/g, (path) =>
+      renamed(path.replaceAll("\\\n", "")),
+    );
+    rmSync(join(dist, name));
+    writeFileSync(join(dist, renamed(name)), code);
+  }
+}
+
+const symbolsIn = async (editor) => (await editor.ask("textDocument/documentSymbol", "a.py")).map(({ name }) => name);
+const warningTo = (editor) => editor.received.find(({ method }) => method === "window/showMessage")?.params.message;
 
 describe("a killed daemon", () => {
   test("is replaced, with the unsaved text, the cursor and what the buffer started from", async () => {
@@ -75,6 +92,34 @@ describe("a killed daemon", () => {
     expect(await document()).toMatchObject({ source: "disk", synced: false });
     editor.relay.kill("SIGCONT");
     await expect.poll(document).toMatchObject({ dirty: true, synced: true });
+  });
+
+  test("knows its clients' names", async () => {
+    const { scratch } = await typing();
+    const agent = await scratch.agent();
+    await killDaemon(scratch);
+    await agent.call("get_editor_state");
+    expect(await scratch.status()).toMatchObject({ editors: [{ name: "scripted" }], agents: [{ name: "test-agent" }] });
+  });
+
+  test("finds no conflict in a file that was saved and edited while the relay waited to be greeted", async () => {
+    const { scratch, editor } = await typing();
+    editor.relay.kill("SIGSTOP");
+    await killDaemon(scratch);
+    const agent = await scratch.agent();
+    const { pid } = await scratch.status();
+    process.kill(pid, "SIGSTOP");
+    editor.relay.kill("SIGCONT");
+    // Nothing shows when the relay has greeted and read. If these pauses are too short, the test merely proves less.
+    await sleep(500);
+    scratch.write("a.py", editor.textOf("a.py"));
+    await editor.saved("a.py");
+    await editor.edit("a.py", [2, 0], "more = 1\n");
+    await sleep(200);
+    process.kill(pid, "SIGCONT");
+    await symbolsIn(editor);
+    const { document } = await agent.call("get_cursor_context");
+    expect([document.dirty, document.conflict]).toEqual([true, undefined]);
   });
 
   test("fails a write that was in flight, and does not repeat it", async () => {
@@ -152,9 +197,26 @@ describe("a killed daemon", () => {
       await editor.ask("textDocument/documentSymbol", "a.py");
       await killDaemon(scratch);
     }
-    await expect
-      .poll(() => editor.received.find(({ method }) => method === "window/showMessage")?.params.message)
-      .toMatch(/keeps crashing/);
+    await expect.poll(() => warningTo(editor)).toMatch(/keeps crashing/);
+  });
+
+  test("tells a client whose shared settings the next daemon lacks", async () => {
+    const scratch = scratchForTest({ "own.toml": '[workspace]\ndeny = ["*.sql"]\n' });
+    const agent = await scratch.agent({ args: ["--config", "own.toml"] });
+    await scratch.run(["stop"]);
+    await scratch.agent();
+    await expect.poll(agent.stderr).toMatch(/has another workspace.deny/);
+  });
+
+  test("does not pass a suspended editor's file off as closed", async () => {
+    const { scratch, editor } = await typing();
+    const agent = await scratch.agent();
+    editor.relay.kill("SIGSTOP");
+    await killDaemon(scratch);
+    expect(await agent.error("get_cursor_context")).toMatch(/not synced/);
+    const refusal = await agent.error("edit_buffer", { file: "a.py", old: "typed", new: "x" });
+    expect(refusal).toMatch(/not synced/);
+    expect(refusal).not.toMatch(/Edit it on disk/);
   });
 });
 
@@ -166,6 +228,15 @@ test("after `stop` no daemon starts until a client speaks, and then the editor c
   await sleep(700);
   expect(daemonsOf(scratch)).toEqual([]);
   expect(await agent.call("get_cursor_context")).toMatchObject(UNSAVED_VIEW);
+});
+
+test("`stop` ends a daemon that is frozen", async () => {
+  const { scratch, editor } = await typing();
+  const { pid } = await scratch.status();
+  process.kill(pid, "SIGSTOP");
+  onTestFinished(() => void (isRunning(pid) && process.kill(pid, "SIGKILL")));
+  expect(await scratch.run(["stop"])).toMatchObject({ code: 0, stdout: expect.stringContaining(`pid ${pid}`) });
+  expect([isRunning(pid), await symbolsIn(editor)]).toEqual([false, ["typed"]]);
 });
 
 test("a daemon whose directory was deleted gives way, so that editor and agent are not split", async () => {
@@ -190,6 +261,50 @@ describe("an upgrade", () => {
     await killDaemon(scratch);
     await editor.ask("textDocument/documentSymbol", "a.py");
     expect((await scratch.status()).version).toBe("99.0.0");
+  });
+
+  test("in place is survived by a relay that has never started a daemon", async () => {
+    const scratch = scratchForTest();
+    const folder = join(scratch.top, "installed");
+    const command = install(folder, "2.0.0");
+    const starter = await scratch.agent({ command });
+    const { editor } = await typing(scratch, { command });
+    await starter.close();
+    renameChunks(folder);
+    stamp(folder, "3.0.0");
+    await scratch.status();
+    expect([await symbolsIn(editor), (await scratch.status()).version]).toEqual([["typed"], "3.0.0"]);
+  });
+
+  test("that removes the old install is survived by its relays", async () => {
+    const scratch = scratchForTest();
+    const { editor } = await typing(scratch, { command: install(join(scratch.top, "older"), "2.0.0") });
+    const agent = await scratch.agent({ command: install(join(scratch.top, "newer"), "3.0.0") });
+    await symbolsIn(editor);
+    rmSync(join(scratch.top, "older"), { recursive: true });
+    await agent.close();
+    await killDaemon(scratch);
+    expect([await symbolsIn(editor), (await scratch.status()).version]).toEqual([["typed"], "3.0.0"]);
+  });
+
+  test("that cannot start leaves the old clients their own daemon", async () => {
+    const { scratch, editor } = await typing();
+    const command = install(join(scratch.top, "broken"), "99.0.0");
+    writeFileSync(join(scratch.top, "broken", "dist", "daemon.js"), 'console.error("damaged"); process.exit(1);');
+    await scratch.run(["mcp"], { command });
+    await expect.poll(() => symbolsIn(editor).catch(String), { timeout: 15_000 }).toEqual(["typed"]);
+  });
+
+  test("that never ends makes the relays back off and tell the user", async () => {
+    const scratch = scratchForTest();
+    const folder = join(scratch.top, "installed");
+    const { editor } = await typing(scratch, { command: install(folder, "2.0.0") });
+    for (const version of ["2.0.1", "2.0.2", "2.0.3"]) {
+      stamp(folder, version);
+      await scratch.status();
+      await symbolsIn(editor);
+    }
+    expect(warningTo(editor)).toMatch(/keeps being replaced/);
   });
 
   test.each(["3.0.0", "1.0.0"])("in place, from 2.0.0 to %s, restarts the daemon once", async (version) => {

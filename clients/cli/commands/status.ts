@@ -11,7 +11,7 @@ import { labelled, problemOf } from "../outcomes.ts";
 import { counted, oneLine, paint, print, printable, printableJson, shortPath } from "../terminal.ts";
 import { ownWorkspace } from "../workspace.ts";
 
-/** Starts nothing and writes nothing. Its exit code is 0 whatever it finds. */
+/** Starts nothing and writes nothing. It fails only if it cannot tell whether a daemon runs. */
 export async function status(options: ClientFlags & { json?: boolean }): Promise<void> {
   const daemon = await askDaemon("status", {});
   const problems = daemon ? daemonProblems(daemon) : [];

@@ -1,7 +1,7 @@
 import { messageOf } from "../../../protocol/errors.ts";
 import { KEEP_METHOD, type Keep, LEAVING_METHOD, type Leaving, type Welcome } from "../../../protocol/greeting.ts";
 import type { RpcMessage } from "../../../protocol/json-rpc.ts";
-import { crashLogPath } from "../../../protocol/state-directory.ts";
+import { crashLogPath, stateDirectory } from "../../../protocol/state-directory.ts";
 import { type Caller, connectDaemon, type DaemonConnection, joinDaemon } from "../connect.ts";
 
 /** A daemon that ends sooner than this after it was reached counts as crashing again. */
@@ -28,6 +28,7 @@ export class DaemonLink {
   private crashes: number = 0;
   private mayStartAt: number = 0;
   private isStopped: boolean = false;
+  private warnings: string[] = [];
   private interruptPause: (() => void) | undefined;
 
   constructor(
@@ -41,9 +42,7 @@ export class DaemonLink {
 
   /** The first connection. A failure here is the caller's to report. */
   async open(): Promise<void> {
-    const connection = await connectDaemon(this.caller);
-    for (const warning of connection.welcome.warnings) console.error(`wavescope: ${warning}`);
-    this.adopt(connection);
+    this.adopt(await connectDaemon(this.caller));
   }
 
   send(message: RpcMessage): void {
@@ -64,6 +63,7 @@ export class DaemonLink {
     this.connection = connection;
     this.isStopped = false;
     this.caller.newestKnown = connection.welcome.launcher;
+    this.warn(connection.welcome.warnings);
     this.listener.connected(connection.welcome);
     connection.channel.listen((line) => {
       const message = JSON.parse(line) as RpcMessage;
@@ -79,6 +79,12 @@ export class DaemonLink {
     });
   }
 
+  /** A later daemon may have been started with other shared settings than the first. */
+  private warn(warnings: string[]): void {
+    for (const warning of warnings) if (!this.warnings.includes(warning)) console.error(`wavescope: ${warning}`);
+    this.warnings = warnings;
+  }
+
   private keep({ key, value }: Keep): void {
     if (value === undefined) delete this.caller.kept[key];
     else this.caller.kept[key] = value;
@@ -89,8 +95,13 @@ export class DaemonLink {
     this.caller.newestKnown = notice?.successor ?? this.caller.newestKnown;
     this.isStopped = notice?.reason === "stop";
     this.mayStartAt = this.isStopped ? Number.POSITIVE_INFINITY : 0;
-    if (!notice)
+    if (!notice) {
       this.backOff(`The daemon keeps crashing. See ${crashLogPath()}, and the log that \`wavescope status\` names.`);
+    } else if (notice.reason === "replaced" && !notice.successor) {
+      this.backOff(
+        `The daemon keeps being replaced. If machines share ${stateDirectory()}, set WAVESCOPE_HOME to a local folder.`,
+      );
+    }
     this.listener.disconnected(
       this.isStopped ? "The WaveScope daemon was stopped. The next request starts it again." : undefined,
     );
@@ -110,6 +121,8 @@ export class DaemonLink {
         const connection = await (mayStart ? connectDaemon(this.caller) : joinDaemon(this.caller));
         if (connection) return this.adopt(connection);
       } catch (error) {
+        // It may be the newer build that cannot start.
+        this.caller.newestKnown = undefined;
         if (mayStart) this.backOff(messageOf(error));
         this.listener.disconnected(messageOf(error));
       }
