@@ -3,6 +3,7 @@ import { messageOf } from "../../../protocol/errors.ts";
 import type { Lines } from "../../../protocol/lines.ts";
 import { packagePath } from "../../../protocol/package.ts";
 import { resultOf, type TaskReply } from "../workers/reply.ts";
+import { THREAD_LIMITS } from "../workers/tuning.ts";
 import type { FromIndex, ToIndex } from "./messages.ts";
 import type { QuestionInput, QuestionName, QuestionResult } from "./questions.ts";
 import type { IndexListener, IndexOptions, Progress } from "./workspace-index.ts";
@@ -37,7 +38,7 @@ export class IndexThread {
     private readonly listener: IndexListener,
   ) {
     let cause = "it was closed";
-    this.worker = new Worker(packagePath("dist", "indexer.js"), { workerData: options });
+    this.worker = new Worker(packagePath("dist", "indexer.js"), { workerData: options, resourceLimits: THREAD_LIMITS });
     this.worker.on("message", (message: FromIndex) => this.receive(message));
     this.worker.on("error", (error: Error) => {
       cause = messageOf(error);

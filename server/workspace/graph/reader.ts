@@ -1,5 +1,5 @@
-import { setFlagsFromString } from "node:v8";
 import type { WorkerPool } from "../workers/pool.ts";
+import { withThriftyOptimiser } from "../workers/tuning.ts";
 import { failedReading, type Reading, type ReadingJob, readFiles } from "./reading.ts";
 
 export interface SizedJob extends ReadingJob {
@@ -10,9 +10,6 @@ export interface SizedJob extends ReadingJob {
 const MOST_BYTES_IN_THREAD: number = 400_000;
 const BATCH_BYTES: number = 200_000;
 const BATCH_FILES: number = 100;
-/** The bytecodes that a function runs before V8 thinks of optimising it. */
-const USUAL_BUDGET: number = 67_584;
-const BUILD_PATIENCE: number = 8;
 
 /** Reads the jobs' files, in the pool if that pays, and hands over each as it is done. */
 export async function readAll<Job extends SizedJob>(
@@ -30,20 +27,8 @@ export async function readAll<Job extends SizedJob>(
     // A file that ends its worker must not take the rest of its batch along.
     else await Promise.all(batch.map((job) => read([job])));
   };
-  if (inPool) setOptimiserPatience(BUILD_PATIENCE);
-  try {
-    await Promise.all(batches(jobs).map(read));
-  } finally {
-    if (inPool) setOptimiserPatience(1);
-  }
-}
-
-/**
- * Each worker optimises the same functions anew, many of them barely warm, and on Node 20 that took a third of a
- * build's processor time. Later versions have a cheaper middle tier, and no such flag.
- */
-function setOptimiserPatience(times: number): void {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${times * USUAL_BUDGET}`);
+  const readBatches = (): Promise<unknown> => Promise.all(batches(jobs).map(read));
+  await (inPool ? withThriftyOptimiser(readBatches) : readBatches());
 }
 
 /** The largest first, so that the workers finish together. */

@@ -3,6 +3,7 @@ import { Worker } from "node:worker_threads";
 import { packagePath } from "../../../protocol/package.ts";
 import { resultOf, type TaskReply } from "./reply.ts";
 import type { TaskInput, TaskName, TaskRequest, TaskResult } from "./tasks.ts";
+import { THREAD_LIMITS } from "./tuning.ts";
 
 /** A worker holds its grammars, so an idle one is worth ending. */
 const IDLE_MS: number = 5000;
@@ -74,7 +75,7 @@ export class WorkerPool {
   }
 
   private start(): Slot {
-    const slot: Slot = { worker: new Worker(packagePath("dist", "worker.js")) };
+    const slot: Slot = { worker: new Worker(packagePath("dist", "worker.js"), { resourceLimits: THREAD_LIMITS }) };
     slot.worker.on("message", (reply: TaskReply) => {
       slot.job?.settle(reply);
       slot.job = undefined;
