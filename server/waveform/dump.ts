@@ -1,12 +1,13 @@
 import { UserError } from "../../protocol/errors.ts";
+import { CodeTable } from "./code-table.ts";
 import { MemoryBudget } from "./columns.ts";
 import { type Header, readHeader } from "./header.ts";
+import { Journal, nearestFirst } from "./journal.ts";
 import type { ValueOptions } from "./probe.ts";
 import { Sampler, type Samples, type Timing } from "./sampler.ts";
 import { type ScanListener, Scanner, type ScanReport } from "./scanner.ts";
 import { type Selection, SignalIndex } from "./signal-index.ts";
 import type { ByteStream } from "./text-window.ts";
-import type { Track } from "./track.ts";
 
 export interface SampleRequest extends Timing, ValueOptions {
   signal: string;
@@ -18,6 +19,8 @@ export interface DumpSource {
   name: string;
   open(): ByteStream;
   warn(message: string): void;
+  /** Called now and then; it throws to end the work. */
+  checkpoint(): void;
 }
 
 interface Declarations {
@@ -26,13 +29,19 @@ interface Declarations {
   signals: SignalIndex;
 }
 
-/** A VCD dump. It holds the declarations only, and streams the file again for each batch of signals. */
+/** A script that asks for more signals at once is not asking as it goes, and logging all scopes would halve its speed. */
+const SMALL_BATCH = 2;
+
+/** A VCD dump. It holds the declarations and the last pass's journal, and streams the file for what that lacks. */
 export class Dump {
   readonly #source: DumpSource;
+  readonly #journalBytes: number;
   #declarations: Declarations;
+  #lastPass: { journal: Journal; report: ScanReport } | undefined;
 
-  constructor(source: DumpSource) {
+  constructor(source: DumpSource, journalBytes: number) {
     this.#source = source;
+    this.#journalBytes = journalBytes;
     this.#declarations = this.#readDeclarations();
   }
 
@@ -57,16 +66,11 @@ export class Dump {
     return { signal, clock };
   }
 
-  /** Samples any number of signals in one pass, in at most `maxBytes` of memory. */
+  /** Samples any number of signals in at most one pass, and in at most `maxBytes` of memory. */
   sample(requests: SampleRequest[], maxBytes: number): Samples {
-    const sampler = new Sampler(new MemoryBudget(maxBytes));
-    this.#scan(sampler, () => {
-      for (const request of requests) {
-        const { signal, clock } = this.select(request);
-        sampler.add(signal, request, clock, request);
-      }
-      return sampler.tracks();
-    });
+    const sampler = this.#withCurrentStream(
+      (stream) => this.#sampleJournal(requests, maxBytes) ?? this.#sampleStream(stream, requests, maxBytes),
+    );
     const silent = sampler.namesWithoutValue();
     if (silent.length > 0) this.#warn(`it has no value for ${silent.slice(0, 5).join(", ")}, which read as x`);
     return sampler.finish();
@@ -74,19 +78,59 @@ export class Dump {
 
   /** Reads the whole file for its extent. */
   survey(): ScanReport {
-    return this.#scan({ finishTime: () => {}, isSatisfied: () => false }, () => []);
+    const listener: ScanListener = { finishTime: () => {}, isSatisfied: () => false };
+    return this.#withCurrentStream((stream) => this.#scan(stream, new CodeTable([], []), listener));
   }
 
-  #scan(listener: ScanListener, chooseTracks: () => Iterable<Track>): ScanReport {
+  dropJournal(): void {
+    this.#lastPass = undefined;
+  }
+
+  #sampleJournal(requests: SampleRequest[], maxBytes: number): Sampler | undefined {
+    if (!this.#lastPass) return undefined;
+    const { journal, report } = this.#lastPass;
+    const sampler = this.#samplerOf(requests, maxBytes);
+    if (!journal.replay(sampler.tracks(), sampler, report, this.#source.checkpoint)) return undefined;
+    for (const warning of report.warnings) this.#warn(warning);
+    return sampler;
+  }
+
+  #sampleStream(stream: ByteStream, requests: SampleRequest[], maxBytes: number): Sampler {
+    this.dropJournal();
+    const sampler = this.#samplerOf(requests, maxBytes);
+    const wanted = requests.flatMap((request) => Object.values(this.select(request))).flatMap(({ parts }) => parts);
+    const variables = wanted.map(({ variable }) => variable);
+    const candidates = nearestFirst(this.header.scopes, variables, requests.length <= SMALL_BATCH);
+    const journal = new Journal(candidates, this.#journalBytes);
+    const report = this.#scan(stream, new CodeTable(sampler.tracks(), journal.logs), sampler);
+    if (report.isLogged) this.#lastPass = { journal, report };
+    return sampler;
+  }
+
+  #samplerOf(requests: SampleRequest[], maxBytes: number): Sampler {
+    const sampler = new Sampler(new MemoryBudget(maxBytes));
+    for (const request of requests) {
+      const { signal, clock } = this.select(request);
+      sampler.add(signal, request, clock, request);
+    }
+    return sampler;
+  }
+
+  #scan(stream: ByteStream, codes: CodeTable, listener: ScanListener): ScanReport {
+    const scanner = new Scanner(stream, codes, listener);
+    const report = scanner.run(this.header.bodyOffset, (code) => this.#startsLongerCode(code));
+    for (const warning of report.warnings) this.#warn(warning);
+    return report;
+  }
+
+  #withCurrentStream<T>(use: (stream: ByteStream) => T): T {
     return this.#withStream((stream) => {
       if (stream.version !== this.#declarations.version) {
+        this.dropJournal();
         this.#declarations = this.#readDeclarations();
         this.#warn("it has changed since it was last read; what was loaded before is from the old file");
       }
-      const scanner = new Scanner(stream, chooseTracks(), listener);
-      const report = scanner.run(this.header.bodyOffset, (code) => this.#startsLongerCode(code));
-      for (const warning of report.warnings) this.#warn(warning);
-      return report;
+      return use(stream);
     });
   }
 

@@ -6,6 +6,8 @@ export type ValueKind = "bits" | "real" | "string";
 export interface Variable {
   /** The code that its value changes carry. Several variables may share one. */
   code: string;
+  /** Its index in the header's `scopes`. */
+  scope: number;
   /** Without the declared range. */
   name: string;
   /** The range as declared, such as `[7:0]` or `[3]`, or empty. */
@@ -40,7 +42,7 @@ const BODY_START = /^(#\d|\$dump(vars|all|on|off)$)/;
 export function readHeader(stream: ByteStream): Header {
   const words = new Words(stream);
   const scopes: Scope[] = [{ name: "", path: "", variables: [], children: new Map() }];
-  const open = [scopes[0]!];
+  const open = [0];
   let timescale: string | undefined;
   let declared = false;
   for (let word = words.next(); word !== undefined; word = words.next()) {
@@ -51,10 +53,11 @@ export function readHeader(stream: ByteStream): Header {
     if (!word.startsWith("$") || word === "$end") continue;
     const fields = words.untilEnd();
     if (!fields) break;
-    if (word === "$scope") open.push(enterScope(scopes, open.at(-1)!, fields.slice(1).join(" ")));
+    const scope = open.at(-1)!;
+    if (word === "$scope") open.push(enterScope(scopes, scopes[scope]!, fields.slice(1).join(" ")));
     else if (word === "$upscope" && open.length > 1) open.pop();
     else if (word === "$timescale") timescale = fields.join("");
-    else if (word === "$var") open.at(-1)!.variables.push(parseVariable(fields, words.line));
+    else if (word === "$var") scopes[scope]!.variables.push(parseVariable(fields, scope, words.line));
     declared ||= word === "$var";
   }
   if (words.lastOffset < 0) throw new UserError("it is empty; the simulation may not have flushed it");
@@ -75,22 +78,26 @@ export function splitRange(text: string): { name: string; suffix: string; left: 
 }
 
 /** A scope that is opened twice is one scope. */
-function enterScope(scopes: Scope[], parent: Scope, name: string): Scope {
+function enterScope(scopes: Scope[], parent: Scope, name: string): number {
   if (!parent.children.has(name)) {
     parent.children.set(name, scopes.length);
     scopes.push({ name, path: joinPath(parent.path, name), variables: [], children: new Map() });
   }
-  return scopes[parent.children.get(name)!]!;
+  return parent.children.get(name)!;
 }
 
-function parseVariable([type = "", size = "", code = "", ...reference]: string[], line: number): Variable {
+function parseVariable(
+  [type = "", size = "", code = "", ...reference]: string[],
+  scope: number,
+  line: number,
+): Variable {
   if (reference.length === 0 || !/^\d+$/.test(size) || Number(size) > WIDEST_VARIABLE) {
     throw new UserError(`the $var on line ${line} is not of the form "$var TYPE WIDTH CODE NAME $end"`);
   }
   const kind = type === "string" ? "string" : type.includes("real") ? "real" : "bits";
   const width = Math.max(1, Number(size));
   const text = reference.join(" ").replace(/ (?=[[\]:])|(?<=[[:]) /g, "");
-  const whole: Variable = { code, name: text, suffix: "", kind, width, left: width - 1, right: 0 };
+  const whole: Variable = { code, scope, name: text, suffix: "", kind, width, left: width - 1, right: 0 };
   const range = splitRange(text);
   if (!range) return whole;
   if (kind === "bits" && Math.abs(range.left - range.right) + 1 === width) return { ...whole, ...range };

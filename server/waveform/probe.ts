@@ -14,7 +14,7 @@ export type Values =
   | { kind: "real"; numbers: Float64Array }
   | { kind: "string"; strings: string[]; indices: BigUint64Array };
 
-export interface TrackedPart extends Part {
+export interface TrackedPart extends Omit<Part, "variable"> {
   track: Track;
 }
 
@@ -39,7 +39,8 @@ export class Probe {
 
   sample(): void {
     const row = this.#column.addRow();
-    for (const part of this.#parts) if (part.track.hasValue) this.#write(part, row);
+    const parts = this.#parts;
+    for (let at = 0; at < parts.length; at++) if (parts[at]!.track.hasValue) this.#write(parts[at]!, row);
   }
 
   values(): Values {

@@ -53,8 +53,8 @@ export class Sampler implements ScanListener {
     this.#signals.push({ name: signal.name, probe, parts, axis });
   }
 
-  tracks(): Iterable<Track> {
-    return this.#tracks.values();
+  tracks(): Track[] {
+    return [...this.#tracks.values()];
   }
 
   finishTime(time: Time): void {
@@ -62,7 +62,7 @@ export class Sampler implements ScanListener {
   }
 
   isSatisfied(): boolean {
-    return this.#axes.every((axis) => axis.isPastWindow) && [...this.tracks()].every((track) => track.hasValue);
+    return this.#axes.every((axis) => axis.isPastWindow) && this.tracks().every((track) => track.hasValue);
   }
 
   /** The signals that had samples taken but never an entry. They read as x. */
@@ -79,7 +79,7 @@ export class Sampler implements ScanListener {
   }
 
   #track({ parts }: Selection): TrackedPart[] {
-    return parts.map((part) => ({ ...part, track: this.#trackOf(part.variable) }));
+    return parts.map(({ variable, from, to, width }) => ({ track: this.#trackOf(variable), from, to, width }));
   }
 
   #trackOf(variable: Variable): Track {
@@ -98,12 +98,13 @@ class Axis {
   #nextCycle = 0;
   /** Edges at the present time. They are sampled once that time's changes are all in. */
   #edges = 0;
-  readonly #timing: Timing;
+  readonly #timing: Required<Timing>;
   readonly #cycles: WordColumn;
   readonly #times: TimeColumn;
 
   constructor(clock: TrackedPart[], timing: Timing, budget: MemoryBudget) {
-    this.#timing = timing;
+    const { edge, beginTime = 0, endTime = Infinity, beginCycle = 0, endCycle = Infinity } = timing;
+    this.#timing = { edge, beginTime, endTime, beginCycle, endCycle };
     this.#cycles = new WordColumn(2, budget);
     this.#times = new TimeColumn(budget);
     for (const part of clock) part.track.listeners.push(this.#edgeCounter(part));
@@ -111,14 +112,14 @@ class Axis {
 
   finishTime(time: Time): void {
     if (this.#edges === 0) return;
-    const { beginTime = 0, endTime = Infinity, beginCycle = 0, endCycle = Infinity } = this.#timing;
+    const { beginTime, endTime, beginCycle, endCycle } = this.#timing;
     for (; this.#edges > 0; this.#edges--) {
       const cycle = this.#nextCycle++;
       this.isPastWindow ||= time >= endTime || cycle >= endCycle;
       if (this.isPastWindow || time < beginTime || cycle < beginCycle) continue;
       this.#cycles.addInteger(cycle);
       this.#times.add(time);
-      for (const probe of this.probes) probe.sample();
+      for (let at = 0; at < this.probes.length; at++) this.probes[at]!.sample();
     }
   }
 

@@ -1,6 +1,7 @@
+import { LATEST_LOGGED_TIME } from "./change-log.ts";
+import { type CodeTable, extendHash } from "./code-table.ts";
 import type { ValueKind } from "./header.ts";
 import { type ByteStream, SPACE, TextWindow } from "./text-window.ts";
-import type { Track } from "./track.ts";
 
 /** In the file's ticks: a bigint only from 2^53 on. */
 export type Time = number | bigint;
@@ -16,6 +17,10 @@ export interface ScanReport {
   changes: number;
   firstTime: Time | undefined;
   lastTime: Time;
+  /** False if the listener was satisfied before the end. */
+  isWhole: boolean;
+  /** False if a time was fractional, too large for a log, or earlier than the one before. */
+  isLogged: boolean;
   warnings: string[];
 }
 
@@ -29,48 +34,45 @@ const STATEMENTS: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) => {
 });
 /** A bit that 0, 1, x and z have, and that space, tab and the line ends lack; once for each of four bytes. */
 const DIGIT_BITS = 0x10101010;
-const SLOT_MASK = 0xffff;
 const SAFE_DIGITS = 15;
 
-const extendHash = (hash: number, byte: number): number => (Math.imul(hash, 97) + byte) & SLOT_MASK;
-
-/** One pass over a dump's value changes, which feeds the given tracks and only steps over the rest. */
+/** One pass over a dump's value changes, which feeds the tracks and logs of the given codes and only steps over the rest. */
 export class Scanner {
   readonly #window: TextWindow;
   readonly #listener: ScanListener;
-  /** By a code's hash: 0, or the index of its bucket. Small enough to stay in the processor's cache. */
-  readonly #slots = new Uint16Array(SLOT_MASK + 1);
-  readonly #buckets: Track[][] = [[]];
+  readonly #codes: CodeTable;
   #time: Time = 0;
   #firstTime: Time | undefined;
   #changes = 0;
   #inComment = false;
+  #isLogging = true;
   readonly #warnings = new Map<string, string>();
 
-  constructor(stream: ByteStream, tracks: Iterable<Track>, listener: ScanListener) {
+  constructor(stream: ByteStream, codes: CodeTable, listener: ScanListener) {
     this.#window = new TextWindow(stream);
     this.#listener = listener;
-    for (const track of tracks) {
-      const hash = track.code.reduce(extendHash, 0);
-      this.#slots[hash] ||= this.#buckets.push([]) - 1;
-      this.#buckets[this.#slots[hash]]!.push(track);
-    }
+    this.#codes = codes;
   }
 
   /** `startsLongerCode` says whether a code at the very end of the file may be the stump of another. */
   run(bodyOffset: number, startsLongerCode: (code: string) => boolean): ScanReport {
     const window = this.#window;
-    let done = 0;
-    while (!this.#listener.isSatisfied()) {
-      if (!window.slide(done)) {
-        this.#scanTail(Math.max(0, bodyOffset - window.offset), startsLongerCode);
-        break;
-      }
-      done = this.#scan(Math.min(window.limit, Math.max(0, bodyOffset - window.offset)));
+    let [done, isWhole] = [0, false];
+    while (!isWhole && !this.#listener.isSatisfied()) {
+      isWhole = !window.slide(done);
+      const from = Math.max(0, bodyOffset - window.offset);
+      if (isWhole) this.#scanTail(from, startsLongerCode);
+      else done = this.#scan(Math.min(window.limit, from));
     }
     this.#listener.finishTime(this.#time);
-    const warnings = [...this.#warnings.values()];
-    return { changes: this.#changes, firstTime: this.#firstTime, lastTime: this.#time, warnings };
+    return {
+      changes: this.#changes,
+      firstTime: this.#firstTime,
+      lastTime: this.#time,
+      isWhole,
+      isLogged: this.#isLogging,
+      warnings: [...this.#warnings.values()],
+    };
   }
 
   #scanTail(from: number, startsLongerCode: (code: string) => boolean): void {
@@ -90,7 +92,7 @@ export class Scanner {
   #scan(from: number): number {
     const { bytes, limit } = this.#window;
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const slots = this.#slots;
+    const codes = this.#codes;
     let changes = 0;
     let at = this.#inComment ? this.#skipComment(from) : from;
     while (at < limit) {
@@ -118,25 +120,18 @@ export class Scanner {
       const codeStart = at;
       let hash = 0;
       for (let byte = bytes[at]!; byte > SPACE; byte = bytes[++at]!) hash = extendHash(hash, byte);
-      if (slots[hash] !== 0) {
+      const receiver = codes.find(hash, bytes, codeStart, at);
+      if (receiver !== undefined) {
         const kind: ValueKind = statement === REAL ? "real" : statement === STRING ? "string" : "bits";
-        this.#trackOf(hash, codeStart, at)?.record(kind, bytes, statement === SCALAR ? start : start + 1, valueEnd);
+        const valueStart = statement === SCALAR ? start : start + 1;
+        receiver.track?.record(kind, bytes, valueStart, valueEnd);
+        if (this.#isLogging) receiver.log?.append(this.#time as number, kind, view, valueStart, valueEnd);
       }
       changes++;
       at++;
     }
     this.#changes += changes;
     return at;
-  }
-
-  #trackOf(hash: number, start: number, end: number): Track | undefined {
-    const { bytes } = this.#window;
-    for (const track of this.#buckets[this.#slots[hash]!]!) {
-      let same = 0;
-      while (start + same < end && track.code[same] === bytes[start + same]) same++;
-      if (same === end - start && same === track.code.length) return track;
-    }
-    return undefined;
   }
 
   #readTime(start: number): number {
@@ -161,6 +156,7 @@ export class Scanner {
     this.#firstTime ??= time;
     if (time === this.#time) return;
     if (time < this.#time) this.#warn("order", `time runs backwards, from ${this.#time} to ${time}`);
+    this.#isLogging &&= Number.isInteger(time) && time > this.#time && time < LATEST_LOGGED_TIME;
     this.#listener.finishTime(this.#time);
     this.#time = time;
   }

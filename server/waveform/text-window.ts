@@ -11,7 +11,7 @@ export interface ByteStream {
 
 export const SPACE = 0x20;
 export const NEWLINE = 0x0a;
-/** Room after the text, so that a reader may look four bytes ahead from anywhere in it. */
+/** Room after the text, so that a reader may look eight bytes ahead from anywhere in it. */
 const PADDING = 8;
 const LONGEST_STATEMENT = 32 << 20;
 

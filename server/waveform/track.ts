@@ -14,7 +14,7 @@ export function wordsFor(width: number): number {
 
 /** The present value of one identifier code, while a dump is scanned. */
 export class Track {
-  readonly code: Buffer;
+  readonly code: string;
   readonly width: number;
   kind: ValueKind;
   hasValue = false;
@@ -28,7 +28,7 @@ export class Track {
   readonly #real: Float64Array;
 
   constructor({ code, kind, width }: Variable) {
-    this.code = Buffer.from(code);
+    this.code = code;
     this.kind = kind;
     this.width = width;
     this.ones = new Uint32Array(wordsFor(width));
@@ -43,7 +43,7 @@ export class Track {
     if (this.kind === "string") this.#setString(unescapeString(bytes.toString("latin1", start, end)));
     else if (this.kind === "real") this.#real[0] = parseReal(kind, bytes.toString("latin1", start, end));
     else this.#setBits(bytes, start, kind === "bits" ? end : start);
-    for (const listener of this.listeners) listener();
+    for (let at = 0; at < this.listeners.length; at++) this.listeners[at]!();
     this.hasValue = true;
   }
 

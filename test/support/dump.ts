@@ -1,7 +1,7 @@
 import { Dump } from "../../server/waveform/dump.ts";
 
 /** A dump over bytes in memory, which arrive in chunks of the given size. */
-export function dumpOf(content, chunkBytes = 1 << 20) {
+export function dumpOf(content, chunkBytes = 1 << 20, journalBytes = 1 << 20) {
   const bytes = Buffer.from(content);
   const warnings = [];
   const progress = { bytesRead: 0 };
@@ -14,7 +14,8 @@ export function dumpOf(content, chunkBytes = 1 << 20) {
     };
     return { version: "1", next, close() {} };
   };
-  const dump = new Dump({ name: "test.vcd", open, warn: (message) => warnings.push(message) });
+  const source = { name: "test.vcd", open, warn: (message) => warnings.push(message), checkpoint() {} };
+  const dump = new Dump(source, journalBytes);
 
   /** One signal's samples as plain arrays, integers as bigints without their sign. */
   function load(signal, clock, options = {}) {

@@ -33,6 +33,7 @@ interface SignalFacts {
 }
 
 const CHUNK_BYTES = 1 << 20;
+const JOURNAL_BYTES = 64 << 20;
 
 export function createOperations(surroundings: Surroundings): Operations {
   const { checkpoint } = surroundings;
@@ -67,14 +68,18 @@ function dumpOperations({ maxSampleBytes, warn, checkpoint }: Surroundings): Ope
   return {
     openDump({ path }: { path: string }) {
       try {
-        dumps.set(++lastId, new Dump({ name: path, warn, open: () => streamOf(path, checkpoint) }));
+        const source = { name: path, warn, checkpoint, open: () => streamOf(path, checkpoint) };
+        dumps.set(++lastId, new Dump(source, JOURNAL_BYTES));
       } catch (error) {
         askHost("releaseDump", { path });
         throw error;
       }
       return lastId;
     },
-    releaseDump: onDump(({ name }) => askHost("releaseDump", { path: name })),
+    releaseDump: onDump((dump) => {
+      dump.dropJournal();
+      askHost("releaseDump", { path: dump.name });
+    }),
     closeDump: onDump(({ name }, { dump }) => {
       dumps.delete(dump);
       if (![...dumps.values()].some((other) => other.name === name)) askHost("releaseDump", { path: name });

@@ -85,6 +85,7 @@ async function main(scratch) {
     ["five signals", "traffic.vcd", TOGETHER, 1],
     ["five, each used before the next is asked for", "traffic.vcd", ONE_BY_ONE, 1],
     ["five signals, ten times the dump", "long.vcd", TOGETHER, 10],
+    ["five, each used first, ten times the dump", "long.vcd", ONE_BY_ONE, 10],
   ]) {
     const { session, startMs, row } = await measureLoad(scratch, agent, file, code);
     loads.push({ how, ...row, "times vcd2fst's speed": (baseline * size) / row.ms, "session start ms": startMs });

@@ -1,0 +1,74 @@
+import { ChangeLog, LogPlayer, type Reserve } from "./change-log.ts";
+import type { Scope, Variable } from "./header.ts";
+import type { ScanListener, ScanReport } from "./scanner.ts";
+import type { Track } from "./track.ts";
+
+/** More would not stay in the processor's cache, and would slow the pass that fills them. */
+const MOST_LOGS = 4096;
+const TIMES_PER_CHECKPOINT = 1 << 12;
+
+/**
+ * The changes that one pass saw of the signals near those that it was made for. Scripts tend to use one signal before
+ * they ask for its neighbour, which then costs no second pass. When room runs out, the farthest signals go.
+ */
+export class Journal {
+  /** By code, the nearest first. */
+  readonly logs = new Map<string, ChangeLog>();
+  readonly #kept: ChangeLog[] = [];
+  #bytesLeft: number;
+
+  /** `candidates` come nearest first. */
+  constructor(candidates: Iterable<Variable>, maxBytes: number) {
+    this.#bytesLeft = maxBytes;
+    const reserve: Reserve = (log, bytes) => this.#reserve(log, bytes);
+    for (const { code } of candidates) {
+      if (this.logs.size === MOST_LOGS) break;
+      if (!this.logs.has(code)) this.logs.set(code, new ChangeLog(reserve));
+    }
+    this.#kept.push(...this.logs.values());
+  }
+
+  /** Does for `tracks` what a scan would, given the report of the one that was logged. False if too little is here. */
+  replay(tracks: Track[], listener: ScanListener, logged: ScanReport, checkpoint: () => void): boolean {
+    if (!tracks.every(({ code }) => this.logs.get(code)?.isDropped === false)) return false;
+    const players = tracks.map((track) => new LogPlayer(this.logs.get(track.code)!, track));
+    // A pass that ended early may have seen only some of its last time's changes.
+    const end = logged.isWhole ? Number.POSITIVE_INFINITY : Number(logged.lastTime);
+    for (let time = 0, played = 0; time < end; played++) {
+      if (played % TIMES_PER_CHECKPOINT === 0) {
+        checkpoint();
+        if (listener.isSatisfied()) return true;
+      }
+      let next = end;
+      for (const player of players) {
+        while (player.time === time) player.playEntry();
+        if (player.time < next) next = player.time;
+      }
+      listener.finishTime(time);
+      time = next;
+    }
+    return logged.isWhole || listener.isSatisfied();
+  }
+
+  #reserve(log: ChangeLog, bytes: number): void {
+    while (this.#bytesLeft < bytes && !log.isDropped) {
+      const farthest = this.#kept.pop()!;
+      this.#bytesLeft += farthest.bytes.length;
+      farthest.drop();
+    }
+    if (!log.isDropped) this.#bytesLeft -= bytes;
+  }
+}
+
+/**
+ * The wanted variables, the rest of their scopes, and with `goesFar` the other scopes. Those are declared depth first,
+ * so the ones declared nearby are children, siblings and parents.
+ */
+export function* nearestFirst(scopes: Scope[], wanted: Variable[], goesFar: boolean): Iterable<Variable> {
+  yield* wanted;
+  const reached = new Set(wanted.map(({ scope }) => scope));
+  for (const index of reached) {
+    yield* scopes[index]!.variables;
+    for (const neighbour of [index + 1, index - 1]) if (goesFar && scopes[neighbour]) reached.add(neighbour);
+  }
+}
