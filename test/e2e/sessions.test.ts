@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 import { openSession } from "../support/session.ts";
@@ -150,4 +150,19 @@ test.each([
   expect(isAlive(child)).toBe(true);
   process.kill(victim(agent, daemon), "SIGKILL");
   await expect.poll(() => isAlive(child)).toBe(false);
+});
+
+test("a daemon that is killed during a conversion leaves no converter and no folder", async () => {
+  const scratch = scratchForTest({ "sim.fsdb": "x" });
+  const script = `#!/bin/sh\nsleep 1000 &\necho $! $3 > "$1.tmp"\nmv "$1.tmp" "$1.begun"\nwait\n`;
+  chmodSync(scratch.write("verdi/bin/fsdb2vcd", script), 0o755);
+  const session = await openSession(await scratch.agent({ env: { VERDI_HOME: scratch.path("verdi") } }));
+  const daemon = await daemonOf(scratch);
+  session.run("open_reader('sim.fsdb')").catch(() => {});
+  await expect.poll(() => existsSync(scratch.path("sim.fsdb.begun")), { timeout: 100_000 }).toBe(true);
+  const [worker, output] = readFileSync(scratch.path("sim.fsdb.begun"), "utf8").trim().split(" ");
+  const leftovers = () => [isAlive(Number(worker)), existsSync(dirname(output))];
+  expect(leftovers()).toEqual([true, true]);
+  process.kill(daemon, "SIGKILL");
+  await expect.poll(leftovers).toEqual([false, false]);
 });

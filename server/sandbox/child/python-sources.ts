@@ -9,6 +9,7 @@ import reducing from "../python/np/reducing.py";
 import bridge from "../python/runtime/bridge.py";
 import files from "../python/runtime/files.py";
 import guard from "../python/runtime/guard.py";
+import interrupting from "../python/runtime/interrupting.py";
 import session from "../python/runtime/session.py";
 import summary from "../python/runtime/summary.py";
 import tools from "../python/runtime/tools.py";
@@ -25,7 +26,7 @@ import waveform from "../python/waves/waveform.py";
 /** The Python package `wavescope`, by folder and module. */
 export const PYTHON_SOURCES: Record<string, Record<string, string>> = {
   np: { array, building, dtypes, kernels, module, ordering, printing, reducing },
-  runtime: { bridge, files, guard, session, summary, tools },
+  runtime: { bridge, files, guard, interrupting, session, summary, tools },
   waves: {
     expression,
     hierarchy,

@@ -66,6 +66,8 @@ describe("a run past its time", () => {
   test.each([
     ["the pattern matcher", "Pattern().wait(Waveform([1], [0], [0], 1)).repeat(Pattern(), 10**15).match()"],
     ["a converter that hangs", "open_reader('sim.fsdb')"],
+    ["a loop with a bare except", "while True:\n    try:\n        while True: pass\n    except: pass"],
+    ["a loop that jumps out of finally", "while True:\n    try:\n        while True: pass\n    finally: continue"],
     ["a sleep", "import time\ntime.sleep(1000)"],
   ])("is interrupted within %s", async (_, code) => {
     expect(await hasty.error(code)).toMatch(/TimeoutError.*variables are kept/);

@@ -18,8 +18,8 @@ from ..waves.match_result import MatchResult, MatchStatus
 from ..waves.pattern import Pattern
 from ..waves.reader import Reader
 from ..waves.waveform import Waveform
-from . import guard
-from .bridge import Engine, Interrupted, connect, is_interrupted
+from . import guard, interrupting
+from .bridge import Engine, Interrupted, connect
 from .files import flush_files
 from .summary import Summariser, cut
 from .tools import Code
@@ -93,6 +93,7 @@ class Session:
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
         tree = ast.parse(code, filename)
         guard.check(tree, filename)
+        interrupting.add_checks(tree)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         try:
             exec(compile(tree, filename, "exec"), self._namespace)
@@ -109,8 +110,8 @@ class Session:
             self._reserve = None
 
     def _on_interrupt(self, _number: int, _frame: FrameType | None) -> None:
-        if self._is_running and is_interrupted():
-            raise Interrupted
+        if self._is_running:
+            interrupting.stop_if_interrupted()
 
     def _describe(self, error: BaseException) -> str:
         """A traceback of the user's own frames. The daemon knows why a run was interrupted, and adds that."""
@@ -145,4 +146,5 @@ def _fresh_namespace() -> dict[str, object]:
     wavekit, numpy = ModuleType("wavekit"), make_numpy()
     vars(wavekit).update(waves)
     confined = guard.confined_builtins({"numpy": numpy, "wavekit": wavekit})
+    confined[interrupting.CHECK_NAME] = interrupting.stop_if_interrupted
     return {"__name__": "__main__", "__builtins__": confined, "np": numpy, "code": Code(), **waves}
