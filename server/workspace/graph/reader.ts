@@ -1,3 +1,5 @@
+import { groupBy } from "../../graph/queries/answer.ts";
+import { detectLanguage } from "../../syntax/detect.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import { withThriftyOptimiser } from "../workers/tuning.ts";
 import { failedReading, type Reading, type ReadingJob, readFiles } from "./reading.ts";
@@ -8,6 +10,7 @@ export interface SizedJob extends ReadingJob {
 
 /** Below this, starting a worker takes longer than parsing. Above it, the parser's memory is better left to one. */
 const MOST_BYTES_IN_THREAD: number = 400_000;
+const MOST_BYTES_FOR_ONE: number = 2_000_000;
 const BATCH_BYTES: number = 200_000;
 const BATCH_FILES: number = 100;
 
@@ -18,7 +21,7 @@ export async function readAll<Job extends SizedJob>(
   pool: WorkerPool,
   take: (job: Job, reading: Reading) => void,
 ): Promise<void> {
-  const inPool = jobs.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES_IN_THREAD;
+  const inPool = bytesOf(jobs) > MOST_BYTES_IN_THREAD;
   const read = async (batch: Job[]): Promise<void> => {
     const input = { root, jobs: batch.map(({ file, text }) => ({ file, text })) };
     const readings = await (inPool ? pool.run("readFiles", input) : readFiles(input)).catch(failedReading);
@@ -27,15 +30,23 @@ export async function readAll<Job extends SizedJob>(
     // A file that ends its worker must not take the rest of its batch along.
     else await Promise.all(batch.map((job) => read([job])));
   };
-  const readBatches = (): Promise<unknown> => Promise.all(batches(jobs).map(read));
+  const readBatches = (): Promise<unknown> => Promise.all(batches(jobs, pool.size).map(read));
   await (inPool ? withThriftyOptimiser(readBatches) : readBatches());
+  // Resolving comes next, and needs memory of its own.
+  if (inPool) pool.endIdle();
 }
 
-/** The largest first, so that the workers finish together. */
-function batches<Job extends SizedJob>(jobs: readonly Job[]): Job[][] {
-  const all: Job[][] = [];
+/**
+ * A lesser language goes to one worker whole, since each worker pays anew to load and optimise its grammar and rules.
+ * The rest come largest first, so that the workers finish together.
+ */
+function batches<Job extends SizedJob>(jobs: readonly Job[], workers: number): Job[][] {
+  const mostForOne = Math.min(bytesOf(jobs) / (2 * workers), MOST_BYTES_FOR_ONE);
+  const languages = [...groupBy(jobs, ({ file }) => detectLanguage(file).id).values()];
+  const all = languages.filter((own) => bytesOf(own) <= mostForOne).sort((a, b) => bytesOf(b) - bytesOf(a));
+  const shared = languages.filter((own) => bytesOf(own) > mostForOne).flat();
   let bytes = Infinity;
-  for (const job of [...jobs].sort((a, b) => b.size - a.size)) {
+  for (const job of shared.sort((a, b) => b.size - a.size)) {
     if (bytes >= BATCH_BYTES || all.at(-1)!.length >= BATCH_FILES) {
       all.push([]);
       bytes = 0;
@@ -44,4 +55,8 @@ function batches<Job extends SizedJob>(jobs: readonly Job[]): Job[][] {
     bytes += job.size;
   }
   return all;
+}
+
+function bytesOf(jobs: readonly SizedJob[]): number {
+  return jobs.reduce((sum, { size }) => sum + size, 0);
 }

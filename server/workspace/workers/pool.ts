@@ -57,6 +57,10 @@ export class WorkerPool {
     return resultOf(reply) as TaskResult<Name>;
   }
 
+  endIdle(): void {
+    for (const slot of this.slots) if (!slot.job) this.end(slot, new Error("The worker was idle."));
+  }
+
   dispose(): void {
     const reason = new Error("The daemon is stopping.");
     for (const job of this.waiting.splice(0)) job.settle(reason);
