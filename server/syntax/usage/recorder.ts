@@ -41,7 +41,7 @@ export class Recorder {
   readonly sites: Site[] = [];
   readonly top: Table = new Table();
   readonly exports: Table = new Table();
-  /** Tables that other files find by name rather than through a term of this one. */
+  /** Tables that are kept even if no term of this file leads to them. */
   readonly shared: Table[] = [];
   scope: Scope = new Scope(undefined, "open", this.top);
   private readonly byNameEnd: Map<number, FoundSymbol>;

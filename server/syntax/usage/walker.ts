@@ -112,9 +112,13 @@ export class Walker extends Recorder {
 
   /** Reads a node whose type the context gives, as a callee does for a callback. */
   readAs(node: Node, type: Expression): Expression {
+    this.expect(node, type);
+    return this.read(node);
+  }
+
+  expect(node: Node, type: Expression): void {
     this.expectedNode = node;
     this.expectedType = type;
-    return this.read(node);
   }
 
   expected(node: Node): Expression {

@@ -1,5 +1,6 @@
 // Caller–callee pairs against TypeScript's checker. docs/graph-languages.md has the method.
 // GRAPH_CORPORA names other npm packages with sources in `src`; GRAPH_SHOW=1 lists every disagreement.
+import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import ts from "typescript5";
 import { npmCorpus } from "../corpus.ts";
@@ -51,6 +52,8 @@ function checkerPairs(root, graph) {
     jsx: ts.JsxEmit.Preserve,
     strict: true,
     types: [],
+    // A package may import itself by name, which should lead to its source as it does for us.
+    paths: { [JSON.parse(readFileSync(join(root, "package.json"), "utf8")).name]: [join(root, "src/index.ts")] },
   };
   const program = ts.createProgram(
     filesUnder(root)

@@ -58,6 +58,7 @@ describe("dispatch", () => {
   test.each([
     ["typescript", "store.ts#Disk.save", ["store.ts#Saves.save"]],
     ["typescript", "store.ts#Cloud.save", []],
+    ["typescript", "later.ts#open", ["later.ts#Hooks.open"]],
     ["typescript", "store.ts#Disk.constructor", ["store.ts#Disk"]],
     ["python", "src/shop/models.py#Order.save", ["src/shop/models.py#Base.save"]],
     ["python", "src/shop/models.py#Order.__init__", ["src/shop/models.py#Order"]],

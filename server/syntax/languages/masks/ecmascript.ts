@@ -6,7 +6,7 @@ export const maskTypeScript: Mask = chain(
   overwrite(/(?:in out|out|in)(?<=[<,] ?[a-z ]{2,6})(?= [A-Z]\w{0,40}(?:[,>]| =| extends))/g, " "),
   // With no semicolon before it, a generic call signature is taken for the type arguments of the line above.
   overwrite(
-    /[ \t](?=<[A-Z][^\n<>]{0,80}>\()(?<=[\w>\]](?: \/\/.{0,200})?(?:\n[ \t]{0,40}\/\/.{0,200}){0,4}\n[ \t]{1,40})/g,
+    /[ \t](?=<(?:\n|[A-Z](?:[^\n<>]{0,80}>\(|\w{0,40}(?: extends| =|,) )))(?<=[\w>\]](?<!=>)(?: \/\/.{0,200})?(?:\n[ \t]{0,40}\/\/.{0,200}){0,4}\n[ \t]{1,40})/g,
     ";",
   ),
 );

@@ -8,7 +8,17 @@ import {
   readFunction,
   typeAlias,
 } from "../definitions.ts";
-import { both, constructed, type Expression, instance, NIL, PRIMITIVE, tableValue, UNKNOWN } from "../expression.ts";
+import {
+  both,
+  constructed,
+  type Expression,
+  instance,
+  member,
+  NIL,
+  PRIMITIVE,
+  tableValue,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
@@ -29,8 +39,12 @@ const FUNCTION: FunctionShape = {
 /** Larger objects are data, and keep only the members that are not plain values. */
 const MAX_PLAIN_MEMBERS = 16;
 
+function isJavaScript(w: Walker): boolean {
+  return /\.[cm]?jsx?$/.test(w.source.path);
+}
+
 function readCallable(w: Walker, node: Node, self?: Expression): Expression {
-  const documented = /\.[cm]?jsx?$/.test(w.source.path) ? documentedFunction(w, w.tree.start(node)) : undefined;
+  const documented = isJavaScript(w) ? documentedFunction(w, w.tree.start(node)) : undefined;
   return readFunction(w, node, FUNCTION, { ...documented, self });
 }
 
@@ -60,10 +74,16 @@ function functionExpression(w: Walker, node: Node, self: Expression = UNKNOWN): 
 }
 
 /** Reads a value which, if it is a `function`, has the given `this`. */
-export function readWithSelf(w: Walker, node: Node, self: Expression): Expression {
+export function readWithSelf(w: Walker, node: Node, self: Expression, expected: Expression): Expression {
+  w.expect(node, expected);
   return w.tree.type(node) === "function_expression"
     ? w.denote(node, () => functionExpression(w, node, self))
     : w.read(node);
+}
+
+/** The type that an object's own type gives one of its members. Plain JavaScript seldom has one. */
+export function expectedMember(w: Walker, object: Expression, key: Node): Expression {
+  return object === UNKNOWN || isJavaScript(w) ? UNKNOWN : member(object, w.tree.text(key));
 }
 
 const method: Rule = (w, node) => {
@@ -123,18 +143,29 @@ const object: Rule = (w, node) => {
   const { tree } = w;
   const table = new Table();
   const self = instance(tableValue(table));
+  const expected = isJavaScript(w) ? UNKNOWN : w.expected(node);
+  // An object that is written where a type is expected implements that type.
+  if (expected !== UNKNOWN && tree.child(node, "method_definition")) {
+    table.bases.push(expected);
+    w.shared.push(table);
+  }
   for (const child of tree.children(node)) {
     const type = tree.type(child);
     if (type === "spread_element") table.bases.unshift(w.read(tree.first(child)));
     else if (type === "method_definition") {
       w.within("block", undefined, () => {
         w.scope.add("this", { value: self });
-        w.within("members", table, () => w.read(child));
+        w.within("members", table, () => w.readAs(child, expectedMember(w, expected, tree.child(child, "name"))));
       });
     } else {
       const key = type === "pair" ? tree.child(child, "key") : child;
       if (tree.type(key) === "computed_property_name") w.read(key);
-      const value = readWithSelf(w, type === "pair" ? tree.child(child, "value") : child, self);
+      const value = readWithSelf(
+        w,
+        type === "pair" ? tree.child(child, "value") : child,
+        self,
+        expectedMember(w, expected, key),
+      );
       if (value === PRIMITIVE && table.members.size > MAX_PLAIN_MEMBERS) continue;
       addBinding(
         table.members,

@@ -22,7 +22,7 @@ import * as r from "../rules.ts";
 import type { Binding } from "../scope.ts";
 import { Op } from "../terms.ts";
 import type { Binder, PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
-import { DEFINITIONS, readWithSelf } from "./javascript-definitions.ts";
+import { DEFINITIONS, expectedMember, readWithSelf } from "./javascript-definitions.ts";
 import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
 import { documentedType } from "./jsdoc.ts";
 
@@ -70,7 +70,7 @@ const assignment: Rule = (w, node) => {
   const [holder, key] = [tree.child(left, "object"), tree.child(left, "property")];
   const onPrototype = tree.type(holder) === "member_expression" && tree.text(tree.last(holder)) === "prototype";
   const owner = w.read(onPrototype ? tree.first(holder) : holder);
-  const value = readWithSelf(w, right, onPrototype ? constructed(owner, []) : owner);
+  const value = readWithSelf(w, right, onPrototype ? constructed(owner, []) : owner, expectedMember(w, owner, key));
   const stated = documentedType(w, tree.start(node));
   const binding: Binding = w.claim(w.symbolAt(key), { value: stated ?? value, typed: stated !== undefined });
   if (exportAssignment(w, left, binding)) return value;
@@ -192,6 +192,20 @@ const objectPattern: PatternRule = (w, node, value, bind) => {
   }
 };
 
+const genericType: Rule = (w, node) => {
+  const isResult = w.tree.text(w.tree.first(node)) === "ReturnType";
+  return isResult
+    ? call(r.typesOf(w, w.tree.last(node))[0] ?? UNKNOWN)
+    : r.genericType("name", "type_arguments")(w, node);
+};
+
+/** `Type["member"]` and `Type[number]`. */
+const lookupType: Rule = (w, node) => {
+  const [type = UNKNOWN] = r.typesOf(w, node);
+  const key = w.tree.text(w.tree.last(node));
+  return key === "number" ? element(type) : /^["']/.test(key) ? instance(member(type, r.unquote(key))) : UNKNOWN;
+};
+
 export const javascript: UsageRules = {
   infersResults: true,
   wrappers: r.words("Readonly Partial Required NonNullable Omit Pick Awaited"),
@@ -237,7 +251,8 @@ export const javascript: UsageRules = {
     import_statement: importStatement,
     export_statement: exportStatement,
     nested_type_identifier: r.qualified("module", "name"),
-    generic_type: r.genericType("name", "type_arguments"),
+    generic_type: genericType,
+    lookup_type: lookupType,
     ...r.each("type_annotation parenthesized_type readonly_type constraint", r.throughType(r.first)),
     type_query: (w, node) => both([w.read(w.tree.first(node))]),
     array_type: r.arrayType(r.first),
