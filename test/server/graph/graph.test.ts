@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { isManifest } from "../../../server/graph/manifests.ts";
 import { summariseFile } from "../../../server/graph/summarise.ts";
-import { graphFrom, readProject } from "../../support/marked-project.ts";
+import { edgesAsMarks, graphFrom, readProject } from "../../support/marked-project.ts";
 
 const ids = (symbols) => symbols.map(({ id }) => id);
 const project = (name) => graphFrom(readProject(name).files);
@@ -186,3 +187,13 @@ describe("awkward input", () => {
     }
   });
 });
+
+test.each(["monorepo", "go", "rust"])(
+  "the manifests of the %s project may have a byte order mark and CRLF",
+  async (name) => {
+    const { files, marks } = readProject(name);
+    for (const path of Object.keys(files).filter(isManifest))
+      files[path] = `\uFEFF${files[path].replaceAll("\n", "\r\n")}\r\n`;
+    expect(new Set(edgesAsMarks(await graphFrom(files), marks))).toEqual(new Set(marks));
+  },
+);
