@@ -75,6 +75,28 @@ describe("buffer against disk", () => {
     });
   });
 
+  test("a buffer that its editor decoded from a legacy encoding is clean, and yields to the disk", async () => {
+    // 日本 in Shift JIS.
+    const encoded = (code) => Buffer.from(`# \x93\xfa\x96{\n${code}\n`, "latin1");
+    const scratch = scratchForTest({ "a.py": encoded("x = 1"), "typed.py": encoded("x = 1") });
+    const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
+    const standing = async (file = "a.py") => {
+      const { source, dirty, conflict } = (await agent.call("query_wavelet_context", { file, center: 0 })).document;
+      return [source, dirty, conflict];
+    };
+    await editor.open("typed.py", "# 日本\nx = 2\n");
+    expect(await standing("typed.py")).toEqual(["buffer", true, undefined]);
+    await editor.open("a.py", "# 日本\nx = 1\n");
+    expect(await standing()).toEqual(["buffer", false, undefined]);
+    await editor.edit("a.py", [1, 4, 1, 5], "2");
+    expect(await standing()).toEqual(["buffer", true, undefined]);
+    scratch.write("a.py", encoded("x = 2"));
+    await editor.saved("a.py");
+    expect(await standing()).toEqual(["buffer", false, undefined]);
+    scratch.write("a.py", encoded("x = 3"));
+    expect(await standing()).toEqual(["disk", false, undefined]);
+  });
+
   test("an edit that is undone leaves the buffer clean", async () => {
     const { editor, view } = await attached();
     await editor.edit("a.py", [0, 0], "#");

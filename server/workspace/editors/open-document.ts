@@ -60,7 +60,7 @@ export class OpenDocument {
     this.text = new EditorText(item.text);
     this.disk = new DiskFile(this.path);
     this.analyser = new Analyser(this, "buffer", host.pool);
-    this.base = keptBase === undefined ? this.announced(Base.of(this.disk.tryRead())) : Base.fromDigest(keptBase);
+    this.base = keptBase === undefined ? this.baseFromDisk() : Base.fromDigest(keptBase);
   }
 
   get lines(): Lines {
@@ -83,7 +83,7 @@ export class OpenDocument {
 
   saved(): void {
     this.reportedModified = undefined;
-    this.base = this.announced(Base.of(this.disk.tryRead()));
+    this.base = this.baseFromDisk();
   }
 
   reportModified(modified: boolean): void {
@@ -109,6 +109,10 @@ export class OpenDocument {
     if (!onDisk || !sameLines(onDisk, this.lines)) return true;
     this.base = this.announced(Base.of(onDisk));
     return false;
+  }
+
+  private baseFromDisk(): Base {
+    return this.announced(Base.of(this.disk.tryReadAs(this.lines)));
   }
 
   private announced(base: Base): Base {

@@ -1,7 +1,8 @@
 import { readFileSync, type Stats, statSync } from "node:fs";
+import { encodingOf } from "../../../protocol/encoding.ts";
 import { codeOf, messageOf, UserError } from "../../../protocol/errors.ts";
 import type { Lines } from "../../../protocol/lines.ts";
-import { sameLines } from "./compare.ts";
+import { sameAsciiLines, sameLines } from "./compare.ts";
 import { decodeLines } from "./decode.ts";
 
 export const MAX_FILE_BYTES: number = 32 * 2 ** 20;
@@ -22,9 +23,19 @@ export function isSettled(stats: Stats, readAt: number): boolean {
   return readAt - stats.ctimeMs > (countsWholeSeconds ? 2500 : 50);
 }
 
+interface Reading {
+  stamp: string | undefined;
+  bytes: number;
+  decoded: Lines;
+  /** It is not Unicode, so Latin-1 was a guess. */
+  isGuessed: boolean;
+  /** What it was decoded to, by us or by an editor that knows better. */
+  lines: Lines;
+}
+
 /** One file's text on disk, read again only when it may have changed. */
 export class DiskFile {
-  private known: { stamp: string | undefined; lines: Lines; bytes: number } | undefined;
+  private known: Reading | undefined;
 
   constructor(readonly path: string) {}
 
@@ -50,18 +61,27 @@ export class DiskFile {
     }
   }
 
+  /** As `tryRead`, but where we could only guess the encoding, an editor's reading of the same bytes stands for them. */
+  tryReadAs(inEditor: Lines): Lines | undefined {
+    if (!this.tryRead() || !this.known) return undefined;
+    if (this.known.isGuessed && sameAsciiLines(this.known.decoded, inEditor)) this.known.lines = inEditor;
+    return this.known.lines;
+  }
+
   private readIfChanged(): Lines {
     const readAt = Date.now();
     const stats = statSync(this.path);
     const stamp = stampOf(stats);
     if (this.known?.stamp === stamp) return this.known.lines;
     this.refuseOddFile(stats);
-    const read = decodeLines(readFileSync(this.path));
-    if (!read)
+    const content = readFileSync(this.path);
+    const decoded = decodeLines(content);
+    if (!decoded)
       throw new UserError(`${this.path} is a binary file: it has a NUL byte in its first 4 KB. Give a text file.`);
-    const lines = this.known && sameLines(this.known.lines, read) ? this.known.lines : read;
-    this.known = { stamp: isSettled(stats, readAt) ? stamp : undefined, lines, bytes: stats.size };
-    return lines;
+    const texts = this.known && sameLines(this.known.decoded, decoded) ? this.known : { decoded, lines: decoded };
+    const isGuessed = encodingOf(content) === "latin1";
+    this.known = { ...texts, isGuessed, stamp: isSettled(stats, readAt) ? stamp : undefined, bytes: stats.size };
+    return texts.lines;
   }
 
   private refuseOddFile(stats: Stats): void {
