@@ -12,6 +12,11 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+/** The kind that a text uses first. */
+export function lineBreakOf(text: string): string {
+  return LINE_BREAK.exec(text)?.[0] ?? "\n";
+}
+
 /** Stands for a text where only its identity matters. */
 export function digestLines(lines: Lines): string {
   return createHash("sha1").update(lines.join("\n")).digest("base64");

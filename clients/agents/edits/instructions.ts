@@ -1,6 +1,8 @@
 // The marked block in AGENTS.md.
+
 import { LineError } from "../../../protocol/errors.ts";
-import { appendParagraph, lineAt, lineBreakOf, removeParagraph, type Span, splice } from "../syntax/syntax.ts";
+import { lineBreakOf } from "../../../protocol/lines.ts";
+import { appendParagraph, lineAt, removeParagraph, type Span, splice } from "../syntax/syntax.ts";
 import type { Edit, Made } from "./edit.ts";
 
 const BEGIN = "<!-- wavescope:begin (`wavescope setup` rewrites this block) -->";

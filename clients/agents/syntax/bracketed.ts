@@ -1,5 +1,6 @@
 // Comma-separated items between brackets: JSON's objects and arrays, TOML's inline tables and arrays.
-import { indentAt, insert, lineBreakOf, lineEnd, lineStart, removeLines, type Span, splice } from "./syntax.ts";
+import { lineBreakOf } from "../../../protocol/lines.ts";
+import { indentAt, insert, lineEnd, lineStart, removeLines, type Span, splice } from "./syntax.ts";
 
 export interface Bracketed extends Span {
   items: readonly Span[];

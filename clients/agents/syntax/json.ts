@@ -3,9 +3,10 @@
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { LineError } from "../../../protocol/errors.ts";
 import { isRecord } from "../../../protocol/json-rpc.ts";
+import { lineBreakOf } from "../../../protocol/lines.ts";
 import { syntaxFault } from "../../../protocol/syntax-fault.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
-import { type KeyPath, lineAt, lineBreakOf, nest, type Span, type Syntax, splice } from "./syntax.ts";
+import { type KeyPath, lineAt, nest, type Span, type Syntax, splice } from "./syntax.ts";
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true } as const;
 const TRIVIA: RegExp = /(?:\s|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/)*/y;

@@ -1,4 +1,4 @@
-import { LINE_BREAK } from "../../../protocol/lines.ts";
+import { LINE_BREAK, lineBreakOf } from "../../../protocol/lines.ts";
 
 /** Keys of tables and indices of lists, from the top of a document. */
 export type KeyPath = readonly (string | number)[];
@@ -21,10 +21,6 @@ export interface Syntax {
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(LINE_BREAK).length;
-}
-
-export function lineBreakOf(text: string): string {
-  return LINE_BREAK.exec(text)?.[0] ?? "\n";
 }
 
 export function lineStart(text: string, offset: number): number {

@@ -1,7 +1,9 @@
 // TOML spells one table in many ways: a header, dotted keys, inline, or a mixture. One library locates the parts and
 // another reads the values, so a document's check of each edit does not share the editor's view of the text.
+
 import { type AST, parseTOML } from "toml-eslint-parser";
 import { isRecord } from "../../../protocol/json-rpc.ts";
+import { lineBreakOf } from "../../../protocol/lines.ts";
 import { parseToml } from "../../../protocol/toml.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
 import {
@@ -9,7 +11,6 @@ import {
   indentAt,
   insert,
   type KeyPath,
-  lineBreakOf,
   lineEnd,
   nest,
   removeLines,

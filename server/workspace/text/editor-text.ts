@@ -1,5 +1,5 @@
 import type { Position, Range } from "vscode-languageserver";
-import { LINE_BREAK, type Lines } from "../../../protocol/lines.ts";
+import { LINE_BREAK, type Lines, lineBreakOf } from "../../../protocol/lines.ts";
 import type { TextChange } from "../../../protocol/lsp-sync.ts";
 
 /** Spreading more lines than this into `splice` could overflow the stack. */
@@ -17,7 +17,7 @@ export class EditorText {
   constructor(text: string) {
     this.rows = text.split(LINE_BREAK);
     this.size = text.length;
-    this.lineBreak = LINE_BREAK.exec(text)?.[0] ?? "\n";
+    this.lineBreak = lineBreakOf(text);
   }
 
   /** The same array until the next edit, which leaves it as it was. */
