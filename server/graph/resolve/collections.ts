@@ -57,6 +57,11 @@ export function heldBy(collection: Value): Value {
   return collection.typeArguments[isMap(collection) ? 1 : 0] ?? OPAQUE;
 }
 
+/** An element, or one of several results. In Go a library can hold the project's types only through type arguments. */
+export function partOf(value: Value, family: string): Value {
+  return family === "go" && value.is === "library" && value.typeArguments.length === 0 ? library("") : heldBy(value);
+}
+
 export function iteratedBy(collection: Value, family: string): Value {
   if (collection.is !== "library") return heldBy(collection);
   if (!isMap(collection)) return family === "go" && collection.name !== "chan" ? library("") : heldBy(collection);

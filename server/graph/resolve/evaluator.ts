@@ -5,7 +5,7 @@ import { tableName } from "../changes.ts";
 import { HAS_EXPORTS, HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveModule } from "../modules/resolve-module.ts";
-import { heldBy, iteratedBy, resultOfLibrary } from "./collections.ts";
+import { heldBy, iteratedBy, partOf, resultOfLibrary } from "./collections.ts";
 import { findInModule, findName, memberOf } from "./members.ts";
 import {
   AS_CALLEE,
@@ -208,7 +208,7 @@ export class Evaluator {
           (value) => this.asFunction(value, family)?.parameter(b) ?? OPAQUE,
         );
       case Op.element:
-        return this.across(this.contents(frame, a), (value) => heldBy(this.collection(value)));
+        return this.across(this.contents(frame, a), (value) => partOf(this.collection(value), family));
       case Op.iterated:
         return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value), family));
       case Op.awaited:
@@ -219,7 +219,7 @@ export class Evaluator {
         return { is: "tuple", parts: this.items(frame, a).map((part) => this.contents(frame, part)) };
       case Op.item:
         return this.across(this.contents(frame, a), (value) =>
-          value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : heldBy(value),
+          value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : partOf(value, family),
         );
       case Op.either:
         return eitherOf([this.evaluate(frame, a, want), this.evaluate(frame, b, want)]);

@@ -97,7 +97,7 @@ describe("dispatch", () => {
 test.each([
   ["typescript", "main.ts", ["node:path"]],
   ["python", "tests/test_shop.py", ["os"]],
-  ["go", "main.go", ["fmt", "strings"]],
+  ["go", "main.go", ["fmt", "os", "strings"]],
   ["rust", "tests/it.rs", ["log"]],
   ["java", "app/Main.java", ["java.util"]],
   ["c", "main.c", ["stdio.h"]],
