@@ -2,7 +2,7 @@ import type { ChangeLog } from "./change-log.ts";
 import type { Track } from "./track.ts";
 
 /** What takes the entries of one identifier code. */
-export interface Receiver {
+interface Receiver {
   track: Track | undefined;
   log: ChangeLog | undefined;
 }

@@ -14,7 +14,7 @@ export interface SampleRequest extends Timing, ValueOptions {
   clock: string;
 }
 
-export interface DumpSource {
+interface DumpSource {
   /** For messages. */
   name: string;
   open(): ByteStream;
@@ -27,6 +27,7 @@ interface Declarations {
   version: string;
   header: Header;
   signals: SignalIndex;
+  wholeScan?: ScanReport;
 }
 
 /** A script that asks for more signals at once is not asking as it goes, and logging all scopes would halve its speed. */
@@ -76,10 +77,13 @@ export class Dump {
     return sampler.finish();
   }
 
-  /** Reads the whole file for its extent. */
+  /** The file's extent, which takes a whole pass, once. */
   survey(): ScanReport {
     const listener: ScanListener = { finishTime: () => {}, isSatisfied: () => false };
-    return this.#withCurrentStream((stream) => this.#scan(stream, new CodeTable([], []), listener));
+    return this.#withCurrentStream((stream) => {
+      const known = this.#declarations.wholeScan;
+      return known ? this.#heed(known) : this.#scan(stream, new CodeTable([], []), listener);
+    });
   }
 
   dropJournal(): void {
@@ -91,7 +95,7 @@ export class Dump {
     const { journal, report } = this.#lastPass;
     const sampler = this.#samplerOf(requests, maxBytes);
     if (!journal.replay(sampler.tracks(), sampler, report, this.#source.checkpoint)) return undefined;
-    for (const warning of report.warnings) this.#warn(warning);
+    this.#heed(report);
     return sampler;
   }
 
@@ -119,6 +123,11 @@ export class Dump {
   #scan(stream: ByteStream, codes: CodeTable, listener: ScanListener): ScanReport {
     const scanner = new Scanner(stream, codes, listener);
     const report = scanner.run(this.header.bodyOffset, (code) => this.#startsLongerCode(code));
+    if (report.isWhole) this.#declarations.wholeScan = report;
+    return this.#heed(report);
+  }
+
+  #heed(report: ScanReport): ScanReport {
     for (const warning of report.warnings) this.#warn(warning);
     return report;
   }

@@ -1,7 +1,7 @@
 import type { Matches } from "./pattern.ts";
 
 /** Two words for each sample, the low one first. Times are only copied, so they may be the bits of reals. */
-export interface CycleAxis {
+interface CycleAxis {
   cycles: Int32Array;
   times: Int32Array;
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../protocol/errors.ts";
+import { OutOfMemory } from "./columns.ts";
 
 /** A waveform's truth values or a function, each by its index; or a fixed number. */
 export type Operand = { wave: number } | { call: number } | { constant: number };
@@ -51,6 +52,8 @@ type Action = () => Status;
 type Search = (from: number, to: number) => number;
 
 const MOST_INSTANT_ROUNDS = 100_000;
+/** Three numbers each, which keeps their array well below the size at which V8 ends the process. */
+const MOST_CAPTURES = 20_000_000;
 const STEPS_PER_CHECKPOINT = 1 << 14;
 
 export function matchPattern(pattern: Pattern, hooks: MatchHooks): Matches {
@@ -125,6 +128,9 @@ class Matcher {
       }
       case "capture":
         return () => {
+          if (this.#captured.length >= 3 * MOST_CAPTURES) {
+            throw new OutOfMemory(`the pattern captures more than ${MOST_CAPTURES} values; match fewer cycles at once`);
+          }
           this.#captured.push(this.#instance, step.capture, this.#at);
           return Status.ok;
         };

@@ -15,7 +15,7 @@ export interface Timing {
   endCycle?: number;
 }
 
-export interface AxisSamples {
+interface AxisSamples {
   cycles: BigUint64Array;
   times: BigUint64Array | Float64Array;
   isFractional: boolean;

@@ -69,7 +69,7 @@ export class Engine {
   }
 }
 
-/** Any other error is thrown on: that is how an exception in a pattern's function gets back to Python. */
+/** Any other error is a fault of ours, or an interrupt on its way back to Python. */
 function answerTo(error: unknown): Answer {
   if (error instanceof SessionError) return { error: error.message, type: error.type };
   if (error instanceof OutOfMemory) return { error: error.message, type: "MemoryError" };

@@ -1,13 +1,16 @@
 // Everything that Python can ask for.
 import { Dump, type SampleRequest } from "../../waveform/dump.ts";
 import { splitRange, type Variable } from "../../waveform/header.ts";
-import { tabulate } from "../../waveform/match-table.ts";
-import { matchPattern, type Pattern } from "../../waveform/pattern.ts";
+import { type MatchTable, tabulate } from "../../waveform/match-table.ts";
+import { type MatchHooks, matchPattern, type Pattern } from "../../waveform/pattern.ts";
 import type { ByteStream } from "../../waveform/text-window.ts";
 import type { FileMode } from "../messages.ts";
 import { askHost } from "./pipe.ts";
 
-/** `captured` is a list of numbers with commas, since text crosses into Python faster than an array. */
+/**
+ * Negative if the function raised an exception. `captured` is a list of numbers with commas, since text crosses into
+ * Python faster than an array.
+ */
 export type PatternCallback = (fn: number, index: number, instance: number, captured: string) => number;
 
 export interface Surroundings {
@@ -32,21 +35,15 @@ interface SignalFacts {
   range: [number, number] | null;
 }
 
+class FunctionFailed extends Error {}
+
 const CHUNK_BYTES = 1 << 20;
 const JOURNAL_BYTES = 64 << 20;
 
 export function createOperations(surroundings: Surroundings): Operations {
-  const { checkpoint } = surroundings;
   return {
     ...dumpOperations(surroundings),
-    match({ pattern, cycles, times, plainCaptures }: MatchRequest, callback) {
-      const matches = matchPattern(pattern, {
-        checkpoint,
-        call: (fn, index, instance, captured) => callback(fn, index, instance, captured.join()),
-      });
-      const axis = { cycles: new Int32Array(cycles.buffer), times: new Int32Array(times.buffer) };
-      return tabulate(matches, axis, plainCaptures);
-    },
+    match: (request: MatchRequest, callback) => match(request, callback, surroundings),
     openFile: (request: { path: string; mode: FileMode }) => askHost("openFile", request),
     read: (request: { handle: number; length: number }) => new Uint8Array(askHost("read", request)),
     write: ({ handle, bytes }: { handle: number; bytes: Uint8Array }) => askHost("write", { handle }, bytes),
@@ -54,6 +51,24 @@ export function createOperations(surroundings: Surroundings): Operations {
     callTool: (request: { name: string; arguments: object }) => askHost("callTool", request),
     listTools: () => askHost("listTools", {}),
   };
+}
+
+/** Gives nothing if a function failed. Python knows how. */
+function match(request: MatchRequest, callback: PatternCallback, surroundings: Surroundings): MatchTable | undefined {
+  const { pattern, cycles, times, plainCaptures } = request;
+  const call: MatchHooks["call"] = (fn, index, instance, captured) => {
+    const result = callback(fn, index, instance, captured.join());
+    if (result < 0) throw new FunctionFailed();
+    return result;
+  };
+  try {
+    const matches = matchPattern(pattern, { call, checkpoint: surroundings.checkpoint });
+    const axis = { cycles: new Int32Array(cycles.buffer), times: new Int32Array(times.buffer) };
+    return tabulate(matches, axis, plainCaptures);
+  } catch (error) {
+    if (error instanceof FunctionFailed) return undefined;
+    throw error;
+  }
 }
 
 function dumpOperations({ maxSampleBytes, warn, checkpoint }: Surroundings): Operations {

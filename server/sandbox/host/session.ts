@@ -4,7 +4,7 @@ import type { Outcome } from "../messages.ts";
 import { SessionProcess } from "./process.ts";
 import { HostServices, type Owner, type RunContext } from "./services.ts";
 
-export interface RunReply {
+interface RunReply {
   result: unknown;
   output: string;
   error: string | null;
@@ -12,7 +12,7 @@ export interface RunReply {
   warnings?: string[];
 }
 
-export interface HistoryEntry {
+interface HistoryEntry {
   code: string;
   error: string | null;
   duration_ms: number;

@@ -68,6 +68,14 @@ describe("a run past its time", () => {
     ["a converter that hangs", "open_reader('sim.fsdb')"],
     ["a loop with a bare except", "while True:\n    try:\n        while True: pass\n    except: pass"],
     ["a loop that jumps out of finally", "while True:\n    try:\n        while True: pass\n    finally: continue"],
+    [
+      "a context manager that swallows exceptions",
+      "class C:\n def __enter__(_): pass\n def __exit__(*_): return True\nwhile True:\n with C():\n  while True: pass",
+    ],
+    [
+      "a pattern's function",
+      "Pattern().require(Waveform([1], [0], [0])).repeat(Pattern().require(lambda *_: 1), 10**15).match()",
+    ],
     ["a sleep", "import time\ntime.sleep(1000)"],
   ])("is interrupted within %s", async (_, code) => {
     expect(await hasty.error(code)).toMatch(/TimeoutError.*variables are kept/);

@@ -260,3 +260,29 @@ print(count.value, count.name)`;
     expect(await other.error(countCycles("axi.fst"))).toMatch(/needs the converter fst2vcd, which is missing.*GTKWave/);
   });
 });
+
+test("changing one waveform's time leaves its neighbour's alone", async () => {
+  await session.value(`a, b = r.load_matched_waveforms("top.u{0,1}.cnt", "top.clk").values()\na.time += 7`);
+  expect(await session.value("a.time.tolist(), b.time.tolist()")).toEqual([
+    [7, 17],
+    [0, 10],
+  ]);
+  expect(await session.error("(b + 1).clock[1:][0] = 5")).toMatch(/read-only; change a copy/);
+});
+
+test("a window may end at infinity", async () => {
+  expect(await session.value(`len(r.load_waveform("top.clk", "top.clk", end_time=np.inf))`)).toBe(2);
+});
+
+test("an exception in a pattern's function is reported once, with the user's frames", async () => {
+  expect(await session.run("Pattern().wait(wave([1, 1], 1)).wait(lambda i, c: 1 / 0).match()")).toMatchObject({
+    output: "",
+    error: expect.stringMatching(/in <module>.*in <lambda>.*ZeroDivisionError: division by zero$/s),
+  });
+});
+
+test("a pattern that captures without end is an error that the session survives", async () => {
+  const code = `w = wave([1], 1)\nPattern().repeat(Pattern().capture("all[]", w), 10**10).match()`;
+  expect(await session.error(code)).toMatch(/MemoryError: the pattern captures more than/);
+  expect(await session.value("len(w)")).toBe(1);
+});

@@ -65,3 +65,10 @@ test.each([
   });
   expect(passes).toEqual(expected);
 });
+
+test("the extent of a dump is known after any whole pass", () => {
+  const { dump, load, progress } = dumpOf(`${HEADER}#3 0! #9 1!\n`);
+  load("t.clk", "t.clk");
+  expect(dump.survey()).toMatchObject({ changes: 2, firstTime: 3, lastTime: 9 });
+  expect(progress.bytesRead).toBe(0);
+});

@@ -65,6 +65,8 @@ class ndarray:
         return make(picked, self.dtype)
 
     def __setitem__(self, key: object, value: object) -> None:
+        if self._is_read_only():
+            raise ValueError("waveforms share their clock and time, so this array is read-only; change a copy() of it")
         if isinstance(key, int):
             self._data[key] = self.dtype(value)
             return
@@ -75,6 +77,9 @@ class ndarray:
         common_length(len(places), len(values))
         for place, each in zip(places, spread(values, len(places))):
             self._data[place] = each
+
+    def _is_read_only(self) -> bool:
+        return isinstance(self._data, memoryview) and self._data.readonly
 
     def _selector(self, key: object) -> ndarray:
         if isinstance(key, tuple):
@@ -105,13 +110,13 @@ class ndarray:
         if target is source:
             return self.copy()
         if target is BOOL:
-            return ndarray(BOOL.view(self._truth()), BOOL)
+            return from_bytes(self._truth(), BOOL)
         if target.is_integer and source.is_integer and target.bits == source.bits:
-            return ndarray(target.view(bytearray(self._data)), target)
+            return from_bytes(bytearray(self._data), target)
         if target.is_integer and source is BOOL:
             raw = bytearray(target.itemsize * len(self))
             raw[:: target.itemsize] = bytes(self._data)
-            return ndarray(target.view(raw), target)
+            return from_bytes(raw, target)
         return ndarray(target.pack_wrapping(lambda: map(target.converter(), self._data)), target)
 
     def _truth(self) -> bytearray:
@@ -146,6 +151,16 @@ def missing(owner: str, name: str, names: Iterable[str]) -> AttributeError:
 def make(values: Iterable[object], dtype: DType) -> ndarray:
     """From values that are already of the type."""
     return ndarray(dtype.pack(values), dtype)
+
+
+def from_bytes(raw: bytearray, dtype: DType) -> ndarray:
+    return ndarray(dtype.view(raw), dtype)
+
+
+def read_only(values: ndarray) -> ndarray:
+    """A view for several owners to share."""
+    is_writable = isinstance(values._data, memoryview) and not values._is_read_only()
+    return ndarray(values._data.toreadonly(), values.dtype) if is_writable else values
 
 
 def asarray(a: ArrayLike, dtype: object = None) -> ndarray:
@@ -209,7 +224,7 @@ def _combine_bits(name: str, first: ndarray, second: ndarray, length: int) -> nd
     """Reads each whole array as one integer."""
     numbers = (int.from_bytes(bytes(side._data) * (1 if len(side) == length else length)) for side in (first, second))
     raw = BITWISE[name](*numbers).to_bytes(length * first.dtype.itemsize)
-    return ndarray(first.dtype.view(bytearray(raw)), first.dtype)
+    return from_bytes(bytearray(raw), first.dtype)
 
 
 def _define_operator(name: str) -> None:
@@ -222,7 +237,7 @@ def _define_operator(name: str) -> None:
 
     def apply_in_place(self: ndarray, other: object) -> ndarray:
         result = apply(self, other)
-        if result is NotImplemented:
+        if result is NotImplemented or self._is_read_only():
             return result
         if result.dtype.kind != self.dtype.kind:
             raise TypeError(f"a result of {result.dtype} cannot be stored in an array of {self.dtype}")

@@ -28,7 +28,8 @@ def connect(engine: Engine) -> None:
 
 
 def call(operation: str, callback: Callable[..., object] | None = None, /, **arguments: object) -> object:
-    reply = json.loads(_engine.call(operation, json.dumps(arguments, default=_send), callback), object_hook=_receive)
+    request = json.dumps(arguments, default=_send, allow_nan=False)
+    reply = json.loads(_engine.call(operation, request, callback), object_hook=_receive)
     if "error" not in reply:
         return reply.get("value")
     if reply["type"] == "Interrupted":

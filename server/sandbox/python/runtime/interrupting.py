@@ -13,18 +13,26 @@ def stop_if_interrupted() -> None:
 
 
 def add_checks(tree: ast.AST) -> None:
-    """Puts a check wherever code can go on after an exception: in a handler, and in a `finally` with a jump."""
-    for node in list(ast.walk(tree)):
-        match node:
+    """Puts a check wherever code can go on after an exception."""
+    _CheckAdder().visit(tree)
+
+
+class _CheckAdder(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> ast.AST | list[ast.AST]:
+        # An expression holds no statement, and may nest deeper than this can recurse.
+        match node if isinstance(node, ast.expr) else self.generic_visit(node):
             case ast.ExceptHandler() if not _is_narrow(node.type):
                 node.body.insert(0, _check_at(node))
             case ast.Try() | ast.TryStar() if any(map(_has_jump, node.finalbody)):
                 node.finalbody.insert(0, _check_at(node))
+            case ast.With():
+                return [node, _check_at(node)]
+        return node
 
 
 def _is_narrow(caught: ast.expr | None) -> bool:
     """A check calls into JavaScript, which would slow the usual `except KeyError` in a hot loop."""
-    return isinstance(caught, ast.Name) and caught.id.endswith("Error")
+    return isinstance(caught, ast.Name) and (caught.id == "Exception" or caught.id.endswith("Error"))
 
 
 def _has_jump(statement: ast.stmt) -> bool:

@@ -2,7 +2,7 @@
 
 from weakref import WeakSet, finalize
 
-from ..np.array import make, ndarray
+from ..np.array import from_bytes, make, ndarray, read_only
 from ..np.dtypes import FLOAT64, INT64, OBJECT, STRING, UINT64
 from ..runtime.bridge import call
 from .waveform import Waveform
@@ -70,12 +70,12 @@ def load_all_pending() -> None:
 
 def _axis_arrays(axis: Fields) -> tuple[ndarray, ndarray]:
     time_type = FLOAT64 if axis["isFractional"] else UINT64
-    return ndarray(UINT64.view(axis["cycles"]), UINT64), ndarray(time_type.view(axis["times"]), time_type)
+    return read_only(from_bytes(axis["cycles"], UINT64)), read_only(from_bytes(axis["times"], time_type))
 
 
 def _values(signal: Fields, signed: bool) -> ndarray:
     if signal["kind"] == "real":
-        return ndarray(FLOAT64.view(signal["numbers"]), FLOAT64)
+        return from_bytes(signal["numbers"], FLOAT64)
     if signal["kind"] == "string":
         return make(map(signal["strings"].__getitem__, UINT64.view(signal["indices"])), STRING)
     raw, size = signal["bytes"], signal["size"]
@@ -83,5 +83,4 @@ def _values(signal: Fields, signed: bool) -> ndarray:
         return make(
             (int.from_bytes(raw[at : at + size], "little", signed=signed) for at in range(0, len(raw), size)), OBJECT
         )
-    dtype = INT64 if signed else UINT64
-    return ndarray(dtype.view(raw), dtype)
+    return from_bytes(raw, INT64 if signed else UINT64)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import batched
 from typing import Self
 
-from ..np.array import asarray, ndarray
-from ..np.dtypes import INT32, INT64, UINT64, DType
+from ..np.array import asarray, from_bytes, ndarray
+from ..np.dtypes import INT32, INT64, UINT64
 from ..runtime.bridge import call
 from .match_result import Capture, MatchResult
 from .waveform import Waveform, window
@@ -14,6 +14,8 @@ type Captures = dict[str, object]
 type Function = Callable[[int, Captures], object]
 type Condition = Waveform | Function | bool
 type Step = dict[str, object]
+
+_FAILED = -1
 
 
 class Pattern:
@@ -85,6 +87,7 @@ class _Match:
         self._channels: dict[Hashable, int] = {}
         self._sources: list[tuple[str, Waveform | Function]] = []
         self._captures: dict[int, Captures] = {}
+        self._failure: BaseException | None = None
         self._steps = self._encode(steps)
 
     def run(self, timeout: int | None, start_cycle: int | None, end_cycle: int | None) -> MatchResult:
@@ -98,12 +101,14 @@ class _Match:
         plain = self._plain_captures()
         axis = {"cycles": bytes(cycles._data), "times": bytes(times._data)}
         table = call("match", self._call, pattern=pattern, plainCaptures=list(plain.values()), **axis)
-        self._record(_view(table["captured"], INT32))
-        start = _view(table["start"], INT64)
-        row_axis = asarray(start, UINT64), _view(table["startTime"], times.dtype)
-        fields = {name: _view(table[name], INT64) for name in ("start", "end", "duration")}
-        fields["status"] = _view(table["status"], INT32)
-        samples = {name: _view(raw, INT32) for name, raw in zip(plain, table["plainSamples"])}
+        if self._failure is not None:
+            raise self._failure
+        self._record(from_bytes(table["captured"], INT32))
+        start = from_bytes(table["start"], INT64)
+        row_axis = asarray(start, UINT64), from_bytes(table["startTime"], times.dtype)
+        fields = {name: from_bytes(table[name], INT64) for name in ("start", "end", "duration")}
+        fields["status"] = from_bytes(table["status"], INT32)
+        samples = {name: from_bytes(raw, INT32) for name, raw in zip(plain, table["plainSamples"])}
         captures = {name: self._capture(name, samples.get(name), *row_axis) for name in self._signals_by_name()}
         waves = (Waveform(values, *row_axis, name=name) for name, values in fields.items())
         return MatchResult(*waves, captures, table["sharedEvents"])
@@ -147,9 +152,14 @@ class _Match:
         return wave
 
     def _call(self, function: int, index: int, instance: int, captured: str) -> int:
-        if captured:
-            self._record(map(int, captured.split(",")))
-        return self._functions[function](index, self._captures.get(instance, {}))
+        """An exception is kept and raised later: Pyodide would print one that crossed into JavaScript."""
+        try:
+            if captured:
+                self._record(map(int, captured.split(",")))
+            return self._functions[function](index, self._captures.get(instance, {}))
+        except BaseException as failure:
+            self._failure = failure
+            return _FAILED
 
     def _record(self, triples: Iterable[int]) -> None:
         for instance, source, index in batched(triples, 3):
@@ -183,7 +193,3 @@ class _Match:
             data = first.value._data
             values = [None if at < 0 else data[at] for at in samples]
         return Capture(values, clock, time, name, first if is_single else None)
-
-
-def _view(raw: bytearray, dtype: DType) -> ndarray:
-    return ndarray(dtype.view(raw), dtype)

@@ -1,6 +1,7 @@
 """An open dump."""
 
 import os
+import sys
 from typing import Self
 
 from .expression import Expression
@@ -30,7 +31,7 @@ class Reader:
         self._dump.call("releaseDump")
 
     def info(self) -> Fields:
-        """Reads the whole file."""
+        """Reads the whole file, unless a load has."""
         facts = self._dump.call("survey")
         times = {key: float(facts[key]) if "." in facts[key] else int(facts[key]) for key in ("begin_time", "end_time")}
         return facts | times
@@ -156,4 +157,9 @@ def _timing(
         raise TypeError("a window is given in numbers: cycles, or the file's own ticks")
     if {"beginTime", "beginCycle"} <= given.keys() or {"endTime", "endCycle"} <= given.keys():
         raise ValueError("each end of a window is a time or a cycle, not both")
-    return {"edge": "rising" if sample_on_posedge else "falling", **given}
+    return {"edge": "rising" if sample_on_posedge else "falling", **{key: _finite(at) for key, at in given.items()}}
+
+
+def _finite(bound: float) -> float:
+    """JSON has no infinity."""
+    return max(-sys.float_info.max, min(bound, sys.float_info.max))

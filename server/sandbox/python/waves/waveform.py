@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
 from ..np import building, ordering, reducing
-from ..np.array import ArrayLike, asarray, is_scalar, make, ndarray
+from ..np.array import ArrayLike, asarray, is_scalar, make, ndarray, read_only
 from ..np.dtypes import BOOL, OBJECT, UINT64, Scalar, infer
 from ..np.kernels import COMPARISONS, PLAIN, SHIFTS
 from .operators import Operand, constant, operate, storage_for
@@ -25,8 +25,8 @@ class Waveform:
         name: str = "",
     ) -> None:
         self.value = asarray(value, None if width is None else storage_for(width, signed))
-        self.clock = asarray(clock)
-        self.time = asarray(time)
+        self.clock = read_only(asarray(clock))
+        self.time = read_only(asarray(time))
         self.width = width
         self.signed = signed
         self.name = name
