@@ -1,7 +1,8 @@
 // Where programs and their files are on this machine.
-import { accessSync, constants, statSync } from "node:fs";
+
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { isExecutable } from "../../protocol/files.ts";
 import { packagePath } from "../../protocol/package.ts";
 
 const IS_WINDOWS: boolean = process.platform === "win32";
@@ -39,15 +40,6 @@ export function isOnPath(program: string): boolean {
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !/node_modules[\\/]\.bin[\\/]?$/.test(folder))
     .some((folder) => names.some((name) => isExecutable(join(folder, name))));
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** On Windows npm installs a batch file, which clients cannot start without a shell. */

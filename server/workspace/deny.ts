@@ -18,12 +18,11 @@ export function denyListWith(configured: readonly string[]): string[] {
 export function denyMatcher(patterns: readonly string[]): (path: string) => boolean {
   const rules = patterns.map((pattern) => ({
     denies: !pattern.startsWith("!"),
-    // Case is ignored, as most file systems of macOS and Windows do, and a name may hold a line break.
-    matches: picomatch(globsOf(pattern.replace(/^!/, "")), { dot: true, flags: "is" }),
+    expression: expressionOf(globsOf(pattern.replace(/^!/, ""))),
   }));
   return (path: string): boolean => {
     const slashed = withSlashes(path);
-    return rules.findLast(({ matches }) => matches(slashed))?.denies ?? false;
+    return rules.findLast(({ expression }) => expression.test(slashed))?.denies ?? false;
   };
 }
 
@@ -40,6 +39,11 @@ function globsOf(pattern: string): string[] {
   const lastPart = path.slice(path.lastIndexOf("/") + 1);
   const coversFolder = lastPart === "*" || !lastPart.includes("*");
   return [...readings].flatMap((glob) => (coversFolder ? [glob, `${glob}/**`] : [glob]));
+}
+
+/** Case is ignored, as most file systems of macOS and Windows do, and a name may hold a line break. */
+function expressionOf(globs: string[]): RegExp {
+  return new RegExp(globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|"), "is");
 }
 
 function withSlashes(path: string): string {
