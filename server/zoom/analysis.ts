@@ -15,11 +15,18 @@ export function analyse(lines: readonly string[], facts: Facts, previous?: Analy
   return { lines, facts, transform: new Transform(buildSignal(facts), previous?.transform) };
 }
 
+export interface Remembered<T> {
+  (analysis: Analysis): T;
+  /** A result that was computed elsewhere may be put here. */
+  readonly results: WeakMap<Analysis, T>;
+}
+
 /** Makes `compute` run once for each analysis. */
-export function oncePerAnalysis<T>(compute: (analysis: Analysis) => T): (analysis: Analysis) => T {
+export function oncePerAnalysis<T>(compute: (analysis: Analysis) => T): Remembered<T> {
   const results = new WeakMap<Analysis, T>();
-  return (analysis: Analysis): T => {
+  const recall = (analysis: Analysis): T => {
     if (!results.has(analysis)) results.set(analysis, compute(analysis));
     return results.get(analysis)!;
   };
+  return Object.assign(recall, { results });
 }

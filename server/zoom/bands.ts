@@ -14,7 +14,7 @@ export interface Band {
 }
 
 const MEDIUM_SCALES: readonly number[] = [4, 8, 16];
-const MAX_SIGNATURE_LENGTH = 120;
+const MAX_SIGNATURE_LENGTH = 100;
 /** Tried in turn until the coarse band fits. */
 const NAMES_PER_SECTION: readonly number[] = [Infinity, 256, 64, 16, 4, 1];
 
@@ -53,11 +53,16 @@ export function coarseBand(analysis: Analysis, range: LineRange, room: number): 
   return { range, content: shorten(content, Math.floor(room / 2)), truncated: true };
 }
 
-export function signatureRow({ line, depth, signature, name, label }: Declaration): string {
+export function signatureRow(declaration: Declaration): string {
+  return `[${declaration.line}] ${indentFor(declaration.depth)}${briefSignature(declaration)}`;
+}
+
+function briefSignature({ signature, name, label }: Declaration): string {
+  // A Lisp form without parameters says no more than its label.
+  if (signature === `(${label})`) return shorten(label, MAX_SIGNATURE_LENGTH);
   const cut = shorten(signature, MAX_SIGNATURE_LENGTH);
   // Type parameters or a return type can fill the whole row before the name comes.
-  const text = cut === signature || cut.includes(name) ? cut : shorten(`${label}: ${signature}`, MAX_SIGNATURE_LENGTH);
-  return `[${line}] ${indentFor(depth)}${text}`;
+  return cut === signature || cut.includes(name) ? cut : shorten(`${label}: ${signature}`, MAX_SIGNATURE_LENGTH);
 }
 
 export function sectionRow(analysis: Analysis, section: LineRange, maxNames: number): string {

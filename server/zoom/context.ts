@@ -1,7 +1,7 @@
 import { type Analysis, oncePerAnalysis } from "./analysis.ts";
 import { type Band, coarseBand, fineBand, mediumBand } from "./bands.ts";
-import { enclosing, rangeAround } from "./outline.ts";
-import { labelOf, type Position, positionsIn } from "./positions.ts";
+import { enclosing, labelOf, rangeAround } from "./outline.ts";
+import { type Position, positionsIn } from "./positions.ts";
 import { jsonCost } from "./text.ts";
 
 export interface WaveletContext {

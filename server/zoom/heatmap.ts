@@ -1,6 +1,7 @@
 import { type BitCost, bitCost, quantise } from "../wavelet/bit-cost.ts";
 import { haarDetails, undecimatedLevel } from "../wavelet/haar.ts";
 import { SCALES } from "../wavelet/ricker.ts";
+import type { Transform } from "../wavelet/transform.ts";
 import type { Analysis } from "./analysis.ts";
 import type { LineRange } from "./outline.ts";
 
@@ -23,9 +24,9 @@ const SMOOTH_WEIGHT = 0.6;
 const UNITS_PER_BRANCH = 64;
 
 /** What each scale of the Ricker transform costs to encode. */
-export function rickerBands({ transform, lines }: Analysis, lossyBits: number): RickerBand[] {
+export function rickerBands(transform: Transform, lossyBits: number): RickerBand[] {
   return SCALES.map((scale) => {
-    const band = quantise(transform.coefficients(scale, 0, lines.length - 1), QUANTISATION);
+    const band = quantise(transform.coefficients(scale, 0, transform.signal.length - 1), QUANTISATION);
     return { scale, ...bitCost(band, lossyBits) };
   });
 }

@@ -1,13 +1,15 @@
 // Questions about a file's declarations, which are ordered by their start, a parent before its members.
 import type { Declaration, DeclarationKind, Facts } from "../syntax/facts.ts";
+import { shorten } from "./text.ts";
 
 /** First and last line, inclusive. */
 export type LineRange = readonly [first: number, last: number];
 
-const FUNCTION_KINDS: ReadonlySet<DeclarationKind> = new Set(["function", "method", "constructor", "macro"]);
+const MAX_LABEL_LENGTH = 120;
+const FUNCTION_KINDS: ReadonlySet<string> = new Set<DeclarationKind>(["function", "method", "constructor", "macro"]);
 const VALUE_KINDS: ReadonlySet<DeclarationKind> = new Set(["constant", "variable"]);
 
-export function isFunction({ kind }: Declaration): boolean {
+export function isFunction({ kind }: { readonly kind: string }): boolean {
   return FUNCTION_KINDS.has(kind);
 }
 
@@ -17,6 +19,18 @@ export function isValue({ kind }: Declaration): boolean {
 
 export function lengthOf({ startLine, endLine }: Declaration): number {
   return endLine - startLine + 1;
+}
+
+export function rangeOf({ startLine, endLine }: Declaration): LineRange {
+  return [startLine, endLine];
+}
+
+export function isWithin(line: number, [first, last]: LineRange): boolean {
+  return line >= first && line <= last;
+}
+
+export function labelOf({ label }: Pick<Declaration, "label">): string {
+  return shorten(label, MAX_LABEL_LENGTH);
 }
 
 /** The index of the first declaration that starts after `line`. */
@@ -54,7 +68,7 @@ export function overlapping(facts: Facts, [first, last]: LineRange): Declaration
 /** The declarations whose names lie within a range, in line order. */
 export function declaredIn(facts: Facts, range: LineRange): Declaration[] {
   return overlapping(facts, range)
-    .filter(({ line }) => line >= range[0] && line <= range[1])
+    .filter(({ line }) => isWithin(line, range))
     .sort((a, b) => a.line - b.line);
 }
 

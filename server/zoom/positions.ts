@@ -1,9 +1,8 @@
 import type { Declaration } from "../syntax/facts.ts";
 import { findPeaks, type Peak } from "../wavelet/peaks.ts";
-import { type Analysis, oncePerAnalysis } from "./analysis.ts";
-import { declaredIn, enclosing, type LineRange } from "./outline.ts";
+import { type Analysis, oncePerAnalysis, type Remembered } from "./analysis.ts";
+import { declaredIn, enclosing, type LineRange, labelOf } from "./outline.ts";
 import { declarationWeight } from "./signal.ts";
-import { shorten } from "./text.ts";
 
 export interface Position extends Peak {
   readonly label: string;
@@ -11,12 +10,11 @@ export interface Position extends Peak {
 
 export const DEFAULT_MIN_COEFFICIENT = 0.3;
 const MOST_GAIN_FROM_REGION = 1.25;
-const MAX_LABEL_LENGTH = 120;
 /** At this many lines from the cursor, a position counts half. */
 const HALF_WEIGHT_DISTANCE = 40;
 
 /** Every peak of the file, strongest first. */
-export const allPeaks: (analysis: Analysis) => readonly Peak[] = oncePerAnalysis(({ transform, lines }) =>
+export const allPeaks: Remembered<readonly Peak[]> = oncePerAnalysis(({ transform, lines }): readonly Peak[] =>
   findPeaks(transform, 0, lines.length - 1),
 );
 
@@ -70,10 +68,6 @@ export function positionsNear(analysis: Analysis, line: number, limit: number): 
   return [...own, ...others.map((peak) => labelled(analysis, peak))].sort((a, b) => distance(a) - distance(b));
 }
 
-export function labelOf({ label }: Declaration): string {
-  return shorten(label, MAX_LABEL_LENGTH);
-}
-
 function positionOf(analysis: Analysis, declaration: Declaration): Position {
   const alone = { position: declaration.line, coefficient: strengthOf(analysis, declaration), scale: 1 };
   return { ...(peakOf(analysis, declaration) ?? alone), label: labelOf(declaration) };
@@ -81,9 +75,9 @@ function positionOf(analysis: Analysis, declaration: Declaration): Position {
 
 function labelled({ facts, lines }: Analysis, peak: Peak): Position {
   const declared = declaredIn(facts, [peak.position, peak.position]);
-  const label =
+  const weightiest =
     declared.length > 0
-      ? declared.reduce((best, next) => (declarationWeight(next) > declarationWeight(best) ? next : best)).label
-      : lines[peak.position]!.trim();
-  return { ...peak, label: shorten(label, MAX_LABEL_LENGTH) };
+      ? declared.reduce((best, next) => (declarationWeight(next) > declarationWeight(best) ? next : best))
+      : { label: lines[peak.position]!.trim() };
+  return { ...peak, label: labelOf(weightiest) };
 }

@@ -1,6 +1,6 @@
 // The coarse view: a file cut at its large-scale peaks, and what each part holds.
 import type { Declaration } from "../syntax/facts.ts";
-import { findPeaks } from "../wavelet/peaks.ts";
+import { findPeaks, type Peak } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
 import { declaredIn, isFunction, isValue, type LineRange, nest, type OutlineNode, overlapping } from "./outline.ts";
 import { keepBest, shorten } from "./text.ts";
@@ -17,10 +17,26 @@ const MAX_NAME_LENGTH = 100;
 export function sections(analysis: Analysis, range?: LineRange, scales = COARSE_SCALES): LineRange[] {
   const [first, last] = range ?? [0, analysis.lines.length - 1];
   if (last < first) return [];
-  const cuts = findPeaks(analysis.transform, first, last, scales)
-    .map(({ position }) => declaredIn(analysis.facts, [position, position])[0]?.startLine ?? position)
-    .filter((line) => line > first);
-  const starts = [first, ...new Set(cuts.sort((a, b) => a - b))];
+  // A wavelet cannot tell apart two peaks within its own width, so the weaker makes no cut.
+  const width = 2 * scales[0]!;
+  const isTaken = new Uint8Array(last - first + 1);
+  const starts: number[] = [];
+  for (const peak of findPeaks(analysis.transform, first, last, scales)) {
+    const offset = peak.position - first;
+    if (isTaken[offset]) continue;
+    isTaken.fill(1, Math.max(0, offset - width + 1), offset + width);
+    starts.push(sectionStart(analysis, peak));
+  }
+  return cutAt([first, last], starts);
+}
+
+/** A section starts above the decorators of its peak's declaration. */
+export function sectionStart({ facts }: Analysis, { position }: Peak): number {
+  return declaredIn(facts, [position, position])[0]?.startLine ?? position;
+}
+
+export function cutAt([first, last]: LineRange, lines: readonly number[]): LineRange[] {
+  const starts = [first, ...new Set(lines.filter((line) => line > first).sort((a, b) => a - b))];
   return starts.map((start, index) => [start, (starts[index + 1] ?? last + 1) - 1]);
 }
 
@@ -37,10 +53,15 @@ export function describeSection({ facts }: Analysis, section: LineRange, maxName
   });
 }
 
-/** What a namespace holds is top-level too. The namespace itself is named where it starts. */
+/** What a namespace holds is top-level too, as is a class that modules only wrap. These are named where they start. */
 function seenThrough(node: OutlineNode, section: LineRange): OutlineNode[] {
   const { declaration, members } = node;
-  if (declaration.kind !== "namespace" || declaration.depth >= MAX_WRAPPERS) return [node];
+  const onlyWraps =
+    declaration.kind === "module" &&
+    declaration.line < section[0] &&
+    members.length === 1 &&
+    members[0]!.members.length > 0;
+  if ((declaration.kind !== "namespace" && !onlyWraps) || declaration.depth >= MAX_WRAPPERS) return [node];
   const own = declaration.line >= section[0] ? [{ declaration, members: [] }] : [];
   return [...own, ...members.flatMap((member) => seenThrough(member, section))];
 }
@@ -71,7 +92,7 @@ function listLongest(
   const length = ({ declaration }: OutlineNode): number => linesWithin(declaration, section);
   const shown = nodes.length <= count ? nodes : keepBest(nodes, length, () => 1, count);
   const rest = shown.length < nodes.length ? [`+${nodes.length - shown.length}`] : [];
-  return [...shown.map(show), ...rest].join(", ");
+  return [...new Set(shown.map(show)), ...rest].join(", ");
 }
 
 function linesWithin({ startLine, endLine }: Declaration, [first, last]: LineRange): number {

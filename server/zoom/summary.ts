@@ -2,10 +2,9 @@ import { LineFlag } from "../syntax/facts.ts";
 import { nearestScale, SCALES } from "../wavelet/ricker.ts";
 import type { Analysis } from "./analysis.ts";
 import { sectionRow, signatureRow } from "./bands.ts";
-import { type LineRange, overlapping } from "./outline.ts";
-import { labelOf } from "./positions.ts";
+import { type LineRange, labelOf, overlapping } from "./outline.ts";
 import { sections } from "./sections.ts";
-import { indentFor, showLine } from "./text.ts";
+import { indentFor, showLine, sizeOf } from "./text.ts";
 
 interface Row {
   readonly line: number;
@@ -27,6 +26,8 @@ const VIEWS: Readonly<Record<number, View>> = {
 
 const FINEST_WITHOUT_SOURCE = 4;
 const LONG_RANGE = 2000;
+/** About what one reply can cover at the coarsest scale. More would be work for rows that are then cut. */
+const MOST_LINES = 100_000;
 const CONTINUATION_ROOM = 100;
 
 /** The scale that suits a range of so many lines. */
@@ -39,31 +40,34 @@ export function scaleForLength(lineCount: number): number {
 /** Rows in line order for a range within the file, never longer than those of a finer scale. */
 export function summaryAtScale(
   analysis: Analysis,
-  range: LineRange,
+  [first, last]: LineRange,
   requestedScale: number,
   maxChars: number = Infinity,
 ): string {
-  const scale = nearestScale(requestedScale);
-  // A long range's source is never the shorter, and would be slow to try.
-  const finest = range[1] - range[0] < LONG_RANGE ? 1 : Math.min(scale, FINEST_WITHOUT_SOURCE);
-  const rows = SCALES.filter((finer) => finer >= finest && finer <= scale)
-    .map((finer) => VIEWS[finer]!(analysis, range))
-    .reduce((finer, coarser) => (coarser.length > 0 && sizeOf(coarser) <= sizeOf(finer) ? coarser : finer))
-    .sort((a, b) => a.line - b.line);
-  if (rows.length === 0) return sectionRow(analysis, range, 0);
-  if (sizeOf(rows) <= maxChars) return rows.map(({ text }) => text).join("\n");
+  const range: LineRange = [first, Math.min(last, first + MOST_LINES - 1)];
+  const rows = shortestRows(analysis, range, nearestScale(requestedScale));
+  const texts = rows.map(({ text }) => text);
+  if (range[1] === last && sizeOf(texts) <= maxChars) return texts.join("\n");
 
   let left = maxChars - CONTINUATION_ROOM;
-  const count = rows.findIndex(({ text }) => {
+  const count = texts.findIndex((text) => {
     left -= text.length + 1;
     return left < 0;
   });
-  const continuation = `… truncated: continue with start=${rows[count]!.line}, or use a larger scale.`;
-  return [...rows.slice(0, count).map(({ text }) => text), continuation].join("\n");
+  const [shown, next] = count < 0 ? [texts, range[1] + 1] : [texts.slice(0, count), rows[count]!.line];
+  return [...shown, `… truncated: continue with start=${next}, or use a larger scale.`].join("\n");
 }
 
-function sizeOf(rows: readonly Row[]): number {
-  return rows.reduce((sum, { text }) => sum + text.length + 1, 0);
+function shortestRows(analysis: Analysis, range: LineRange, scale: number): Row[] {
+  // A long range's source is never the shorter, and would be slow to try.
+  const finest = range[1] - range[0] < LONG_RANGE ? 1 : Math.min(scale, FINEST_WITHOUT_SOURCE);
+  const size = (rows: readonly Row[]): number => sizeOf(rows.map(({ text }) => text));
+  const rows = SCALES.filter((finer) => finer >= finest && finer <= scale)
+    .map((finer) => VIEWS[finer]!(analysis, range))
+    .reduce((finer, coarser) => (coarser.length > 0 && size(coarser) <= size(finer) ? coarser : finer));
+  return rows.length > 0
+    ? rows.sort((a, b) => a.line - b.line)
+    : [{ line: range[0], text: sectionRow(analysis, range, 0) }];
 }
 
 function sourceRows({ lines }: Analysis, [first, last]: LineRange, wanted: (line: number) => boolean): Row[] {

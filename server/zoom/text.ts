@@ -1,4 +1,5 @@
 export const MAX_LINE_LENGTH = 500;
+export const CHARACTERS_PER_TOKEN = 4;
 
 /** `text` within `limit` characters, ending in an ellipsis if it was cut. */
 export function shorten(text: string, limit: number): string {
@@ -22,6 +23,15 @@ const MAX_INDENT_DEPTH = 8;
 /** Two spaces for each enclosing declaration. */
 export function indentFor(depth: number): string {
   return "  ".repeat(Math.min(depth, MAX_INDENT_DEPTH));
+}
+
+/** The characters that rows take, each with its line break. */
+export function sizeOf(rows: readonly string[]): number {
+  return rows.reduce((sum, row) => sum + row.length + 1, 0);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The characters that a row takes inside a JSON string, with its line break. */

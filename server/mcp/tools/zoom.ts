@@ -4,16 +4,16 @@ import type { Agent } from "../../workspace/agent.ts";
 import type { Cursor } from "../../workspace/agent-cursors.ts";
 import { directoryPositions } from "../../workspace/scan/directory-answers.ts";
 import { versionsOf } from "../../workspace/zoom/versions.ts";
+import { entropyBands, preparePeaks } from "../../workspace/zoom/whole-file.ts";
 import { zoom } from "../../workspace/zoom/zoom.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { cursorContext, waveletContext } from "../../zoom/context.ts";
 import { diffDeclarations } from "../../zoom/declaration-diff.ts";
-import { rickerBands } from "../../zoom/heatmap.ts";
 import { changesWithin, diffPeaks } from "../../zoom/peak-diff.ts";
 import { importantPositions, positionsNear } from "../../zoom/positions.ts";
 import { clampRange, coefficientsIn, heatmapIn, outsideFile } from "../../zoom/ranges.ts";
 import { scaleForLength, summaryAtScale } from "../../zoom/summary.ts";
-import { CHARACTERS_PER_TOKEN } from "../../zoom/view/file-view.ts";
+import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
 import { defineTool, type Tool } from "../tool.ts";
 
 export const zoomTools: Tool[] = [
@@ -57,10 +57,10 @@ export const zoomTools: Tool[] = [
           onProgress: progress,
         });
       }
-      return aboutFile(agent, file, (analysis) => ({
-        positions: importantPositions(analysis, minCoefficient, limit),
-        truncated: false,
-      }));
+      return aboutFile(agent, file, async (analysis) => {
+        await preparePeaks(agent.live.pool, analysis);
+        return { positions: importantPositions(analysis, minCoefficient, limit), truncated: false };
+      });
     },
   }),
   defineTool({
@@ -98,6 +98,7 @@ export const zoomTools: Tool[] = [
     effect: "read",
     async run({ file, baseRef, targetRef, ...options }, { agent, signal }) {
       const { before, after, document } = await versionsOf(agent, file, baseRef, targetRef, signal);
+      await Promise.all([before, after].map((version) => preparePeaks(agent.live.pool, version)));
       const declarations = diffDeclarations(before, after);
       const { changes, summary } = diffPeaks(before, after, options);
       const shown = changesWithin(changes, replyLimit(agent) - ENVELOPE_SIZE - JSON.stringify(declarations).length);
@@ -143,6 +144,7 @@ export const zoomTools: Tool[] = [
     async run({ file, limit }, { agent }) {
       const { path, line } = agent.cursor(file);
       const analysis = await agent.live.read(path).analyse();
+      await preparePeaks(agent.live.pool, analysis);
       return positionsNear(analysis, Math.min(line, analysis.lines.length - 1), limit);
     },
   }),
@@ -153,8 +155,8 @@ export const zoomTools: Tool[] = [
     input: inputs.entropyBandsInput,
     effect: "read",
     run: ({ file, lossy_bits }, { agent }) =>
-      aboutFile(agent, file, (analysis) => {
-        const bands = rickerBands(analysis, lossy_bits);
+      aboutFile(agent, file, async (analysis) => {
+        const bands = await entropyBands(agent.live.pool, analysis, lossy_bits);
         const totalBitCost = bands.reduce((sum, { bitCost }) => sum + bitCost, 0);
         return { bands, totalBitCost, meanBitCost: totalBitCost / bands.length };
       }),
@@ -184,12 +186,12 @@ function replyLimit(agent: Agent): number {
 async function aboutFile(
   agent: Agent,
   file: string,
-  answer: (analysis: Analysis, room: number) => object,
+  answer: (analysis: Analysis, room: number) => object | Promise<object>,
 ): Promise<object> {
   const snapshot = agent.read(file);
   const analysis = await snapshot.analyse();
   const room = replyLimit(agent) - ENVELOPE_SIZE - snapshot.path.length;
-  return { ...answer(analysis, room), document: snapshot.document, note: analysis.facts.note };
+  return { ...(await answer(analysis, room)), document: snapshot.document, note: analysis.facts.note };
 }
 
 function contextAtCursor(agent: Agent, { path, line, column, source, ageMs }: Cursor): Promise<object> {

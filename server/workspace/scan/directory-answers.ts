@@ -1,7 +1,7 @@
 import { workspaceAround } from "../../../protocol/workspace.ts";
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
-import { CHARACTERS_PER_TOKEN } from "../../zoom/view/file-view.ts";
+import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
 import { belongsTo, relativePath } from "../paths.ts";

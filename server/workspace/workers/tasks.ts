@@ -1,10 +1,11 @@
 import { matchLines } from "../graph/answers/match-lines.ts";
 import { readFiles } from "../graph/reading.ts";
 import { findLocalCalls } from "../zoom/local-calls.ts";
+import { transformTasks } from "../zoom/whole-file.ts";
 import { fileTasks } from "./file-tasks.ts";
 
 /** Everything that a worker can be asked to do. Inputs and results must survive structured cloning. */
-export const tasks = { readFiles, matchLines, findLocalCalls, ...fileTasks };
+export const tasks = { readFiles, matchLines, findLocalCalls, ...fileTasks, ...transformTasks };
 
 export type TaskName = keyof typeof tasks;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];

@@ -2,6 +2,7 @@
 import { diffArrays } from "diff";
 import type { Lines } from "../../../protocol/lines.ts";
 import type { LineRange } from "../../zoom/outline.ts";
+import { counted } from "../../zoom/text.ts";
 import { showRange } from "../../zoom/view/rows.ts";
 import type { Cursor } from "../agent-cursors.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -13,11 +14,12 @@ const MAX_EDIT_LENGTH = 400;
 
 export function headingOf(
   { path, lines, document, savedLines }: Snapshot,
+  isWhole: boolean,
   cursor: Cursor | undefined,
   notes: readonly (string | undefined)[],
 ): string {
   const parts = [
-    `${path} (${lines.length} ${lines.length === 1 ? "line" : "lines"})`,
+    isWhole ? `${path} (${counted(lines.length, "line")})` : path,
     savedLines && `unsaved${describeChanges(savedLines, lines)}: change it with edit_buffer`,
     document.conflict && "conflict: the disk changed too",
     document.synced === false && "not synced: the editor did not answer",

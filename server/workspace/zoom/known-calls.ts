@@ -2,7 +2,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Lines } from "../../../protocol/lines.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import type { LocalCall } from "../../zoom/view/surroundings.ts";
+import type { LocalCall } from "../../zoom/view/calls.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import { findLocalCalls } from "./local-calls.ts";
 

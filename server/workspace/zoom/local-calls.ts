@@ -3,9 +3,8 @@ import { basename } from "node:path";
 import type { Lines } from "../../../protocol/lines.ts";
 import { Graph } from "../../graph/graph.ts";
 import { summariseFile } from "../../graph/summarise.ts";
-import type { LocalCall } from "../../zoom/view/surroundings.ts";
-
-const CALLABLE: ReadonlySet<string> = new Set(["function", "method", "constructor", "macro"]);
+import { isFunction } from "../../zoom/outline.ts";
+import type { LocalCall } from "../../zoom/view/calls.ts";
 
 /** Calls, and mentions of a function that is handed on as a value. Only those that the graph can prove. */
 export async function findLocalCalls({ path, lines }: { path: string; lines: Lines }): Promise<LocalCall[]> {
@@ -14,7 +13,7 @@ export async function findLocalCalls({ path, lines }: { path: string; lines: Lin
   graph.setFile(name, await summariseFile(name, lines));
   return graph.edgesIn(name).flatMap(({ kind, to, line }) => {
     const target = to === null ? undefined : graph.symbol(to);
-    const isUse = target && (kind === "calls" || (kind === "references" && CALLABLE.has(target.kind)));
+    const isUse = target && (kind === "calls" || (kind === "references" && isFunction(target)));
     return isUse ? [{ line: line - 1, target: target.line - 1 }] : [];
   });
 }

@@ -9,7 +9,7 @@ import { belongsTo, isInside, relativePath } from "../paths.ts";
 import type { ScanOptions } from "../scan/sources.ts";
 
 /** A file, and what names the declaration within it. `line` is 1-based. */
-export interface Location {
+interface Location {
   path: string;
   symbol: string;
   line?: number;
@@ -42,7 +42,8 @@ export async function locateSymbol(
       qualifiedName: candidate.id.slice(candidate.file.length + 1).replace(/~\d+/g, ""),
     }));
   const matches = preferring(
-    preferring(found.filter(nameTest(symbol)), ({ kind }) => kind !== "impl" && kind !== "constructor"),
+    found.filter(nameTest(symbol)),
+    ({ kind }) => kind !== "impl" && kind !== "constructor",
     ({ nodeKind }) => nodeKind === "source",
   );
   const files = new Set(matches.map(pathOf));

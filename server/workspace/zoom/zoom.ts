@@ -4,8 +4,9 @@ import { tryStat } from "../../../protocol/files.ts";
 import { DEFAULT_BUDGET } from "../../../protocol/tools/zoom.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import { shorten } from "../../zoom/text.ts";
-import { CHARACTERS_PER_TOKEN, viewFile } from "../../zoom/view/file-view.ts";
+import { isFunction } from "../../zoom/outline.ts";
+import { CHARACTERS_PER_TOKEN, shorten } from "../../zoom/text.ts";
+import { viewFile } from "../../zoom/view/file-view.ts";
 import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
@@ -15,8 +16,9 @@ import type { ScanOptions } from "../scan/sources.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
 import { callsIn } from "./known-calls.ts";
 import { locateSymbol } from "./locate.ts";
+import { preparePeaks } from "./whole-file.ts";
 
-export interface ZoomRequest {
+interface ZoomRequest {
   path?: string | undefined;
   /** 1-based. */
   line?: number | undefined;
@@ -71,10 +73,12 @@ async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor
   const snapshot = agent.live.read(path);
   const analysis = await snapshot.analyse();
   const focus = focusOf(analysis, path, request, cursor);
+  const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));
+  if (showsOutline) await preparePeaks(agent.live.pool, analysis);
   const calls = focus ? await callsIn(agent.live.pool, path, analysis) : [];
   const notes = [analysis.facts.note, calls ? undefined : "calls and callers not ready yet"];
   return viewFile(analysis, {
-    heading: headingOf(snapshot, cursor, notes),
+    heading: headingOf(snapshot, !focus, cursor, notes),
     budget: request.budget,
     focus,
     calls: calls ?? [],

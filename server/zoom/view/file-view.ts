@@ -2,14 +2,15 @@
 import { LineFlag } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, type LineRange, overlapping } from "../outline.ts";
-import { MAX_LINE_LENGTH, shorten } from "../text.ts";
+import { CHARACTERS_PER_TOKEN, MAX_LINE_LENGTH, shorten, sizeOf } from "../text.ts";
+import type { LocalCall } from "./calls.ts";
 import type { Focus } from "./focus.ts";
 import { foldedSource } from "./folded-source.ts";
 import { outlineRows } from "./outline-rows.ts";
-import { showRange, sizeOf, sourceRow } from "./rows.ts";
-import { type LocalCall, surroundings } from "./surroundings.ts";
+import { showRange, sourceRow } from "./rows.ts";
+import { surroundings } from "./surroundings.ts";
 
-export interface FileView {
+interface FileView {
   /** The first line. */
   readonly heading: string;
   /** In tokens. */
@@ -21,11 +22,8 @@ export interface FileView {
   readonly isWide?: boolean;
 }
 
-export const CHARACTERS_PER_TOKEN = 4;
-
 /** The heading and surroundings may add this share to the source, which keeps a zoom about as cheap as grep and a read. */
-const SURROUNDINGS_SHARE = 0.3;
-const LEAST_SURROUNDINGS = 130;
+const SURROUNDINGS_SHARE = 0.25;
 const LEAST_WIDE_SURROUNDINGS = 800;
 /** What the surroundings keep of the room when the source would fill it. */
 const RESERVED_SHARE = 0.12;
@@ -58,9 +56,9 @@ function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: numbe
     room,
     Math.floor(room * (1 - RESERVED_SHARE)),
   );
-  const least = view.isWide ? LEAST_WIDE_SURROUNDINGS : LEAST_SURROUNDINGS;
-  const wanted = Math.max(least, sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length);
-  const { above, below } = surroundings(analysis, focus, view.calls ?? [], Math.min(wanted, room - sizeOf(source)));
+  const share = sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length;
+  const wanted = view.isWide ? Math.max(share, LEAST_WIDE_SURROUNDINGS) : share;
+  const { above, below } = surroundings(analysis, focus, view.calls ?? [], { most: room - sizeOf(source), wanted });
   return [...above, ...source, ...below];
 }
 

@@ -1,7 +1,6 @@
 // What `zoom` shows for a line or a selection.
 import { type Declaration, type Facts, LineFlag } from "../../syntax/facts.ts";
-import { enclosing, isFunction, type LineRange, lengthOf, overlapping, rangeAround } from "../outline.ts";
-import { rangeOf } from "./rows.ts";
+import { enclosing, isFunction, type LineRange, lengthOf, overlapping, rangeAround, rangeOf } from "../outline.ts";
 
 export interface Focus {
   /** The lines to show. */

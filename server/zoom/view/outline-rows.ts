@@ -1,10 +1,10 @@
 import type { Declaration } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import { entropyOf, levelOf } from "../entropy.ts";
-import { isFunction, nest, type OutlineNode } from "../outline.ts";
-import { labelOf, strengthOf } from "../positions.ts";
-import { indentFor } from "../text.ts";
-import { mostThatFit, rangeOf, showRange, sizeOf } from "./rows.ts";
+import { isFunction, labelOf, nest, type OutlineNode, rangeOf } from "../outline.ts";
+import { strengthOf } from "../positions.ts";
+import { indentFor, sizeOf } from "../text.ts";
+import { mostThatFit, showRange } from "./rows.ts";
 
 const SHORTEST_ROW = "1 f\n".length;
 /** What is declared inside a function matters less to a reader than the function's neighbours. */

@@ -1,23 +1,13 @@
 // What the rows of `zoom` have in common. Lines are 0-based in the code and 1-based in the text.
-import type { Declaration } from "../../syntax/facts.ts";
 import type { LineRange } from "../outline.ts";
-import { showLine } from "../text.ts";
+import { showLine, sizeOf } from "../text.ts";
 
 export function showRange([first, last]: LineRange): string {
   return first === last ? `${first + 1}` : `${first + 1}-${last + 1}`;
 }
 
-export function rangeOf({ startLine, endLine }: Declaration): LineRange {
-  return [startLine, endLine];
-}
-
 export function sourceRow(lines: readonly string[], line: number, maxLength?: number): string {
   return `${line + 1}\t${showLine(lines[line]!, maxLength)}`;
-}
-
-/** The characters that rows take, each with its line break. */
-export function sizeOf(rows: readonly string[]): number {
-  return rows.reduce((sum, row) => sum + row.length + 1, 0);
 }
 
 /** The rows for the largest count up to `most` that fit in `room`; those for 0 if none does. */

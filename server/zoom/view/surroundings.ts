@@ -1,134 +1,162 @@
 // What `zoom` says around a focus. It grows by steps, the most useful first, until its room is used.
 import type { Declaration } from "../../syntax/facts.ts";
-import { type Analysis, oncePerAnalysis } from "../analysis.ts";
-import { enclosing, type LineRange, ownName } from "../outline.ts";
-import { labelOf } from "../positions.ts";
-import { describeSection, sections } from "../sections.ts";
-import { shorten } from "../text.ts";
+import type { Analysis } from "../analysis.ts";
+import { enclosing, isWithin, type LineRange, labelOf, ownName, rangeOf } from "../outline.ts";
+import { shorten, sizeOf } from "../text.ts";
+import { type Caller, calleesOf, callersOf, type LocalCall } from "./calls.ts";
+import { elsewhereRows } from "./elsewhere.ts";
 import { commentStart, type Focus } from "./focus.ts";
-import { rangeOf, showRange, sizeOf, sourceRow } from "./rows.ts";
+import { showRange, sourceRow } from "./rows.ts";
 
-/** A use, on `line`, of the declaration whose name is on `target`. */
-export interface LocalCall {
-  readonly line: number;
-  readonly target: number;
-}
-
-export interface Surroundings {
+interface Surroundings {
   readonly above: string[];
   readonly below: string[];
 }
 
-/** A declaration in a row. `suffix` follows its name or signature. */
-interface Mention {
-  readonly declaration: Declaration;
-  readonly suffix?: string;
+/** In characters. */
+interface Room {
+  /** What is left of the budget. */
+  readonly most: number;
+  /** What is worth spending on more than the names of the nearest things. */
+  readonly wanted: number;
 }
 
 /** How much of each part is shown. */
-interface Detail {
-  parents: number;
-  namesakes: number;
-  callees: number;
-  callers: number;
-  neighbours: number;
-  callSignatures: number;
-  otherSignatures: number;
-  comment: number;
-  sections: number;
-}
+const NOTHING = {
+  parents: 0,
+  namesakes: 0,
+  callees: 0,
+  callers: 0,
+  neighbours: 0,
+  callSignatures: 0,
+  otherSignatures: 0,
+  comment: 0,
+  sections: 0,
+};
+type Detail = Readonly<typeof NOTHING>;
+type Step = readonly [part: keyof Detail, amount: number];
 
-const STEPS: readonly (readonly [keyof Detail, number])[] = [
+const ESSENTIAL_STEPS: readonly Step[] = [
   ["parents", 1],
   ["namesakes", 4],
   ["callers", 1],
-  ["callees", 2],
-  ["callers", 3],
-  ["callees", 5],
+  ["callees", 1],
+  ["callers", 2],
+  ["callees", 3],
   ["neighbours", 1],
+];
+const FURTHER_STEPS: readonly Step[] = [
+  ["callers", 4],
+  ["callees", 6],
   ["parents", 4],
   ["comment", 1],
   ["namesakes", 12],
-  ["callers", 12],
+  ["callers", 8],
   ["callees", 12],
+  ["callers", 16],
   ["comment", 3],
+  ["callers", 30],
   ["callSignatures", 1],
   ["otherSignatures", 1],
+  ["sections", 2],
   ["comment", 12],
-  ["sections", 3],
-  ["comment", 60],
   ["callees", 30],
-  ["callers", 30],
+  ["comment", 60],
   ["neighbours", 2],
-  ["sections", 6],
+  ["sections", 5],
   ["neighbours", 3],
 ];
 const MAX_SITES = 4;
-const NAMES_PER_SECTION = 3;
 const MAX_NAME_LENGTH = 80;
 
-export function surroundings(
-  analysis: Analysis,
-  focus: Focus,
-  calls: readonly LocalCall[],
-  room: number,
-): Surroundings {
-  const render = renderer(analysis, focus, calls);
-  let detail: Detail = {
-    parents: 0,
-    namesakes: 0,
-    callees: 0,
-    callers: 0,
-    neighbours: 0,
-    callSignatures: 0,
-    otherSignatures: 0,
-    comment: 0,
-    sections: 0,
+/** `room.wanted` grows by the lines that a search for the focus's name would have printed, as the rows stand in for those. */
+export function surroundings(analysis: Analysis, focus: Focus, calls: readonly LocalCall[], room: Room): Surroundings {
+  const { facts, lines } = analysis;
+  const callers = callersOf(facts, focus, calls);
+  const searchHits = focus.declaration ? [focus.declaration.line, ...callers.flatMap((caller) => caller.lines)] : [];
+  const wanted = room.wanted + sizeOf(searchHits.map((line) => sourceRow(lines, line)));
+  const render = renderer(analysis, focus, calleesOf(facts, focus, calls), callers);
+
+  let detail: Detail = NOTHING;
+  const grow = (steps: readonly Step[], limit: number): void => {
+    for (const [part, amount] of steps) {
+      const richer = { ...detail, [part]: amount };
+      const { above, below } = render(richer);
+      if (sizeOf(above) + sizeOf(below) <= limit) detail = richer;
+    }
   };
-  for (const [part, amount] of STEPS) {
-    const richer = { ...detail, [part]: amount };
-    const { above, below } = render(richer);
-    if (sizeOf(above) + sizeOf(below) <= room) detail = richer;
-  }
+  grow(ESSENTIAL_STEPS, room.most);
+  grow(FURTHER_STEPS, Math.min(wanted, room.most));
   return render(detail);
 }
 
-function renderer(analysis: Analysis, focus: Focus, calls: readonly LocalCall[]): (detail: Detail) => Surroundings {
-  const { facts, lines } = analysis;
+function renderer(
+  analysis: Analysis,
+  focus: Focus,
+  callees: readonly Declaration[],
+  callers: readonly Caller[],
+): (detail: Detail) => Surroundings {
   const [first, last] = focus.range;
-  const parents = enclosing(facts, first).filter(
+  const parents = enclosing(analysis.facts, first).filter(
     (parent) => parent.endLine >= last && parent.depth < (focus.declaration?.depth ?? Infinity),
   );
-  const callees = calleesOf(analysis, focus.range, calls);
-  const callers = callersOf(analysis, focus, calls);
   const [before, after] = siblingsOf(analysis, focus.range, parents.at(-1));
   const comment = focus.declaration ? commentLines(analysis, first) : [];
+  const elsewhere: string[][] = [];
 
   return (detail: Detail): Surroundings => {
-    const others = (title: string, declarations: readonly Declaration[], count: number = Infinity): string[] =>
-      mentionRow(
-        title,
-        declarations.map((declaration) => ({ declaration })),
-        count,
-        detail.otherSignatures > 0,
-      );
-    const lastOf = (list: readonly Declaration[], count: number): Declaration[] =>
-      count > 0 ? list.slice(-count) : [];
+    const kin = mention(detail.otherSignatures, labelOf);
+    const neighbour = mention(detail.otherSignatures, briefName);
+    const call = mention(detail.callSignatures, briefName);
+    const listed = new Set([
+      ...callees.slice(0, detail.callees),
+      ...callers.slice(0, detail.callers).map(({ declaration }) => declaration),
+    ]);
+    const unlisted = (list: readonly Declaration[]): Declaration[] => list.filter((other) => !listed.has(other));
+    elsewhere[detail.sections] ??= elsewhereRows(analysis, focus.range, detail.sections);
     return {
       above: [
-        ...others("in", lastOf(parents, detail.parents)),
-        ...commentRows(lines, comment.slice(0, detail.comment), first),
+        ...listRow("in", lastOf(parents, detail.parents), kin),
+        ...commentRows(analysis.lines, comment.slice(0, detail.comment), first),
       ],
       below: [
-        ...others("see also", focus.namesakes ?? [], detail.namesakes),
-        ...mentionRow("calls", callees, detail.callees, detail.callSignatures > 0),
-        ...mentionRow("called by", callers, detail.callers, detail.callSignatures > 0),
-        ...others("above", lastOf(before, detail.neighbours)),
-        ...others("below", after.slice(0, detail.neighbours)),
-        ...sectionRows(analysis, focus.range, detail.sections),
+        ...listRow("see also", focus.namesakes ?? [], kin, detail.namesakes),
+        ...listRow("calls", callees, call, detail.callees),
+        ...listRow("called by", callers, (caller) => describeCaller(caller, call), detail.callers),
+        ...listRow("above", unlisted(lastOf(before, detail.neighbours)), neighbour),
+        ...listRow("below", unlisted(after.slice(0, detail.neighbours)), neighbour),
+        ...elsewhere[detail.sections]!,
       ],
     };
   };
+}
+
+type Mention = (declaration: Declaration) => string;
+
+function mention(signatures: number, brief: Mention): Mention {
+  return (declaration: Declaration): string =>
+    `${showRange(rangeOf(declaration))} ${signatures > 0 ? declaration.signature : brief(declaration)}`;
+}
+
+function briefName(declaration: Declaration): string {
+  return shorten(ownName(declaration), MAX_NAME_LENGTH);
+}
+
+function describeCaller({ declaration, lines }: Caller, name: Mention): string {
+  if (declaration && declaration.startLine === declaration.endLine) return name(declaration);
+  const sites = lines.slice(0, MAX_SITES).map((line) => line + 1);
+  return `${declaration ? name(declaration) : "top level"} at ${sites.join(",")}${lines.length > MAX_SITES ? ",…" : ""}`;
+}
+
+function listRow<T>(title: string, items: readonly T[], show: (item: T) => string, count: number = Infinity): string[] {
+  const shown = items.slice(0, count).map(show);
+  if (shown.length === 0) return [];
+  if (shown.length < items.length) shown.push(`+${items.length - shown.length} more`);
+  return [`${title}: ${shown.join("; ")}`];
+}
+
+function lastOf<T>(items: readonly T[], count: number): T[] {
+  return items.slice(Math.max(0, items.length - count));
 }
 
 /** The lines of the comment just above `line` that say something. */
@@ -143,54 +171,6 @@ function commentRows(lines: readonly string[], shown: readonly number[], sourceS
   return shown.length > 0 && shown.at(-1) !== sourceStart - 1 ? [...rows, "…"] : rows;
 }
 
-function mentionRow(title: string, mentions: readonly Mention[], count: number, withSignatures: boolean): string[] {
-  const shown = mentions.slice(0, count).map(({ declaration, suffix = "" }) => {
-    const brief =
-      title === "in" || title === "see also" ? labelOf(declaration) : shorten(ownName(declaration), MAX_NAME_LENGTH);
-    return `${showRange(rangeOf(declaration))} ${withSignatures ? declaration.signature : brief}${suffix}`;
-  });
-  if (shown.length === 0) return [];
-  if (shown.length < mentions.length) shown.push(`+${mentions.length - shown.length} more`);
-  return [`${title}: ${shown.join("; ")}`];
-}
-
-function isWithin(line: number, [first, last]: LineRange): boolean {
-  return line >= first && line <= last;
-}
-
-function calleesOf({ facts }: Analysis, range: LineRange, calls: readonly LocalCall[]): Mention[] {
-  const targets = new Set(
-    calls.filter(({ line, target }) => isWithin(line, range) && !isWithin(target, range)).map(({ target }) => target),
-  );
-  return [...targets].flatMap((target) => {
-    const declaration = enclosing(facts, target).findLast(({ line }) => line === target);
-    return declaration ? [{ declaration }] : [];
-  });
-}
-
-function callersOf({ facts }: Analysis, { range, declaration: callee }: Focus, calls: readonly LocalCall[]): Mention[] {
-  const sites = new Map<Declaration, Set<number>>();
-  const isFocus = (target: number): boolean =>
-    isWithin(target, range) && enclosing(facts, target).at(-1)?.name === callee?.name;
-  for (const { line, target } of calls) {
-    if (!callee || isWithin(line, range) || !isFocus(target)) continue;
-    const caller = enclosing(facts, line).at(-1) ?? topLevelAt(line, callee);
-    sites.set(caller, (sites.get(caller) ?? new Set<number>()).add(line + 1));
-  }
-  return [...sites].map(([declaration, at]) => ({
-    declaration,
-    suffix:
-      declaration.startLine === declaration.endLine
-        ? ""
-        : ` at ${[...at].slice(0, MAX_SITES).join(",")}${at.size > MAX_SITES ? ",…" : ""}`,
-  }));
-}
-
-/** Stands for a call that no declaration encloses. */
-function topLevelAt(line: number, like: Declaration): Declaration {
-  return { ...like, name: "top level", owner: undefined, signature: "top level", startLine: line, endLine: line };
-}
-
 /** The parent's members above and below a range. */
 function siblingsOf(
   { facts }: Analysis,
@@ -202,27 +182,4 @@ function siblingsOf(
     (other) => other.depth === depth && (!parent || isWithin(other.line, rangeOf(parent))),
   );
   return [siblings.filter(({ endLine }) => endLine < first), siblings.filter(({ startLine }) => startLine > last)];
-}
-
-const sectionStarts = oncePerAnalysis((analysis) => sections(analysis).map(([start]) => start));
-
-/** The rest of the file in at most `count` rows: neighbouring sections merge until they are so few. */
-function sectionRows(analysis: Analysis, [first, last]: LineRange, count: number): string[] {
-  if (count === 0) return [];
-  const lineCount = analysis.lines.length;
-  const sides: LineRange[] = [
-    [0, first - 1],
-    [last + 1, lineCount - 1],
-  ];
-  const starts = sectionStarts(analysis);
-  const shortest = (lineCount - (last - first + 1)) / (count - 1);
-  const parts = sides.flatMap(([from, to]) => {
-    const cuts = [from];
-    for (const start of starts) if (start - cuts.at(-1)! >= shortest && to - start >= shortest / 2) cuts.push(start);
-    return from > to ? [] : cuts.map((cut, index): LineRange => [cut, (cuts[index + 1] ?? to + 1) - 1]);
-  });
-  const rows = parts
-    .filter(([from, to]) => analysis.facts.declarations.some(({ line }) => line >= from && line <= to))
-    .map((part) => `  ${showRange(part)} ${describeSection(analysis, part, NAMES_PER_SECTION)}`);
-  return rows.length > 0 ? ["elsewhere:", ...rows] : [];
 }

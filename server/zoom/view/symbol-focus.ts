@@ -1,21 +1,23 @@
 // From a name that someone typed to the declaration that they mean.
 import { UserError } from "../../../protocol/errors.ts";
 import type { Declaration, Facts } from "../../syntax/facts.ts";
-import { qualifiedNames } from "../outline.ts";
+import { qualifiedNames, rangeOf } from "../outline.ts";
 import { shorten } from "../text.ts";
 import type { Focus } from "./focus.ts";
-import { rangeOf, showRange } from "./rows.ts";
+import { showRange } from "./rows.ts";
 
 interface Named {
   readonly declaration: Declaration;
+  readonly parent: Declaration | undefined;
   readonly qualifiedName: string;
   readonly index: number;
 }
 
 /** Gives how well a name resembles `query`, lower for better, or nothing if it does not. */
-export type NameMatcher = (query: string) => (name: string) => number | undefined;
+type NameMatcher = (query: string) => (name: string) => number | undefined;
 
 const MAX_CANDIDATES = 12;
+const MAX_OVERLOADS = 100;
 const MAX_SIGNATURE_LENGTH = 80;
 const MAX_PLACE_LENGTH = 300;
 
@@ -28,20 +30,19 @@ export function focusOnSymbol(facts: Facts, symbol: string, line?: number): Focu
   const byName = all.filter(nameTest(symbol));
   const found = byName.length > 0 ? byName : all.filter(({ declaration }) => declaration.label === symbol);
   if (found.length === 0) return undefined;
-  if (line !== undefined)
-    return nearestTo(
-      line,
-      found.map(({ declaration }) => declaration),
-    );
+  const declarations = found.map(({ declaration }) => declaration);
+  if (line !== undefined) return nearestTo(line, declarations);
 
   // A whole name must win over a member of that name, or there would be no way to ask for it.
   const matches = preferring(
-    preferring(found, ({ qualifiedName }) => dotted(qualifiedName) === dotted(symbol)),
+    found,
+    ({ qualifiedName }) => dotted(qualifiedName) === dotted(symbol),
     ({ declaration }) => declaration.kind !== "impl",
+    ({ parent }) => parent?.kind !== "interface" && parent?.kind !== "trait",
   );
   if (areOneThing(matches)) {
     const { declaration } = matches.at(-1)!;
-    const namesakes = found.filter((other) => !matches.includes(other)).map((other) => other.declaration);
+    const namesakes = declarations.toSpliced(found.indexOf(matches[0]!), matches.length);
     return { range: [matches[0]!.declaration.startLine, declaration.endLine], declaration, namesakes, isNamed: true };
   }
   throw new UserError(
@@ -70,9 +71,9 @@ export function nameTest(symbol: string): (named: { readonly qualifiedName: stri
   return ({ qualifiedName }) => endings.some((ending) => `.${dotted(qualifiedName)}`.endsWith(ending));
 }
 
-/** The preferred items, or all of them if none is. */
-export function preferring<T>(items: T[], isPreferred: (item: T) => boolean): T[] {
-  return items.some(isPreferred) ? items.filter(isPreferred) : items;
+/** Narrows `items` by each preference in turn, passing over one that would leave none. */
+export function preferring<T>(items: T[], ...preferences: ((item: T) => boolean)[]): T[] {
+  return preferences.reduce((left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left), items);
 }
 
 export function listCandidates(candidates: readonly { place: string; signature: string }[]): string {
@@ -93,11 +94,12 @@ function listNamed(named: readonly Named[]): string {
 }
 
 function namedIn(facts: Facts): Named[] {
-  return qualifiedNames(facts).map((qualifiedName, index) => ({
-    declaration: facts.declarations[index]!,
-    qualifiedName,
-    index,
-  }));
+  const latestByDepth: Declaration[] = [];
+  return qualifiedNames(facts).map((qualifiedName, index) => {
+    const declaration = facts.declarations[index]!;
+    latestByDepth[declaration.depth] = declaration;
+    return { declaration, parent: latestByDepth[declaration.depth - 1], qualifiedName, index };
+  });
 }
 
 function dotted(name: string): string {
@@ -117,7 +119,10 @@ function nearestTo(line: number, declarations: readonly Declaration[]): Focus {
 /** One declaration, or neighbours of one name, like overloads or a getter and its setter, which are read together. */
 function areOneThing(matches: readonly Named[]): boolean {
   const first = matches[0]!;
-  return matches.every(
-    ({ qualifiedName, index }, offset) => qualifiedName === first.qualifiedName && index === first.index + offset,
+  return (
+    matches.length <= MAX_OVERLOADS &&
+    matches.every(
+      ({ qualifiedName, index }, offset) => qualifiedName === first.qualifiedName && index === first.index + offset,
+    )
   );
 }
