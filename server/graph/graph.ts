@@ -4,13 +4,14 @@ import { type FileSummary, Sites, SymbolFlag, Symbols, Todos } from "../syntax/u
 import { hashText } from "../syntax/usage/terms.ts";
 import { edgeAt } from "./edges.ts";
 import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from "./file.ts";
-import { dependents, Incoming } from "./incoming.ts";
+import { Incoming } from "./incoming.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
 import { membersOf, overridden } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { View } from "./resolve/view.ts";
 import { Store } from "./store.ts";
+import { countUsers, type Users } from "./users.ts";
 
 const CONSTRUCTOR = /^__(?:init|new)__$/;
 
@@ -196,11 +197,9 @@ export class Graph {
     return counts;
   }
 
-  /** How many other files have an edge into this one. */
-  dependentCount(path: string): number {
-    const file = this.store.files.get(path);
+  users(): Map<string, Users> {
     this.settle();
-    return file ? dependents(file).filter((reader) => reader !== file).length : 0;
+    return countUsers(this.store.files.values());
   }
 
   /** A path may hold `#` too, so each is tried as the end of the path. */

@@ -39,7 +39,7 @@ export class Incoming {
 }
 
 /** The resolved files with an edge into this one. */
-export function dependents(file: GraphFile): GraphFile[] {
+function dependents(file: GraphFile): GraphFile[] {
   return [...(file.topic.readers ?? [])].filter((reader) => reader.links!.files.includes(file));
 }
 

@@ -40,7 +40,7 @@ describe("get_important_positions on a directory", () => {
     await editor.open("ignored.ts", functionOf("hidden", 30));
     scratch.write("b.ts", functionOf("behind", 5));
     expect(await ask()).toEqual(["a.ts function typed", "b.ts function behind", "new.ts function fresh"]);
-    expect(await agent.text("zoom", { path: "." })).toMatch(/a.ts \(11 lines, unsaved\): function typed:1/);
+    expect(await agent.text("zoom", { path: "." })).toMatch(/a.ts \(11 lines, unsaved\): typed:1/);
   });
 
   test("says when discovery stopped early", async () => {
@@ -61,17 +61,38 @@ describe("zoom on a directory", () => {
     }).agent();
     await agent.call("get_freshness");
     const rows = (await agent.text("zoom", { path: "src" })).split("\n");
-    expect(rows.slice(1, 3)).toEqual([
-      "core.ts (7 lines, used by 6): function core:1",
-      "alone.ts (32 lines): function alone:1",
-    ]);
+    expect(rows.slice(1, 3)).toEqual(["core.ts (7 lines, used by 6): core:1", "alone.ts (32 lines): alone:1"]);
+  });
+
+  test("names what other files use, what is public, and the members of a lone class", async () => {
+    const user = `import { small } from "./util";\nsmall();\n`;
+    const body = "    step();\n".repeat(40);
+    const agent = await scratchForTest({
+      "util.ts": functionOf("hidden", 90).replace("export ", "") + functionOf("large", 30) + functionOf("small", 4),
+      "Cart.java": "class Cart {\n  Cart() {}\n  private void log() {}\n  public void add() {}\n}\n",
+      "bag.rs": `pub struct Bag;\nimpl Bag {\n  fn new() {\n${body}  }\n}\nmod tests {\n  fn works() {\n${body}  }\n}\n`,
+      ...Object.fromEntries([1, 2, 3].map((index) => [`user${index}.ts`, user])),
+    }).agent();
+    await agent.call("get_freshness");
+    expect((await agent.text("zoom", { path: "." })).split("\n")).toEqual(
+      expect.arrayContaining([
+        "util.ts (130 lines, used by 3): small:125, large:93, hidden:1",
+        "Cart.java (5 lines): class Cart:1 {add, log}",
+        "bag.rs (89 lines): struct Bag:1 {new}",
+      ]),
+    );
   });
 
   test("gives a row per folder to a tree too large for its budget, and never exceeds that", async () => {
-    const agent = await scratchForTest({ ...manyFiles(300), "tests/a/x.ts": "", "tests/b/y.ts": "" }).agent();
+    const agent = await scratchForTest({
+      ...manyFiles(300),
+      "tests/a/x.ts": "",
+      "tests/b/y.ts": "",
+      "testdata/a/z.ts": "",
+    }).agent();
     const overview = await agent.text("zoom", { path: "." });
-    expect(overview).toMatch(/302 files.*\nFolders:\npkg0\/ \(25 files, \d+ lines\): f\d+, /);
-    expect(overview).toContain("tests/ (2 files, 0 lines, test)\nKey files:");
+    expect(overview).toMatch(/303 files.*\nFolders:\npkg0\/ \(25 files, \d+ lines\): f\d+, /);
+    expect(overview).toContain("testdata/ (1 file, 0 lines, test)\ntests/ (2 files, 0 lines, test)\nKey files:");
     for (const budget of [200, 333, 1000, 10_000]) {
       expect((await agent.text("zoom", { path: ".", budget })).length).toBeLessThanOrEqual(budget * 4);
     }

@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
+import { rickerBands } from "../../server/zoom/heatmap.ts";
+import { analysed } from "../support/analysed.ts";
 import { createScratch } from "../support/scratch.ts";
 import { SHOP } from "../support/shop.ts";
 
@@ -324,4 +326,22 @@ test.each([
   ["zoom", { path: "absent.py" }, /does not exist/],
 ])("%s refuses %j", async (tool, args, message) => {
   expect(await agent.error(tool, args)).toMatch(message);
+});
+
+describe("a file of over 100,000 lines", () => {
+  const text = `class Head:\n${"    x = 1\n".repeat(30)}${"\n".repeat(120_000)}def tail():\n    pass\n`;
+  const file = scratch.write("vast.py", text);
+
+  test("gets from a worker the positions and bands that the loop would give", async () => {
+    const analysis = await analysed(text);
+    const { positions } = await agent.call("get_important_positions", { file });
+    expect(labels(positions)).toEqual(["class Head", "def tail"]);
+    expect((await agent.call("get_entropy_bands", { file })).bands).toEqual(rickerBands(analysis.transform, 0));
+  });
+
+  test("is summarised a part at a time", async () => {
+    const summary = (start) => agent.text("get_summary_at_scale", { file, start, end: 200_000, scale: 8 });
+    expect(await summary(0)).toMatch(/^\[0\] class Head\n… truncated: continue with start=100000/);
+    expect(await summary(100_000)).toBe("[120031] def tail()");
+  });
 });

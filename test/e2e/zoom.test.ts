@@ -42,7 +42,7 @@ describe("with a focus", () => {
   test("shows the declaration, 1-based, with what it calls and what calls it", async () => {
     const byName = await rows({ path: "src/stack.ts", symbol: "push" });
     expect(byName.slice(0, 7)).toEqual([
-      `${scratch.path("src/stack.ts")} (17 lines)`,
+      scratch.path("src/stack.ts"),
       "in: 1-11 class Stack",
       "4\t  push(item: string) {",
       "5\t    this.items.push(check(item));",
@@ -55,7 +55,7 @@ describe("with a focus", () => {
 
   test("counts a function handed on at the top level as a use", async () => {
     expect(await rows({ path: "src/stack.ts", symbol: "check" })).toContainEqual(
-      expect.stringMatching(/^called by: 4-6 push.* at 5; 17 top level$/),
+      expect.stringMatching(/^called by: 4-6 push.* at 5; top level at 17$/),
     );
   });
 
@@ -124,9 +124,7 @@ describe("with no arguments", () => {
     await editor.edit("shop.py", [40, 0, 41, 0], "    return 0\n");
     await editor.moveCursor("shop.py", 12, 8);
     const [heading, ...rest] = await rows({});
-    expect(heading).toMatch(
-      /shop\.py \(45 lines\) · unsaved at lines 12-13, 41: .*edit_buffer · cursor 13:9 \(editor, \d+s ago\)$/,
-    );
+    expect(heading).toMatch(/shop\.py · unsaved at lines 12-13, 41: .*edit_buffer · cursor 13:9 \(editor, \d+s ago\)$/);
     expect(rest).toEqual(
       expect.arrayContaining(["11\t    def add(self, item):", "12\t        log('é🚀')", "elsewhere:"]),
     );

@@ -3,6 +3,7 @@ import type { Freshness, GraphQuery } from "../../../protocol/tools/graph.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
 import { callersOf, unresolvedUses } from "../../graph/queries/reach.ts";
 import { requireSymbol, searchSymbols } from "../../graph/queries/search.ts";
+import type { Users } from "../../graph/users.ts";
 import { type Census, censusOf, type GraphStamp, graphStampOf } from "./answers/census.ts";
 import { needsAllEdges, type Outcome, prepareQueries } from "./answers/tools.ts";
 import type { WorkspaceIndex } from "./workspace-index.ts";
@@ -82,9 +83,9 @@ async function callers(
 }
 
 /** By file, how many other files have an edge into it. Nothing if the graph is not complete in time. */
-async function dependents({ index, ready }: Asking): Promise<Map<string, number> | undefined> {
+async function dependents({ index, ready }: Asking): Promise<Map<string, Users> | undefined> {
   const { graph } = index.contents;
-  return (await ready(true)) ? new Map(graph.files().map((file) => [file, graph.dependentCount(file)])) : undefined;
+  return (await ready(true)) ? graph.users() : undefined;
 }
 
 export const questions = { tools, census, stamp, search, symbol, callers, dependents };

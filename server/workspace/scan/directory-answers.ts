@@ -1,6 +1,7 @@
 import { workspaceAround } from "../../../protocol/workspace.ts";
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
+import type { Use } from "../../zoom/directory/ranking.ts";
 import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
@@ -37,21 +38,17 @@ export async function zoomDirectory(
 ): Promise<string> {
   const { live } = agent;
   const { files, truncated } = await live.service(scannerOf).scan(directory, options);
-  const dependents = files.length > 1 ? await dependentsIn(agent, directory, options.signal) : new Map();
+  const uses = files.length > 1 ? await usesIn(agent, directory, options.signal) : new Map();
   const caveats = [
-    ...(dependents ? [] : ["ranked without dependence, as the graph is not ready"]),
+    ...(uses ? [] : ["ranked without dependence, as the graph is not ready"]),
     ...(truncated ? [`truncated: only the ${files.length} files nearest the top were read`] : []),
     ...(live.editors.isSynced(directory) ? [] : ["not synced"]),
   ];
-  return directoryOverview({ directory, files, dependents, caveats }, options.budget * CHARACTERS_PER_TOKEN);
+  return directoryOverview({ directory, files, uses, caveats }, options.budget * CHARACTERS_PER_TOKEN);
 }
 
 /** For each file below `directory`, how many files of its whole workspace use it. */
-async function dependentsIn(
-  agent: Agent,
-  directory: string,
-  signal: AbortSignal,
-): Promise<Map<string, number> | undefined> {
+async function usesIn(agent: Agent, directory: string, signal: AbortSignal): Promise<Map<string, Use> | undefined> {
   const own = agent.root;
   const root = own !== undefined && belongsTo(own, directory) ? own : workspaceAround(directory);
   if (root === undefined) return undefined;

@@ -1,8 +1,8 @@
 // `zoom` on a directory. Lines are 1-based here.
-import { shorten } from "../text.ts";
+import { counted, shorten, sizeOf } from "../text.ts";
 import type { DigestedFile } from "./digest.ts";
 import { type FolderGroup, groupByFolder } from "./folders.ts";
-import { type RankedFile, rankFiles } from "./ranking.ts";
+import { type RankedFile, rankFiles, type Use } from "./ranking.ts";
 
 const MOST_NAMES_PER_FILE: number = 12;
 /** With fewer names than this for each file, a map of the folders says more than a row per file. */
@@ -10,19 +10,20 @@ const FEWEST_NAMES_PER_FILE: number = 2;
 const NAMES_PER_KEY_FILE: number = 3;
 const NAMES_PER_FOLDER: number = 3;
 const FOLDERS_SHARE: number = 0.55;
+const SHORTEST_FILE_ROW: number = "a.c (1 line)\n".length;
 const TYPICAL_FOLDER_ROW: number = 85;
 
-export interface DirectoryView {
+interface DirectoryView {
   directory: string;
   files: readonly DigestedFile[];
-  /** For each file, how many others use it. Absent while the graph is not ready. */
-  dependents: ReadonlyMap<string, number> | undefined;
+  /** By path. Absent while the graph is not ready. */
+  uses: ReadonlyMap<string, Use> | undefined;
   /** What the reader should know of this answer, such as that the scan was cut. */
   caveats: readonly string[];
 }
 
 export function directoryOverview(view: DirectoryView, maxChars: number): string {
-  const ranked = rankFiles(view.files, view.dependents);
+  const ranked = rankFiles(view.files, view.uses);
   const header = shorten(headerOf(view), maxChars);
   const room = maxChars - header.length;
   return [header, ...(everyFile(ranked, room) ?? foldersAndKeyFiles(ranked, room))].join("\n");
@@ -33,14 +34,14 @@ function headerOf({ directory, files, caveats }: DirectoryView): string {
   const lines = new Map<string, number>();
   for (const { digest } of files) lines.set(digest.language, (lines.get(digest.language) ?? 0) + digest.lineCount);
   const languages = [...lines].sort((a, b) => b[1] - a[1]).map(([language]) => language);
-  return [`${directory}: ${sizeOf(files)} (${languages.slice(0, 4).join(", ")})`, ...caveats].join("; ");
+  return [`${directory}: ${extentOf(files)} (${languages.slice(0, 4).join(", ")})`, ...caveats].join("; ");
 }
 
 function everyFile(ranked: readonly RankedFile[], room: number): string[] | undefined {
-  if (ranked.length * 10 > room) return undefined;
+  if (ranked.length * SHORTEST_FILE_ROW > room) return undefined;
   for (let names = MOST_NAMES_PER_FILE; names >= FEWEST_NAMES_PER_FILE; names--) {
     const rows = ranked.map((file) => fileRow(file, file.role === "source" ? names : names >> 1));
-    if (lengthOf(rows) <= room) return rows;
+    if (sizeOf(rows) <= room) return rows;
   }
   return undefined;
 }
@@ -50,7 +51,7 @@ function foldersAndKeyFiles(ranked: readonly RankedFile[], room: number): string
   const rows = folders.length > 1 ? ["Folders:", ...folders, "Key files:"] : [];
   const closing = (shown: number): string =>
     `… ${ranked.length - shown} more files. Zoom on a folder or file, or raise budget.`;
-  let left = room - lengthOf([...rows, closing(0)]);
+  let left = room - sizeOf([...rows, closing(0)]);
   if (left < 0) return [];
   let shown = 0;
   for (const file of ranked) {
@@ -69,7 +70,7 @@ function folderRows(ranked: readonly RankedFile[], room: number): string[] {
     const rows = groups.map((group, index) =>
       folderRow(group, groups[index + 1]?.prefix.startsWith(group.prefix) ?? false),
     );
-    if (lengthOf(rows) <= room) return rows;
+    if (sizeOf(rows) <= room) return rows;
   }
   return [];
 }
@@ -77,31 +78,29 @@ function folderRows(ranked: readonly RankedFile[], room: number): string[] {
 function folderRow({ prefix, files }: FolderGroup, hasRowsBelow: boolean): string {
   const source = files.filter(({ role }) => role === "source").slice(0, 2 * NAMES_PER_FOLDER);
   // Each file's first name, and further ones only where the files are few.
-  const names = new Set([0, 1, 2].flatMap((rank) => source.flatMap(({ digest }) => digest.main[rank]?.name ?? [])));
+  const names = new Set([0, 1, 2].flatMap((rank) => source.flatMap(({ main }) => main[rank]?.name ?? [])));
   const role = source.length === 0 ? `, ${files[0]!.role}` : "";
   const listed = names.size > 0 ? `: ${[...names].slice(0, NAMES_PER_FOLDER).join(", ")}` : "";
-  return `${prefix || "./"} (${hasRowsBelow ? "the rest: " : ""}${sizeOf(files)}${role})${listed}`;
+  return `${prefix || "./"} (${hasRowsBelow ? "the rest: " : ""}${extentOf(files)}${role})${listed}`;
 }
 
-function fileRow({ path, digest, role, dependents, unsaved }: RankedFile, names: number): string {
+/** A file of one declaration spends the rest of its `names` on the members. */
+function fileRow({ path, digest, role, dependents, unsaved, main, members }: RankedFile, names: number): string {
   const facts = [counted(digest.lineCount, "line")];
   if (dependents > 0) facts.push(`used by ${dependents}`);
   if (role === "generated") facts.push(role);
   if (unsaved) facts.push("unsaved");
-  const listed = digest.main.slice(0, names).map(({ label, line }) => `${label}:${line + 1}`);
+  const listed = main
+    .slice(0, names)
+    .map(({ keyword, name, line }) => `${keyword ? `${keyword} ` : ""}${name}:${line + 1}`);
   if (digest.mainCount > listed.length) listed.push(`+${digest.mainCount - listed.length}`);
-  return `${path} (${facts.join(", ")})${listed.length > 0 ? `: ${listed.join(", ")}` : ""}`;
+  const inner =
+    digest.mainCount === 1 && names > FEWEST_NAMES_PER_FILE ? members.slice(0, names - 1).map(({ name }) => name) : [];
+  const contents = inner.length > 0 ? `${listed[0]} {${inner.join(", ")}}` : listed.join(", ");
+  return `${path} (${facts.join(", ")})${contents && `: ${contents}`}`;
 }
 
-function sizeOf(files: readonly DigestedFile[]): string {
+function extentOf(files: readonly DigestedFile[]): string {
   const lines = files.reduce((sum, { digest }) => sum + digest.lineCount, 0);
   return `${counted(files.length, "file")}, ${lines < 10_000 ? counted(lines, "line") : `${Math.round(lines / 1000)}k lines`}`;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function lengthOf(rows: readonly string[]): number {
-  return rows.reduce((sum, row) => sum + row.length + 1, 0);
 }

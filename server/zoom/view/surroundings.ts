@@ -78,11 +78,14 @@ export function surroundings(analysis: Analysis, focus: Focus, calls: readonly L
   const render = renderer(analysis, focus, calleesOf(facts, focus, calls), callers);
 
   let detail: Detail = NOTHING;
+  let size = 0;
   const grow = (steps: readonly Step[], limit: number): void => {
     for (const [part, amount] of steps) {
+      if (size >= limit) return;
       const richer = { ...detail, [part]: amount };
       const { above, below } = render(richer);
-      if (sizeOf(above) + sizeOf(below) <= limit) detail = richer;
+      const richerSize = sizeOf(above) + sizeOf(below);
+      if (richerSize <= limit) [detail, size] = [richer, richerSize];
     }
   };
   grow(ESSENTIAL_STEPS, room.most);

@@ -16,7 +16,7 @@ function everything(graph) {
       symbols: symbols.map((symbol) => [symbol, graph.reachedThrough(symbol.id), graph.members(symbol.id)]),
       files: graph
         .files()
-        .map((path) => [graph.edgesIn(path), graph.edgesTo(path), graph.packagesOf(path), graph.dependentCount(path)]),
+        .map((path) => [graph.edgesIn(path), graph.edgesTo(path), graph.packagesOf(path), graph.users().get(path)]),
       names: [...graph.names()].sort(),
       counts: [...graph.counts()],
     },

@@ -104,3 +104,17 @@ test("after any edits to the text, peaks equal a plain transform's and views equ
     { seed: 2, numRuns: 8 },
   );
 });
+
+test("a section inside a wrapped class names that class alone, and none is a sliver", async () => {
+  const methods = Array.from(
+    { length: 40 },
+    (_, at) => `    def m${at}\n${body(3 + ((at * 7) % 23), "      ")}    end\n`,
+  );
+  const analysis = await analysed(`module App\n  class Pool\n${methods.join("")}  end\nend\n`, "pool.rb");
+  const inner = sections(analysis).slice(1, -1);
+  expect(inner.length).toBeGreaterThan(1);
+  for (const [first, last] of inner) {
+    expect(last - first + 1).toBeGreaterThanOrEqual(64);
+    expect(describeSection(analysis, [first, last])).toMatch(/^in class Pool \{m\d+, /);
+  }
+});

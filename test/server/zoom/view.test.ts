@@ -104,6 +104,15 @@ describe("a symbol", () => {
     );
   });
 
+  test("is the implementation rather than an interface's signature, which is listed", async () => {
+    const analysis = await analysed("interface I {\n  run(): void;\n}\nclass A {\n  run() {}\n}\n", "a.ts");
+    expect(view(analysis, 200, focusOnSymbol(analysis.facts, "run"))).toMatch(/5\t {2}run\(\) \{\}\nsee also: 2 /);
+  });
+
+  test("that is declared hundreds of times in a row is ambiguous, not overloaded", async () => {
+    await expect(rangeOf("def f(): pass\n".repeat(500), "a.py", "f")).rejects.toThrow(/^500 declarations match/);
+  });
+
   test("covers all its overloads", async () => {
     expect(
       await rangeOf("function f(a: string): void;\nfunction f(a: number): void;\nfunction f(a) {\n}\n", "a.ts", "f"),
@@ -116,6 +125,35 @@ describe("a symbol", () => {
       /1\tstruct Bag;\nsee also: 2-4 impl Bag; 5-7 impl Show for Bag/,
     );
     expect(await rangeOf(RUST, "a.rs", "Bag::show")).toEqual([5, 5]);
+  });
+});
+
+describe("the surroundings", () => {
+  const shown = async (text, symbol, calls, isWide = false) => {
+    const analysis = await analysed(text);
+    const focus = focusOnSymbol(analysis.facts, symbol);
+    return viewFile(analysis, { heading: "/a/long/path".repeat(8), budget: 2000, focus, calls, isWide }).split("\n");
+  };
+
+  test("of a tiny function are names, each given once", async () => {
+    const text = "def before(a): pass\ndef tiny(): after()\ndef after(b): pass\n";
+    expect((await shown(text, "tiny", [{ line: 1, target: 2 }])).slice(2)).toEqual([
+      "calls: 3 after",
+      "above: 1 before",
+    ]);
+  });
+
+  test("list as many callers as grep would have shown", async () => {
+    const text = `def tiny(): pass\n${repeat(12, (at) => `def user${at}(): return tiny() + another_long_call()\n`)}`;
+    const calls = Array.from({ length: 12 }, (_, at) => ({ line: at + 1, target: 0 }));
+    expect((await shown(text, "tiny", calls))[2].match(/user\d+/g)).toHaveLength(12);
+  });
+
+  test("cover the rest of the file in a few sections without a gap", async () => {
+    const rows = await shown(BIG_CLASS, "m100", [], true);
+    const ranges = rows.slice(rows.indexOf("elsewhere:") + 1).map((row) => row.match(/\d+/g).slice(0, 2).map(Number));
+    const lines = ranges.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+    expect([ranges.length > 1 && ranges.length < 8, lines]).toEqual([true, 879 - 4]);
   });
 });
 

@@ -32,7 +32,9 @@ it("answers what editors, zoom and setup ask", async () => {
     total: 1,
     first: [{ id: "use.ts#caller", file: "use.ts", line: 3 }],
   });
-  expect(Object.fromEntries(await graphs.ask(root, "dependents", undefined))).toEqual({ "lib.ts": 1, "use.ts": 0 });
+  expect(Object.fromEntries(await graphs.ask(root, "dependents", undefined))).toEqual({
+    "lib.ts": { files: 1, byLine: new Map([[1, 1]]) },
+  });
   await expect(graphs.ask(root, "symbol", "tagret")).rejects.toMatchObject({
     name: "UserError",
     message: expect.stringContaining("lib.ts#target"),
