@@ -22,7 +22,7 @@ export function denyMatcher(patterns: readonly string[]): (path: string) => bool
   }));
   return (path: string): boolean => {
     const slashed = withSlashes(path);
-    return rules.findLast(({ expression }) => expression.test(slashed))?.denies ?? false;
+    return rules.findLast(({ expression }) => expression?.test(slashed))?.denies ?? false;
   };
 }
 
@@ -33,17 +33,23 @@ export function denyMatcher(patterns: readonly string[]): (path: string) => bool
 function globsOf(pattern: string): string[] {
   const path = withSlashes(expandHome(pattern));
   const bare = path.replace(/^\.\//, "").replace(/(?<=.)\/$/, "");
+  if (bare === "") return [];
   const places = isAbsolute(bare) ? [bare, withSlashes(realPath(bare))] : [`**/${bare}`];
-  // `(admin)` and `[...slug]` are glob syntax, and also the names of real folders.
-  const readings = new Set(places.flatMap((place) => [place, place.replace(/[()[\]{}!+@|]/g, "\\$&")]));
+  // `[...slug]` is glob syntax, and also the name of a real folder. `(admin)` is only ever a name.
+  const readings = new Set(places.flatMap((place) => [escaped(place, /[()|\\]/g), escaped(place, /[()|\\[\]{}]/g)]));
   const lastPart = path.slice(path.lastIndexOf("/") + 1);
   const coversFolder = lastPart === "*" || !lastPart.includes("*");
   return [...readings].flatMap((glob) => (coversFolder ? [glob, `${glob}/**`] : [glob]));
 }
 
 /** Case is ignored, as most file systems of macOS and Windows do, and a name may hold a line break. */
-function expressionOf(globs: string[]): RegExp {
+function expressionOf(globs: string[]): RegExp | undefined {
+  if (globs.length === 0) return undefined;
   return new RegExp(globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|"), "is");
+}
+
+function escaped(glob: string, characters: RegExp): string {
+  return glob.replace(characters, "\\$&");
 }
 
 function withSlashes(path: string): string {

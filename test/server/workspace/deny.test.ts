@@ -48,3 +48,10 @@ test("everything can be lifted but the HTTP token, wherever that lies", () => {
   const paths = ["/home/me (work)/http-token", "/home/me (work)/tokenizer.py", "/p/.env"];
   expect(deniedOf(paths, ["!*"])).toEqual(paths.slice(0, 1));
 });
+
+test.each(["!", "!./", "(", "a)", "a|", "{", "[", "\\", "/", "a/[z-a]"])(
+  "the stray pattern %s changes nothing",
+  (stray) => {
+    expect(deniedOf(["/p/.env", "/p/a.ts"], [stray])).toEqual(["/p/.env"]);
+  },
+);
