@@ -3,21 +3,20 @@ import type { Time } from "./scanner.ts";
 
 export class OutOfMemory extends UserError {}
 
-/** The bytes that the columns of one scan may take between them. */
+/** The bytes that the columns of one job may take between them. */
 export class MemoryBudget {
   #spent = 0;
   readonly #bytes: number;
+  readonly #refusal: string;
 
-  constructor(bytes: number) {
+  constructor(bytes: number, contents: string, advice: string) {
     this.#bytes = bytes;
+    this.#refusal = `the ${contents} need more than ${Math.round(bytes / 2 ** 20)} MB; ${advice}`;
   }
 
   spend(bytes: number): void {
     this.#spent += bytes;
-    if (this.#spent <= this.#bytes) return;
-    throw new OutOfMemory(
-      `the samples need more than ${Math.round(this.#bytes / 2 ** 20)} MB; load fewer signals, or a window of cycles`,
-    );
+    if (this.#spent > this.#bytes) throw new OutOfMemory(this.#refusal);
   }
 }
 
@@ -33,7 +32,7 @@ export class WordColumn {
     this.#budget = budget;
   }
 
-  /** Adds a row of zeros and returns the index of its first word. */
+  /** Adds a row, of zeros unless it was used before, and returns the index of its first word. */
   addRow(): number {
     const start = this.rows++ * this.stride;
     if (start === this.words.length) {

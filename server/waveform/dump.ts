@@ -112,7 +112,7 @@ export class Dump {
   }
 
   #samplerOf(requests: SampleRequest[], maxBytes: number): Sampler {
-    const sampler = new Sampler(new MemoryBudget(maxBytes));
+    const sampler = new Sampler(new MemoryBudget(maxBytes, "samples", "load fewer signals, or a window of cycles"));
     for (const request of requests) {
       const { signal, clock } = this.select(request);
       sampler.add(signal, request, clock, request);

@@ -30,11 +30,12 @@ export function tabulate(matches: Matches, { cycles, times }: CycleAxis, plainCa
     duration[low + 1] = duration[low]! >> 31;
   }
   const plain = new Map(plainCaptures.map((capture) => [capture, new Int32Array(starts.length).fill(-1)]));
-  const others: number[] = [];
+  // The other captures close up in place.
+  let kept = 0;
   for (let at = 0; at < captured.length; at += 3) {
     const samples = plain.get(captured[at + 1]!);
     if (samples) samples[captured[at]!] = captured[at + 2]!;
-    else others.push(captured[at]!, captured[at + 1]!, captured[at + 2]!);
+    else for (let word = at; word < at + 3; word++) captured[kept++] = captured[word]!;
   }
   const plainSamples = [...plain.values()];
   return {
@@ -44,7 +45,7 @@ export function tabulate(matches: Matches, { cycles, times }: CycleAxis, plainCa
     startTime,
     status: statuses,
     plainSamples,
-    captured: new Int32Array(others),
+    captured: captured.subarray(0, kept),
     sharedEvents,
   };
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../../protocol/errors.ts";
-import { OutOfMemory } from "./columns.ts";
+import { MemoryBudget, WordColumn } from "./columns.ts";
 
 /** A waveform's truth values or a function, each by its index; or a fixed number. */
 export type Operand = { wave: number } | { call: number } | { constant: number };
@@ -52,12 +52,11 @@ type Action = () => Status;
 type Search = (from: number, to: number) => number;
 
 const MOST_INSTANT_ROUNDS = 100_000;
-/** Three numbers each, which keeps their array well below the size at which V8 ends the process. */
-const MOST_CAPTURES = 20_000_000;
 const STEPS_PER_CHECKPOINT = 1 << 14;
 
-export function matchPattern(pattern: Pattern, hooks: MatchHooks): Matches {
-  return new Matcher(pattern, hooks).run();
+export function matchPattern(pattern: Pattern, hooks: MatchHooks, maxBytes: number): Matches {
+  const budget = new MemoryBudget(maxBytes, "captures", "match a window of cycles");
+  return new Matcher(pattern, hooks, budget).run();
 }
 
 /**
@@ -69,7 +68,7 @@ class Matcher {
   readonly #hooks: MatchHooks;
   /** By channel, a bit for each sample whose event is taken. */
   readonly #taken: Uint8Array[] = [];
-  readonly #captured: number[] = [];
+  readonly #captured: WordColumn;
   #sharedEvents = 0;
   #stepsRun = 0;
   #instance = 0;
@@ -77,9 +76,10 @@ class Matcher {
   /** The first sample that the instance may not reach. */
   #deadline = 0;
 
-  constructor(pattern: Pattern, hooks: MatchHooks) {
+  constructor(pattern: Pattern, hooks: MatchHooks, budget: MemoryBudget) {
     this.#pattern = pattern;
     this.#hooks = hooks;
+    this.#captured = new WordColumn(3, budget);
   }
 
   run(): Matches {
@@ -100,7 +100,7 @@ class Matcher {
       starts: starts.subarray(0, this.#instance),
       ends: ends.subarray(0, this.#instance),
       statuses: statuses.subarray(0, this.#instance),
-      captured: new Int32Array(this.#captured),
+      captured: new Int32Array(this.#captured.words.buffer, 0, 3 * this.#captured.rows),
       sharedEvents: this.#sharedEvents,
     };
   }
@@ -128,10 +128,10 @@ class Matcher {
       }
       case "capture":
         return () => {
-          if (this.#captured.length >= 3 * MOST_CAPTURES) {
-            throw new OutOfMemory(`the pattern captures more than ${MOST_CAPTURES} values; match fewer cycles at once`);
-          }
-          this.#captured.push(this.#instance, step.capture, this.#at);
+          const row = this.#captured.addRow();
+          this.#captured.words[row] = this.#instance;
+          this.#captured.words[row + 1] = step.capture;
+          this.#captured.words[row + 2] = this.#at;
           return Status.ok;
         };
       case "require": {
@@ -233,10 +233,16 @@ class Matcher {
   #value(operand: Operand): (index: number) => number {
     if ("constant" in operand) return () => operand.constant;
     if ("call" in operand) {
-      return (index) => this.#hooks.call(operand.call, index, this.#instance, this.#captured.splice(0));
+      return (index) => this.#hooks.call(operand.call, index, this.#instance, this.#takeCaptured());
     }
     const wave = this.#pattern.waves[operand.wave]!;
     return (index) => wave[index]!;
+  }
+
+  #takeCaptured(): number[] {
+    const { words, rows } = this.#captured;
+    this.#captured.rows = 0;
+    return rows === 0 ? [] : [...words.subarray(0, 3 * rows)];
   }
 }
 

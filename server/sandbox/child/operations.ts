@@ -55,6 +55,7 @@ export function createOperations(surroundings: Surroundings): Operations {
 
 /** Gives nothing if a function failed. Python knows how. */
 function match(request: MatchRequest, callback: PatternCallback, surroundings: Surroundings): MatchTable | undefined {
+  const { checkpoint, maxSampleBytes } = surroundings;
   const { pattern, cycles, times, plainCaptures } = request;
   const call: MatchHooks["call"] = (fn, index, instance, captured) => {
     const result = callback(fn, index, instance, captured.join());
@@ -62,7 +63,7 @@ function match(request: MatchRequest, callback: PatternCallback, surroundings: S
     return result;
   };
   try {
-    const matches = matchPattern(pattern, { call, checkpoint: surroundings.checkpoint });
+    const matches = matchPattern(pattern, { call, checkpoint }, maxSampleBytes);
     const axis = { cycles: new Int32Array(cycles.buffer), times: new Int32Array(times.buffer) };
     return tabulate(matches, axis, plainCaptures);
   } catch (error) {

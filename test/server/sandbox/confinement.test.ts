@@ -203,3 +203,8 @@ describe("open()", () => {
     expect(await session.error(`[open("data/in.txt") for _ in range(99)]`)).toContain("files open; close some");
   });
 });
+
+test("a pattern that captures without end is a MemoryError", async () => {
+  const code = `Pattern().repeat(Pattern().capture("all[]", Waveform([1], [0], [0])), 10**10).match()`;
+  expect(await session.error(code)).toContain("MemoryError: the captures need more than 128 MB");
+});

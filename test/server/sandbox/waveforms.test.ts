@@ -280,9 +280,3 @@ test("an exception in a pattern's function is reported once, with the user's fra
     error: expect.stringMatching(/in <module>.*in <lambda>.*ZeroDivisionError: division by zero$/s),
   });
 });
-
-test("a pattern that captures without end is an error that the session survives", async () => {
-  const code = `w = wave([1], 1)\nPattern().repeat(Pattern().capture("all[]", w), 10**10).match()`;
-  expect(await session.error(code)).toMatch(/MemoryError: the pattern captures more than/);
-  expect(await session.value("len(w)")).toBe(1);
-});

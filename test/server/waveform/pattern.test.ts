@@ -103,7 +103,7 @@ test.each(["waveforms", "functions"])("random patterns of %s match as the plain 
     };
     const asCalls = JSON.parse(JSON.stringify(pattern.steps).replaceAll('"wave"', '"call"'));
     const given = kind === "functions" ? { ...pattern, steps: asCalls } : pattern;
-    const { starts, ends, statuses, captured } = matchPattern(given, { call, checkpoint() {} });
+    const { starts, ends, statuses, captured } = matchPattern(given, { call, checkpoint() {} }, 2 ** 28);
     const found = Array.from(starts, (start, at) => ({ start, end: ends[at], status: statuses[at], captured: [] }));
     triples.push(...captured);
     for (let at = 0; at < triples.length; at += 3) found[triples[at]].captured.push(triples[at + 1], triples[at + 2]);
@@ -119,6 +119,10 @@ test("a long backlog on one channel is served in order", () => {
     { kind: "wait", condition: { constant: 1 } },
     { kind: "wait", condition: { wave: 0 }, channel: { constant: 0 } },
   ];
-  const { ends, statuses } = matchPattern({ steps, waves: [responses], from: 0, to: length }, { checkpoint() {} });
+  const { ends, statuses } = matchPattern(
+    { steps, waves: [responses], from: 0, to: length },
+    { checkpoint() {} },
+    2 ** 28,
+  );
   expect([ends[100_000], statuses[199_999], statuses[200_000]]).toEqual([200_001, Status.ok, Status.timeout]);
 });
