@@ -1,5 +1,7 @@
 // The last guard on a reply's size. A tool that knows what matters most cuts its own reply before this has to.
+
 import { isRecord } from "../../protocol/json-rpc.ts";
+import { toFourDigits } from "../../protocol/rounding.ts";
 import type { Reply } from "./tool.ts";
 
 const HOW_TO_GET_THE_REST: string =
@@ -30,7 +32,7 @@ export function replyText(reply: Reply, maxChars: number, exactNumbers: boolean 
 }
 
 function roundReals(_key: string, value: unknown): unknown {
-  return typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
+  return typeof value === "number" && !Number.isInteger(value) ? toFourDigits(value) : value;
 }
 
 /** Short strings, such as paths and names, are never cut. */

@@ -33,7 +33,7 @@ export function quantise(values: Float64Array, factor: number): Int32Array {
 }
 
 /** How many bits of an integer's magnitude are left once the lowest `lossyBits` are dropped. */
-export function significantBits(value: number, lossyBits: number): number {
+function significantBits(value: number, lossyBits: number): number {
   return 32 - Math.clz32(Math.abs(value) >>> lossyBits);
 }
 

@@ -21,7 +21,7 @@ export function haarDetails(values: ArrayLike<number>, maxLevels: number): Float
 }
 
 /** One level of the undecimated Haar transform. No grid is involved, so moving the values moves the result with them. */
-export interface UndecimatedLevel {
+interface UndecimatedLevel {
   /** At each index, the `half` values before it less the `half` from it on. */
   readonly details: Float64Array;
   /** Their sum instead: what is left once this level's details and all finer ones are taken out. */

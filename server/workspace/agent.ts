@@ -50,6 +50,12 @@ export class Agent {
       : workspaceAround(dirname(active.path));
   }
 
+  /** The workspace that a directory is part of: this client's own if it can be. */
+  rootAround(directory: string): string | undefined {
+    const { root } = this;
+    return root !== undefined && belongsTo(root, directory) ? root : workspaceAround(directory);
+  }
+
   requireRoot(): string {
     const { root } = this;
     if (root !== undefined) return root;

@@ -4,7 +4,7 @@ import { enclosing, labelOf, rangeAround } from "./outline.ts";
 import { type Position, positionsIn } from "./positions.ts";
 import { jsonCost } from "./text.ts";
 
-export interface WaveletContext {
+interface WaveletContext {
   readonly center: number;
   readonly clamped: boolean;
   readonly clampedFrom?: number;

@@ -2,7 +2,7 @@ import type { Analysis } from "./analysis.ts";
 import { nest, type OutlineNode, ownName } from "./outline.ts";
 
 /** Qualified names, in the order of the version that has them. */
-export interface DeclarationDiff {
+interface DeclarationDiff {
   readonly added: string[];
   readonly removed: string[];
   readonly modified: string[];

@@ -5,7 +5,7 @@ import { haarDetails } from "../wavelet/haar.ts";
 import { type Analysis, oncePerAnalysis } from "./analysis.ts";
 import { isFunction, isValue } from "./outline.ts";
 
-export type EntropyLevel = "flat" | "simple" | "branchy" | "tangled";
+type EntropyLevel = "flat" | "simple" | "branchy" | "tangled";
 
 export interface Entropy {
   readonly bits: number;

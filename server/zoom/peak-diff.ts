@@ -2,20 +2,20 @@ import type { Analysis } from "./analysis.ts";
 import { importantPositions, type Position } from "./positions.ts";
 import { keepBest } from "./text.ts";
 
-export type ChangeKind = "added" | "removed" | "shifted" | "magnitudeChanged" | "unchanged";
+type ChangeKind = "added" | "removed" | "shifted" | "magnitudeChanged" | "unchanged";
 
-export interface PeakChange {
+interface PeakChange {
   readonly kind: ChangeKind;
   readonly before: Position | null;
   readonly after: Position | null;
 }
 
-export interface PeakDiff {
+interface PeakDiff {
   readonly changes: readonly PeakChange[];
   readonly summary: Readonly<Record<ChangeKind, number>>;
 }
 
-export interface PeakDiffOptions {
+interface PeakDiffOptions {
   readonly minCoefficient: number;
   /** How many of each side's strongest peaks are reported. */
   readonly limit: number;

@@ -1,5 +1,7 @@
 // Answers about a range of lines that the caller chose, which may stick out of the file or hold too much for one reply.
+
 import { UserError } from "../../protocol/errors.ts";
+import { toFourDigits } from "../../protocol/rounding.ts";
 import { nearestScale } from "../wavelet/ricker.ts";
 import type { Analysis } from "./analysis.ts";
 import { type Hotspot, hotspots } from "./entropy.ts";
@@ -57,7 +59,7 @@ export function coefficientsIn(
   const head = { scale, requestedScale, clamped, ...(clamped && { clampedFrom: { start, end } }) };
   if (!wanted) return { ...head, coefficients: [] };
   const { values, ...page } = firstPage(wanted, maxChars - FRAME_SIZE, ([first, last]) =>
-    Array.from(analysis.transform.coefficients(scale, first, last), (value) => Number(value.toPrecision(4))),
+    Array.from(analysis.transform.coefficients(scale, first, last), toFourDigits),
   );
   return { ...head, coefficients: values, ...page };
 }

@@ -1,6 +1,8 @@
 // The peaks and the heat of a file, for plugins and for the commands that jump.
+
 import type { Position } from "vscode-languageserver";
 import type { HeatmapResult, PeaksResult } from "../../../protocol/lsp.ts";
+import { toFourDigits } from "../../../protocol/rounding.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { entropies, hotspots } from "../../zoom/entropy.ts";
 import { lineScores } from "../../zoom/heatmap.ts";
@@ -17,7 +19,7 @@ export function peakLandmarks(analysis: Analysis, minCoefficient?: number, limit
     label: peak.label,
     position: startOfInterest(analysis, peak.position),
     detail: peakText(peak),
-    coefficient: Number(peak.coefficient.toPrecision(4)),
+    coefficient: toFourDigits(peak.coefficient),
     scale: peak.scale,
   }));
 }

@@ -83,10 +83,9 @@ export const zoomTools: Tool[] = [
     async run({ file, start, end, scale }, { agent }) {
       const analysis = await agent.read(file).analyse();
       const range = clampRange(analysis, start, end);
-      if (range)
-        return summaryAtScale(analysis, range, scale ?? scaleForLength(range[1] - range[0] + 1), replyLimit(agent));
-      if (analysis.lines.length > 0) throw outsideFile(analysis, start);
-      return "";
+      if (analysis.lines.length === 0) return "";
+      if (!range) throw outsideFile(analysis, start);
+      return summaryAtScale(analysis, range, scale ?? scaleForLength(range[1] - range[0] + 1), replyLimit(agent));
     },
   }),
   defineTool({

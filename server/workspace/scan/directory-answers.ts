@@ -1,11 +1,10 @@
-import { workspaceAround } from "../../../protocol/workspace.ts";
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
 import type { Use } from "../../zoom/directory/ranking.ts";
 import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
-import { belongsTo, relativePath } from "../paths.ts";
+import { relativePath } from "../paths.ts";
 import { scannerOf } from "./scanner.ts";
 import type { ScanOptions } from "./sources.ts";
 
@@ -47,10 +46,9 @@ export async function zoomDirectory(
   return directoryOverview({ directory, files, uses, caveats }, options.budget * CHARACTERS_PER_TOKEN);
 }
 
-/** For each file below `directory`, how many files of its whole workspace use it. */
+/** For each file below `directory`, how its whole workspace uses it. */
 async function usesIn(agent: Agent, directory: string, signal: AbortSignal): Promise<Map<string, Use> | undefined> {
-  const own = agent.root;
-  const root = own !== undefined && belongsTo(own, directory) ? own : workspaceAround(directory);
+  const root = agent.rootAround(directory);
   if (root === undefined) return undefined;
   const counts = await agent.live
     .service(graphsOf)

@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
-import { workspaceAround } from "../../../protocol/workspace.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
 import { listCandidates, nameTest, preferring } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
 import { graphsOf } from "../graph/graphs.ts";
-import { belongsTo, isInside, relativePath } from "../paths.ts";
+import { isInside, relativePath } from "../paths.ts";
 import type { ScanOptions } from "../scan/sources.ts";
 
 /** A file, and what names the declaration within it. `line` is 1-based. */
@@ -24,10 +23,7 @@ export async function locateSymbol(
   symbol: string,
   { signal, onProgress }: ScanOptions,
 ): Promise<Location> {
-  const root =
-    agent.root !== undefined && belongsTo(agent.root, directory)
-      ? agent.root
-      : (workspaceAround(directory) ?? directory);
+  const root = agent.rootAround(directory) ?? directory;
   const graphs = agent.live.service(graphsOf);
   const options = {
     signal,

@@ -8,7 +8,7 @@ import type { DocumentInfo, Snapshot } from "../snapshot.ts";
 import { decodeLines } from "../text/decode.ts";
 import { MAX_FILE_BYTES, MissingFileError, tooLarge } from "../text/disk.ts";
 
-export interface Versions {
+interface Versions {
   before: Analysis;
   after: Analysis;
   /** Only when `after` is the live document. */

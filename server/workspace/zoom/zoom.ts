@@ -45,12 +45,8 @@ async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions
     return zoomSymbol(agent, symbol, budget, options);
   const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
   if (!tryStat(path)?.isDirectory()) {
-    return zoomFile(
-      agent,
-      path,
-      request,
-      given === undefined && line === undefined ? agent.cursors.find(path) : undefined,
-    );
+    const cursor = given === undefined && line === undefined ? agent.cursors.find(path) : undefined;
+    return zoomFile(agent, path, request, cursor);
   }
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
   if (symbol === undefined) return zoomDirectory(agent, path, { ...options, budget });

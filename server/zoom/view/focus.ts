@@ -29,7 +29,9 @@ export function focusOnLines(facts: Facts, point: LineRange): Focus {
   const declaration = enclosing(facts, first).findLast(({ endLine }) => endLine >= last);
   if (declaration) {
     const range = rangeOf(declaration);
-    if (first === last && first <= declaration.line) return { range, declaration };
+    // In `typedef struct {…} name`, the lines above the name are its body.
+    const headerEnd = declaration.line < declaration.endLine ? declaration.line : declaration.startLine;
+    if (first === last && first <= headerEnd) return { range, declaration };
     if (isFunction(declaration) || lengthOf(declaration) <= LONGEST_WHOLE_PARENT) return { range, declaration, point };
   }
   const reach = first === last ? WINDOW_REACH : 0;

@@ -157,6 +157,12 @@ describe("the surroundings", () => {
   });
 });
 
+test("a line of a struct that is named at its end is kept when the struct folds", async () => {
+  const fields = repeat(50, (at) => `  unsigned long field_number_${at};\n`);
+  const analysis = await analysed(`typedef struct {\n#define FLAG 1\n${fields}} record;\n`, "a.c");
+  expect(view(analysis, 200, focusOnLines(analysis.facts, [40, 40]))).toContain("41\t  unsigned long field_number_38;");
+});
+
 test("a line in a declaration's comment shows that declaration", async () => {
   expect(focusOnLines((await analysed(SHOP)).facts, [36, 36])).toMatchObject({
     range: [36, 38],

@@ -42,9 +42,15 @@ local function ask(method)
   vim.notify("WaveScope: " .. reason, vim.log.levels.WARN)
 end
 
----@param what string
----@param landmarks wavescope.Landmark[]
-local function list(what, landmarks)
+---@param method string
+---@param what "peaks"|"hotspots" The field of its result.
+local function list(method, what)
+  local result = ask(method)
+  if not result then
+    return
+  end
+  ---@type wavescope.Landmark[]
+  local landmarks = result[what] or {}
   if #landmarks == 0 then
     vim.notify(("WaveScope: this file has no %s"):format(what))
     return
@@ -59,17 +65,11 @@ local function list(what, landmarks)
 end
 
 function M.list_peaks()
-  local result = ask("wavescope/peaks")
-  if result then
-    list("peaks", result.peaks)
-  end
+  list("wavescope/peaks", "peaks")
 end
 
 function M.list_hotspots()
-  local result = ask("wavescope/heatmap")
-  if result then
-    list("hotspots", result.hotspots)
-  end
+  list("wavescope/heatmap", "hotspots")
 end
 
 ---@param count integer How many peaks to move down, or up if negative. It stops at the last there is.
