@@ -12,7 +12,7 @@ export interface PackageJson {
   readonly subpaths: Readonly<Record<string, readonly string[]>>;
 }
 
-export interface TsConfig {
+interface TsConfig {
   readonly kind: "tsconfig";
   readonly extends: readonly string[];
   readonly references: readonly string[];
@@ -20,12 +20,12 @@ export interface TsConfig {
   readonly paths: Readonly<Record<string, readonly string[]>> | undefined;
 }
 
-export interface GoMod {
+interface GoMod {
   readonly kind: "go";
   readonly name: string | undefined;
 }
 
-export interface CargoToml {
+interface CargoToml {
   readonly kind: "cargo";
   readonly name: string | undefined;
   readonly library: string;

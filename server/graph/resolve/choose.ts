@@ -2,12 +2,12 @@
 import { Entries, EntryFlag, Symbols, Terms } from "../../syntax/usage/summary.ts";
 import { isCallableKind, isTypeKind } from "../../syntax/usage/symbols.ts";
 import { Op, TOP_TABLE } from "../../syntax/usage/terms.ts";
-import { FIELDS_ARE_APART, HAS_OVERLOADS, TYPES_ARE_VALUES } from "../families.ts";
+import { FIELDS_ARE_APART, HAS_OVERLOADS, HAS_VERSIONS, TYPES_ARE_VALUES } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { baseOf, nearestTo, stemOf } from "../paths.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { chooseOverload } from "./overloads.ts";
-import { type Holder, MISSING, type Named, OPAQUE, type Value, type Want } from "./values.ts";
+import { eitherOf, type Holder, MISSING, type Named, OPAQUE, type Value, type Want } from "./values.ts";
 
 export interface Candidate {
   readonly holder: Holder;
@@ -69,22 +69,53 @@ export function choose(
   const best = preferences(want, candidates[0]!.holder.file).find((sort) => sorts.includes(sort));
   if (!best) return undefined;
   const chosen = candidates.filter((_, at) => sorts[at] === best);
+  const versions = candidates.length > 1 && versionsAmong(candidates, sorts, best);
+  if (versions) return anyVersion(evaluator, versions, best, want);
   if (symbolOf(chosen[0]!) < 0) return firstFound(evaluator, chosen, want);
-  let symbols: readonly Named[] = chosen.flatMap((candidate): Named | [] => {
-    const [holder, symbol] = [candidate.holder, symbolOf(candidate)];
-    return symbol < 0 ? [] : { is: "symbol", file: holder.file, symbol, resolution: "static", holder };
-  });
+  let symbols: readonly Named[] = chosen.flatMap((candidate) => named(candidate) ?? []);
   const overloaded = best === "callable" && HAS_OVERLOADS.has(symbols[0]!.file.summary.language);
   if (overloaded && want.values) symbols = chooseOverload(evaluator, symbols, want.values);
   if (symbols.length <= 1) return symbols[0];
   return breakTie(evaluator, symbols, overloaded, asker);
 }
 
+function named(candidate: Candidate): Named | undefined {
+  const [holder, symbol] = [candidate.holder, symbolOf(candidate)];
+  return symbol < 0 ? undefined : { is: "symbol", file: holder.file, symbol, resolution: "static", holder };
+}
+
+function meaningOf(evaluator: Evaluator, candidate: Candidate, want: Want): Value {
+  const { holder, row } = candidate;
+  const { file } = holder;
+  return (
+    named(candidate) ?? evaluator.evaluate(evaluator.frameOf(file, holder), file.summary.get(Entries.term, row), want)
+  );
+}
+
+/** The definitions and imports of a name in one table, if there are several and only a condition picks one. */
+function versionsAmong(candidates: readonly Candidate[], sorts: readonly Sort[], best: Sort): Candidate[] | undefined {
+  const { file, table } = candidates[0]!.holder;
+  if (!HAS_VERSIONS.has(file.family) || best === "field" || (best === "variable" && file.family === "python"))
+    return undefined;
+  const rivalsImports = best === "callable" || best === "class";
+  const versions = candidates.filter((_, at) => sorts[at] === best || (rivalsImports && sorts[at] === "alias"));
+  const isOneTable = versions.every(({ holder }) => holder.file === file && holder.table === table);
+  return versions.length > 1 && isOneTable ? versions : undefined;
+}
+
+function anyVersion(evaluator: Evaluator, versions: readonly Candidate[], best: Sort, want: Want): Value {
+  // Beside a Rust function, an import of its name is likelier a module or a macro than another version.
+  const needsSymbol = best === "callable" && versions[0]!.holder.file.family === "rust";
+  const values = versions
+    .map((version) => meaningOf(evaluator, version, want))
+    .filter((value) => (needsSymbol ? value.is === "symbol" : value !== MISSING));
+  return values.length > 0 ? eitherOf(values) : MISSING;
+}
+
 /** Of imports that stand in for each other, the first that leads anywhere. */
 function firstFound(evaluator: Evaluator, candidates: readonly Candidate[], want: Want): Value {
-  for (const { holder, row } of candidates) {
-    const { file } = holder;
-    const value = evaluator.evaluate(evaluator.frameOf(file, holder), file.summary.get(Entries.term, row), want);
+  for (const candidate of candidates) {
+    const value = meaningOf(evaluator, candidate, want);
     if (value !== MISSING) return value;
   }
   return MISSING;
@@ -111,9 +142,9 @@ function breakTie(
   );
   const [first] = symbols as [Named];
   if (symbols.length === 1) return first;
-  // One name declared twice in a table is two versions of one thing, unless it is overloaded.
+  // One name declared twice in a table is two parts of one thing, unless it is overloaded or defined anew.
   if (symbols.every(({ file, holder }) => file === first.file && holder!.table === first.holder!.table))
-    return overloaded ? OPAQUE : first;
+    return overloaded || symbols.every(isWholeFunction) ? OPAQUE : first;
   const kind = first.file.summary.kindOf(first.symbol);
   if (isTypeKind(kind) && (first.file.family === "ruby" || first.file.family === "csharp")) return mainPart(symbols);
   if (!asker) return OPAQUE;
@@ -124,6 +155,12 @@ function breakTie(
   if (reached.length === 1) return reached[0]!;
   const nearest = nearestTo(asker.path, reached, ({ file }) => file.path);
   return nearest ? { ...nearest, resolution: "inferred" } : OPAQUE;
+}
+
+/** In other languages, functions of one name may be the clauses or methods of one. */
+function isWholeFunction({ file: { family, summary }, symbol }: Named): boolean {
+  const isDefinition = isCallableKind(summary.kindOf(symbol)) && !summary.is("bodiless", symbol);
+  return isDefinition && (family === "javascript" || family === "c");
 }
 
 /** Of a class that many files reopen, the part in the file that is named after it. */

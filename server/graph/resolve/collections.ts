@@ -70,6 +70,19 @@ export function iteratedBy(collection: Value, family: string): Value {
     : { is: "tuple", parts: collection.typeArguments };
 }
 
+/** Rust's pointers, which have a few methods of their own, and its guards, which pass on even those. */
+const POINTERS = words("Box Rc Arc Pin Cow");
+const GUARDS = words("Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop");
+const POINTER_METHODS = words("clone as_ref as_mut");
+
+/** What Rust finds behind pointers and guards, as it looks for an element or for the member named. */
+export function dereferenced(value: Value, family: string, member: string = ""): Value {
+  if (family !== "rust" || value.is !== "library") return value;
+  const passesOn = GUARDS.has(value.name) || (POINTERS.has(value.name) && !POINTER_METHODS.has(member));
+  const [held] = value.typeArguments;
+  return passesOn && held ? dereferenced(held, family, member) : value;
+}
+
 export function memberOfLibrary(owner: Library, name: string, family: string): Value {
   const methods = METHODS[family];
   if (owner.typeArguments.length === 0 || !methods) return library(isPrimitive(owner) ? "" : name, [], owner.package);

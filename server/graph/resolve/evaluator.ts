@@ -5,7 +5,7 @@ import { tableName } from "../changes.ts";
 import { HAS_EXPORTS, HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveModule } from "../modules/resolve-module.ts";
-import { heldBy, iteratedBy, partOf, resultOfLibrary } from "./collections.ts";
+import { dereferenced, heldBy, iteratedBy, partOf, resultOfLibrary } from "./collections.ts";
 import { findInModule, findName, memberOf } from "./members.ts";
 import {
   AS_CALLEE,
@@ -208,9 +208,9 @@ export class Evaluator {
           (value) => this.asFunction(value, family)?.parameter(b) ?? OPAQUE,
         );
       case Op.element:
-        return this.across(this.contents(frame, a), (value) => partOf(this.collection(value), family));
+        return this.across(this.contents(frame, a), (value) => partOf(this.collection(value, family), family));
       case Op.iterated:
-        return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value), family));
+        return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value, family), family));
       case Op.awaited:
         return this.across(this.contents(frame, a), (value) =>
           value.is === "library" && /^(?:Promise|Task|Awaitable)/.test(value.name) ? heldBy(value) : value,
@@ -288,7 +288,8 @@ export class Evaluator {
   }
 
   /** The library's collection that a value is, or that its class derives from. */
-  private collection(value: Value): Value {
-    return (value.is === "table" && this.basesOf(value).find((base) => base.is === "library")) || value;
+  private collection(value: Value, family: string): Value {
+    if (value.is !== "table") return dereferenced(value, family);
+    return this.basesOf(value).find((base) => base.is === "library") ?? value;
   }
 }

@@ -1,4 +1,5 @@
 // Finding a name in a value: among its own members, those that other files add to it, and those that it inherits.
+import { words } from "../../syntax/usage/rules.ts";
 import { Entries, EntryFlag, Tables } from "../../syntax/usage/summary.ts";
 import { ADDED_BASES, EXPORTS_TABLE, NIL_TERM, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { tableName } from "../changes.ts";
@@ -7,10 +8,11 @@ import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import { resolveRootName, resolveSubmodule } from "../modules/resolve-module.ts";
 import { type Candidate, choose } from "./choose.ts";
-import { memberOfLibrary } from "./collections.ts";
+import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { isRivalled } from "./overloads.ts";
 import {
+  AS_CALLEE,
   AS_VALUE,
   eitherOf,
   type Holder,
@@ -19,6 +21,7 @@ import {
   library,
   MISSING,
   type Module,
+  type Named,
   NOTHING,
   OPAQUE,
   type Space,
@@ -39,10 +42,20 @@ interface Search {
   readonly visited: Set<string>;
   /** A library that was among the bases, and so may have the name. */
   library?: Value;
+  /** Whether a library that has members of its own has been passed over. */
+  passedLibrary?: boolean;
+  /** In Go, the embedded types still to be searched. */
+  embedded?: Value[] | undefined;
 }
 
 /** Rust's methods that every type may derive, and that give the same type. */
 const DERIVED_COPIES = /^(?:clone|to_owned|default)$/;
+
+/** What every Java class has, and every enum. They hide the methods of the classes around it. */
+const OBJECT_METHODS = words("toString equals hashCode getClass clone notify notifyAll wait");
+const ENUM_METHODS = words("values valueOf name ordinal compareTo");
+/** Python's bases that bring no methods. */
+const MARKER_BASES = words("object ABC Generic Protocol");
 
 /** A name in the scope of a table. */
 export function findName(evaluator: Evaluator, file: GraphFile, innermost: number, name: string, want: Want): Value {
@@ -51,12 +64,19 @@ export function findName(evaluator: Evaluator, file: GraphFile, innermost: numbe
     const found = findInTable(search, evaluator.holder(file, table));
     // In `use log::log` the first name finds the import itself, and means the crate.
     if (found) return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
+    if (want.use === "call" && isImplicitMethod(file, table, name)) return library(name);
   }
   return resolveRootName(evaluator.view, file, name, want) ?? UNBOUND;
 }
 
+function isImplicitMethod({ summary }: GraphFile, table: number, name: string): boolean {
+  if (summary.language !== "java") return false;
+  const symbol = summary.get(Tables.symbol, table) - 1;
+  return OBJECT_METHODS.has(name) || (ENUM_METHODS.has(name) && symbol >= 0 && summary.kindOf(symbol) === "enum");
+}
+
 export function memberOf(evaluator: Evaluator, object: Value, name: string, want: Want, family: string): Value {
-  const owner = evaluator.open(object);
+  const owner = dereferenced(evaluator.open(object), family, name);
   if (isUnknown(owner)) return owner === UNBOUND ? library(name) : owner === NOTHING ? UNTYPED : owner;
   if (owner.is === "either") return memberOfEither(evaluator, owner.parts, name, want, family);
   if (owner.is === "tuple" && /^\d+$/.test(name)) return owner.parts[Number(name)] ?? OPAQUE;
@@ -94,16 +114,26 @@ function memberOfEither(
   return eitherOf((having.length > 0 ? having : parts).map((part) => memberOf(evaluator, part, name, want, family)));
 }
 
-function absent({ evaluator, name, library: base }: Search, owner: Value, family: string): Value {
+function absent({ evaluator, name, want, library: base }: Search, owner: Value, family: string): Value {
   if (owner.is === "space") {
     const isOurs = evaluator.view.exists(Key.space(owner.family, owner.name)) && owner.name !== "";
     return isOurs ? MISSING : library(name, [], owner.name || name);
   }
+  const target = family === "rust" && name !== "deref" && !DERIVED_COPIES.test(name) && derefTarget(evaluator, owner);
+  if (target) return evaluator.step(OPAQUE, () => memberOf(evaluator, target, name, want, family));
   if (base?.is === "library") return memberOfLibrary(base, name, family);
   if (owner.is === "module") return MISSING;
   if ((owner.is === "function" && family === "javascript") || owner.is === "tuple") return library(name);
   if (owner.is !== "table" || family !== "rust" || !DERIVED_COPIES.test(name)) return OPAQUE;
   return { is: "function", result: () => instanceOf(owner, owner.typeArguments), parameter: () => OPAQUE };
+}
+
+/** What a value of the project's own gives through Rust's `Deref`. */
+function derefTarget(evaluator: Evaluator, owner: Value): Value | undefined {
+  if (owner.is !== "table" || !owner.instance) return undefined;
+  const method = findIn({ evaluator, name: "deref", want: AS_CALLEE, visited: new Set() }, owner);
+  const opened = method && evaluator.open(method);
+  return opened?.is === "function" ? opened.result() : undefined;
 }
 
 function findIn(search: Search, owner: Value): Value | undefined {
@@ -120,6 +150,7 @@ function findIn(search: Search, owner: Value): Value | undefined {
       return findInBases(search, owner.parts);
     case "library":
       search.library ??= owner;
+      search.passedLibrary ||= !MARKER_BASES.has(owner.name);
       return undefined;
     default:
       return undefined;
@@ -161,8 +192,18 @@ function findInTable(search: Search, holder: Holder): Value | undefined {
     if (added || (own && own !== UNTYPED)) return added ?? own;
     // What a file of a shared namespace includes is in that namespace already.
     const bases = allBases(evaluator, holder).filter((base) => space === undefined || base.is !== "module");
-    return findInBases(search, bases) ?? own;
+    return (file.family === "go" ? findInEmbedded : findInBases)(search, bases) ?? own;
   });
+}
+
+/** Breadth first, since in Go the least deeply embedded member wins. */
+function findInEmbedded(search: Search, types: readonly Value[]): Value | undefined {
+  if (search.embedded) return void search.embedded.push(...types);
+  search.embedded = [...types];
+  let found: Value | undefined;
+  for (const type of search.embedded) found ??= findIn(search, type);
+  search.embedded = undefined;
+  return found;
 }
 
 /** A function that C or C++ declares here and may define elsewhere. */
@@ -185,11 +226,20 @@ export function allBases(evaluator: Evaluator, holder: Holder): readonly Value[]
 function findInBases(search: Search, bases: readonly Value[]): Value | undefined {
   let best: Value | undefined;
   for (const base of bases) {
+    const { passedLibrary } = search;
     const found = findIn(search, base);
-    if (found && (!best || overrides(search.evaluator, found, best))) best = found;
-    if (best && (best.is !== "symbol" || base.is !== "table")) break;
+    if (!best && passedLibrary && found?.is === "symbol" && found.file.family === "python")
+      return behindLibrary(found, search.name);
+    // A module may itself have imported the name from the one that asks, so the next may still have it.
+    if (found && (!best || best === MISSING || overrides(search.evaluator, found, best))) best = found;
+    if (best && best !== MISSING && (best.is !== "symbol" || base.is !== "table")) break;
   }
   return best;
+}
+
+/** A library's class that comes earlier among Python's bases may have the name too, and likely has a special one. */
+function behindLibrary(found: Named, name: string): Value {
+  return name.startsWith("__") ? OPAQUE : { ...found, resolution: "inferred" };
 }
 
 function overrides(evaluator: Evaluator, later: Value, earlier: Value): boolean {

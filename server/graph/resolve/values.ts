@@ -59,7 +59,7 @@ export interface Holder {
   bases?: readonly Value[] | undefined;
 }
 
-export interface Super {
+interface Super {
   readonly is: "super";
   readonly of: Holder;
 }
@@ -70,7 +70,7 @@ export interface Callable {
   parameter(index: number): Value;
 }
 
-export interface Compound {
+interface Compound {
   readonly is: "either" | "both" | "tuple";
   readonly parts: readonly Value[];
 }
@@ -131,6 +131,7 @@ export function instanceOf(
 export function same(a: Value, b: Value): boolean {
   if (a.is === "symbol" && b.is === "symbol") return a.file === b.file && a.symbol === b.symbol;
   if (a.is === "table" && b.is === "table") return a.file === b.file && a.table === b.table;
+  if (a.is === "module" && b.is === "module") return a.file === b.file && a.folder === b.folder;
   if (a.is === "library" && b.is === "library")
     return a.name === b.name && a.typeArguments.length + b.typeArguments.length === 0;
   return a === b;

@@ -27,7 +27,7 @@ const HIDDEN_ERROR_SYMBOL = 0xfffe;
 const SPARE_SIZE = 1 << 18;
 let spare: Int32Array | undefined;
 
-export interface CopiedNodes {
+interface CopiedNodes {
   readonly cells: Int32Array;
   /** The start and end of each comment. */
   readonly comments: readonly number[];

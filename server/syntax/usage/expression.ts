@@ -74,8 +74,13 @@ export function call(callee: Expression, values: readonly Expression[] = []): Ex
   return callee === UNKNOWN ? UNKNOWN : new Expression(Op.call, usedAs("call", callee), list(values));
 }
 
+/** Whether it is a name or a member, whose text is then its second operand. */
+export function isNamed({ op }: Expression): boolean {
+  return op === Op.name || op === Op.member;
+}
+
 export function asType(type: Expression): Expression {
-  return type.op === Op.name || type.op === Op.member ? new Expression(Op.type, usedAs("type", type)) : type;
+  return isNamed(type) ? new Expression(Op.type, usedAs("type", type)) : type;
 }
 
 const NEEDS_INSTANCE: ReadonlySet<Op> = new Set([Op.name, Op.member, Op.type, Op.table, Op.symbol, Op.call]);
@@ -119,6 +124,11 @@ export function either(options: readonly Expression[]): Expression {
   const distinct = [...new Set(options)].filter((option) => option !== NIL);
   if (distinct.length > MAX_ALTERNATIVES || distinct.includes(UNKNOWN)) return UNKNOWN;
   return distinct.length === 0 ? NIL : distinct.reduce((a, b) => new Expression(Op.either, a, b));
+}
+
+/** What a name holds, and not the symbol that it names. `both` opens its parts. */
+export function contentsOf(named: Expression): Expression {
+  return both([named, named]);
 }
 
 export function both(parts: readonly Expression[]): Expression {

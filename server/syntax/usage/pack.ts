@@ -139,7 +139,9 @@ class Packer {
     if (bindings.length === 1 && !bindings[0]!.symbol) return this.term(bindings[0]!.value);
     const symbols = bindings.flatMap(({ symbol }) => symbol ?? []);
     const symbol = symbols.find(({ kind }) => isTypeKind(kind) === (use === "type")) ?? symbols[0];
-    return this.term(symbol ? symbolValue(symbol) : heldBy(bindings));
+    if (!symbol) return this.term(heldBy(bindings));
+    const versions = new Set(symbols.filter(({ kind }) => kind === symbol.kind).map(implementation));
+    return this.term(either([...versions].map(symbolValue)));
   }
 
   addSymbol(symbol: FoundSymbol): void {
@@ -240,7 +242,7 @@ class Packer {
     });
     const plain = bindings.filter(({ symbol, role }) => !symbol && role !== "import");
     const rows = bindings
-      .filter(({ symbol, role }) => (symbol ? !symbol.foldedInto : role === "import"))
+      .filter(({ symbol, role, replacedAt }) => !replacedAt && (symbol ? !symbol.foldedInto : role === "import"))
       .map((binding) => entry(binding.symbol ? symbolValue(binding.symbol) : binding.value, binding));
     return plain.length > 0 ? [...rows, entry(heldBy(plain), plain[0]!)] : rows;
   }

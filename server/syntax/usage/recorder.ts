@@ -4,6 +4,7 @@ import {
   call,
   type Expression,
   either,
+  isNamed,
   member,
   name,
   symbolValue,
@@ -183,9 +184,9 @@ export class Recorder {
   /** `object.key = value`: a member of the object's table, if that is in this file. */
   attach(object: Expression, key: string, binding: Binding): void {
     this.postponed.push(() => {
-      const named = object.op === Op.name || object.op === Op.member;
       const table =
-        this.tableOf(object) ?? (binding.symbol && named ? this.extension(object, object.b as string) : undefined);
+        this.tableOf(object) ??
+        (binding.symbol && isNamed(object) ? this.extension(object, object.b as string) : undefined);
       const earlier = table?.members.get(key) ?? [];
       const variable = earlier.find(({ symbol }) => symbol?.kind === "variable");
       if (variable && !binding.symbol) widen(variable, binding.value);

@@ -2,9 +2,11 @@
 import {
   arrayOf,
   asType,
+  contentsOf,
   type Expression,
   either,
   instance,
+  isNamed,
   item,
   iterated,
   library,
@@ -15,6 +17,7 @@ import {
   UNKNOWN,
 } from "./expression.ts";
 import { NONE, type Node } from "./flat-tree.ts";
+import { mention } from "./narrowing.ts";
 import { Op } from "./terms.ts";
 import { type PatternRule, type Rule, typeName, type Walker } from "./walker.ts";
 
@@ -176,7 +179,7 @@ export function cast(type: Part): Rule {
 /** `Type<Arguments>`. */
 export function applyType(w: Walker, type: Expression, typeArguments: readonly Node[]): Expression {
   const values = typeArguments.map((argument) => w.readType(argument));
-  const wraps = (type.op === Op.name || type.op === Op.member) && w.rules.wrappers?.has(type.b as string);
+  const wraps = isNamed(type) && w.rules.wrappers?.has(type.b as string);
   return wraps ? (values[0] ?? UNKNOWN) : instance(type, values);
 }
 
@@ -201,7 +204,7 @@ export const arrayValue: Rule = (w, node) => {
   return arrayOf(held.length === 0 ? UNKNOWN : either(held));
 };
 
-export interface VariableShape {
+interface VariableShape {
   readonly pattern: Part;
   readonly type?: Part;
   readonly value?: Part;
@@ -221,6 +224,20 @@ export function variable(shape: VariableShape): Rule {
     w.bind(pattern!, variableValue(w, type!, initial!), w.declaring(w.tree.end(node), true));
   };
 }
+
+/** `a, b = …`, where a local variable keeps its first type. It no longer stands for the function that it first named. */
+export const reassignment: Rule = (w, node) => {
+  const left = w.tree.first(node);
+  for (const target of w.tree.type(left) === "expression_list" ? w.tree.children(left) : [left]) {
+    if (w.tree.type(target) !== "identifier") continue;
+    const {
+      bindings: [local],
+      table,
+    } = w.lookUp(mention(w, target));
+    if (local && !table && isNamed(local.value)) local.value = contentsOf(local.value);
+  }
+  w.readChildren(node);
+};
 
 /** `for pattern in collection`. */
 export function loop(pattern: Part, collection: Part, type?: Part): Rule {

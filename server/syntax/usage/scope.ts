@@ -8,13 +8,15 @@ export interface Binding {
   from?: number | undefined;
   /** The end of the block in which it is sure to have replaced earlier values. */
   until?: number | undefined;
+  /** The offset at which a later definition takes its name for good. */
+  replacedAt?: number | undefined;
   /** Its type is written down, so assignments do not change it. */
   typed?: boolean | undefined;
   role?: "import" | "type" | undefined;
   private?: boolean | undefined;
 }
 
-export type Bindings = Map<string, Binding[]>;
+type Bindings = Map<string, Binding[]>;
 
 export function addBinding(bindings: Bindings, name: string, binding: Binding): void {
   const earlier = bindings.get(name);
@@ -100,7 +102,9 @@ export function lookUp(start: Scope, name: string, at: number, use: Use, scoping
     const bindings = scope.get(name);
     if (scope.kind === "open") {
       table ??= scope.table;
-      if (bindings) return { bindings, table };
+      if (!bindings) continue;
+      const earlier = inClosure ? undefined : bindings.find(({ replacedAt = 0 }) => at < replacedAt);
+      return earlier ? { bindings: [earlier], table: undefined } : { bindings, table };
     } else if (bindings) {
       const fitting = fittingUse(bindings, use, scoping);
       const late = scoping.assignmentDeclares === true && scope.kind === "function";

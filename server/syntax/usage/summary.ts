@@ -73,7 +73,7 @@ export function entryHash(name: string): number {
 const NAMES = Object.keys(SECTIONS) as Section[];
 
 /** A column of a section, to be read with `Summary.get`. */
-export interface Column {
+interface Column {
   readonly section: number;
   readonly width: number;
   readonly offset: number;

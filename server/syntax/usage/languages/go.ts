@@ -193,6 +193,7 @@ export const go: UsageRules = {
       "block if_statement for_statement expression_switch_statement expression_case default_case communication_case",
       r.block,
     ),
+    assignment_statement: r.reassignment,
     type_switch_statement: typeSwitch,
     ...r.each("short_var_declaration receive_statement", variables(leftNames, "right")),
     ...r.each(

@@ -199,6 +199,12 @@ const genericType: Rule = (w, node) => {
     : r.genericType("name", "type_arguments")(w, node);
 };
 
+/** `Omit<Base, "key"> & { key: … }` is how a member is replaced, so what `Omit` leaves is searched last. */
+const intersectionType: Rule = (w, node) => {
+  const types = r.typesOf(w, node);
+  return both(w.tree.startsWith(node, "Omit<") ? types.reverse() : types);
+};
+
 /** `Type["member"]` and `Type[number]`. */
 const lookupType: Rule = (w, node) => {
   const [type = UNKNOWN] = r.typesOf(w, node);
@@ -254,11 +260,11 @@ export const javascript: UsageRules = {
     generic_type: genericType,
     lookup_type: lookupType,
     ...r.each("type_annotation parenthesized_type readonly_type constraint", r.throughType(r.first)),
-    type_query: (w, node) => both([w.read(w.tree.first(node))]),
+    type_query: r.only(r.first),
     array_type: r.arrayType(r.first),
     tuple_type: r.tupleType,
     union_type: r.unionType,
-    intersection_type: (w, node) => both(r.typesOf(w, node)),
+    intersection_type: intersectionType,
     literal_type: r.through(r.first),
     index_signature: r.only("type"),
     type_predicate_annotation: r.throughType(r.inside(r.first, "type")),

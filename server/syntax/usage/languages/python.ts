@@ -20,6 +20,7 @@ import {
 import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
+import type { Binding } from "../scope.ts";
 import { Op } from "../terms.ts";
 import { parseType } from "../type-text.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
@@ -37,6 +38,17 @@ function assigning(w: Walker, from: number, until: number = w.blockEnd): Binder 
     w.use("references", w.memberAt(object, w.tree.last(target)));
     w.attach(object, w.tree.text(w.tree.last(target)), { value, typed });
   };
+}
+
+/** Makes way for a `def`, `class` or import. One that is sure to run takes the name from those before it. */
+function defining(w: Walker, name: string, node: Node): Pick<Binding, "from" | "until"> {
+  const { home } = w.scope;
+  const from = w.tree.end(node);
+  if (home.kind === "open" && w.blockEnd === Infinity) {
+    for (const earlier of home.get(name) ?? [])
+      if (earlier.symbol ? !earlier.symbol.foldedInto : earlier.role) earlier.replacedAt ??= from;
+  }
+  return { from, until: w.blockEnd };
 }
 
 const assignment: Rule = (w, node) => {
@@ -66,13 +78,9 @@ function defineFunction(w: Walker, node: Node, decorators: string): void {
   });
   if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
   foldOverloads(w, symbol);
+  const held = /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value;
   if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.claim(symbol, { value });
-  else
-    w.declare(
-      name,
-      { value: /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value, typed: true },
-      w.scope.home,
-    );
+  else w.declare(name, { value: held, typed: true, ...defining(w, w.tree.text(name), node) }, w.scope.home);
 }
 
 const decorated: Rule = (w, node) => {
@@ -85,7 +93,8 @@ const decorated: Rule = (w, node) => {
 
 const classDefinition: Rule = (w, node) => {
   const value = readClass(w, node, { scope: "closed", bases: { superclasses: "extends" } });
-  w.declare(w.tree.child(node, "name"), { value, role: "type", typed: true }, w.scope.home);
+  const name = w.tree.child(node, "name");
+  w.declare(name, { value, role: "type", typed: true, ...defining(w, w.tree.text(name), node) }, w.scope.home);
 };
 
 const ownClass: Rule = (w, node) => w.nameAt("__class__", w.tree.start(node));
@@ -112,15 +121,17 @@ const importStatement: Rule = (w, node) => {
   const { tree } = w;
   const source = tree.child(node, "module_name");
   const from = source ? moduleAt(tree.text(source).replace(/\s/g, "")) : undefined;
-  if (from)
-    tree.child(node, "wildcard_import") ? w.importAll(tree.start(source), from) : w.import(tree.start(source), from);
+  if (from) w.import(tree.start(source), from);
+  // Each `*` overwrites the names of those before it.
+  if (from && tree.child(node, "wildcard_import")) w.scope.openTable().bases.unshift(from);
   for (const imported of tree.all(node, "name")) {
     const alias = tree.text(tree.child(imported, "alias"));
     const name = tree.text(alias ? tree.first(imported) : imported);
     const [root = name] = name.split(".");
     const target = from ? member(from, name) : moduleAt(name);
     w.import(tree.start(imported), target);
-    w.scope.home.add(alias || root, { value: from || alias ? target : moduleAt(root), role: "import" });
+    const value = from || alias ? target : moduleAt(root);
+    w.scope.home.add(alias || root, { value, role: "import", ...defining(w, alias || root, node) });
   }
 };
 
@@ -156,6 +167,13 @@ function binding(bound: (subject: Expression) => Expression): Rule {
     return w.readChildren(node, pattern);
   };
 }
+
+const withStatement: Rule = (w, node) => {
+  const enter = w.tree.startsWith(node, "async") ? "__aenter__" : "__enter__";
+  const item = binding((subject) => call(member(subject, enter)));
+  for (const child of w.tree.children(w.tree.first(node))) w.denote(child, item);
+  w.read(w.tree.child(node, "body"));
+};
 
 const guards: Guards = (w, condition) => {
   const { tree } = w;
@@ -248,7 +266,7 @@ export const python: UsageRules = {
     block: r.statements,
     ...r.each("if_statement elif_clause", conditional),
     for_statement: forStatement,
-    with_item: binding((subject) => call(member(subject, "__enter__"))),
+    with_statement: withStatement,
     except_clause: binding(instance),
     case_clause: caseClause,
     ...r.each("list_comprehension set_comprehension dictionary_comprehension generator_expression", comprehension),

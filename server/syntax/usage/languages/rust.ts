@@ -16,6 +16,7 @@ import {
   functionOf,
   generic,
   instance,
+  isNamed,
   item,
   library,
   member,
@@ -27,7 +28,6 @@ import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { Table } from "../scope.ts";
-import { Op } from "../terms.ts";
 import { type PatternRule, type Rule, typeName, type UsageRules, type Walker } from "../walker.ts";
 import {
   bindSuper,
@@ -40,7 +40,6 @@ import {
 } from "./rust-paths.ts";
 
 const FUNCTION: FunctionShape = { result: "return_type" };
-const POINTERS = r.words("Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop");
 
 const functionItem: Rule = (w, node) => {
   const name = w.tree.child(node, "name");
@@ -101,15 +100,14 @@ const implItem: Rule = (w, node) => {
   w.within("block", undefined, () => {
     const self = w.readType(type);
     const named = typeName(typeName(self));
-    const isNamed = named.op === Op.name || named.op === Op.member;
-    const table = isNamed ? w.extension(asType(named), named.b as string) : new Table();
+    const table = isNamed(named) ? w.extension(asType(named), named.b as string) : new Table();
     const given = tree
       .children(tree.child(type, "type_arguments"))
       .map((argument) => tree.text(argument))
       .filter((text) => !text.startsWith("'"));
     declareTypeParameters(w, node, (text) => (given.includes(text) ? generic(table, given.indexOf(text)) : UNKNOWN));
     w.read(tree.child(node, "where_clause"));
-    bindSelf(w, isNamed && given.length === 0 ? named : self);
+    bindSelf(w, isNamed(named) && given.length === 0 ? named : self);
     if (trait) addBase(w, table, trait, "implements", named);
     w.within("members", table, () => w.readChildren(tree.child(node, "body")));
   });
@@ -124,11 +122,11 @@ const wherePredicate: Rule = (w, node) => {
 const callRule: Rule = (w, node) => {
   const callee = w.tree.first(node);
   const values = w.tree.children(w.tree.last(node));
-  const wrapper =
-    values.length === 1 && /^(?:(?:Box|Rc|Arc|Pin)::(?:new|pin|clone)|(Some|Ok))$/.exec(w.tree.text(callee));
+  const wrapper = values.length === 1 && /^(?:(Box|Rc|Arc|Pin)::(new|pin|clone)|Some|Ok)$/.exec(w.tree.text(callee));
   if (!wrapper) return r.invoke(w, w.denote(callee), values);
   const held = w.read(values[0]!);
-  return wrapper[1] ? instance(library("Option"), [held]) : held;
+  const [, type = "Option", method] = wrapper;
+  return method === "clone" ? held : instance(library(type), [held]);
 };
 
 /** A block is worth its last expression. */
@@ -181,7 +179,6 @@ const structPattern: PatternRule = (w, node, _, bind) => {
 };
 
 export const rust: UsageRules = {
-  wrappers: POINTERS,
   builtins: r.words("Some None Ok Err Option Vec String Box Send Sync Sized Clone Copy Default Fn FnMut FnOnce drop"),
   isTestCase: (_, header) => /#\[(?:\w+::)*(?:\w*test|test_case|bench)\b/.test(header),
   begin: bindSuper,
@@ -200,7 +197,8 @@ export const rust: UsageRules = {
     call_expression: callRule,
     struct_expression: r.cast("name"),
     type_cast_expression: r.cast("type"),
-    ...r.each("parenthesized_expression reference_expression unsafe_block unary_expression", r.through(r.last)),
+    ...r.each("parenthesized_expression reference_expression unsafe_block", r.through(r.last)),
+    unary_expression: (w, node) => (w.tree.startsWith(node, "*") ? r.through(r.last)(w, node) : w.readChildren(node)),
     try_expression: r.derive(r.first, element),
     index_expression: (w, node) =>
       (w.tree.type(w.tree.last(node)) === "range_expression" ? r.through(r.first) : r.derive(r.first, element))(
@@ -215,6 +213,7 @@ export const rust: UsageRules = {
     while_expression: r.block,
     for_expression: r.loop("pattern", "value"),
     match_expression: matchExpression,
+    assignment_expression: r.reassignment,
     let_condition: letRule,
     let_declaration: (w, node) => {
       w.read(w.tree.child(node, "alternative"));
@@ -264,6 +263,7 @@ export const rust: UsageRules = {
   patterns: {
     identifier: (w, node, value, bind) => (/^[A-Z]/.test(w.tree.text(node)) ? void w.read(node) : bind(node, value)),
     shorthand_field_identifier: r.bindName,
+    self: (w, _, value) => w.scope.add("this", { value }),
     parameter: r.bindTyped({ pattern: "pattern", type: "type" }),
     ...r.each("scoped_identifier attribute_item self_parameter macro_invocation range_pattern", r.bindNothing),
     ...r.each("ref_pattern mut_pattern reference_pattern", r.bindThrough(r.last)),
