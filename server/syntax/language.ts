@@ -54,6 +54,8 @@ export interface Lexicon {
   /** Strings that may span lines. A backslash escapes in the first kind, and not in the second. */
   readonly longStrings?: readonly Delimiters[];
   readonly rawStrings?: readonly Delimiters[];
+  /** Whether `R"tag(` starts a string that runs to `)tag"`. */
+  readonly taggedStrings?: boolean;
   /** Whether `/…/` may be a regular expression. */
   readonly regexLiterals?: boolean;
   /** Whether `<<WORD` starts a string that runs to a line holding that word. */

@@ -21,11 +21,11 @@ const KEYWORDS: readonly (readonly [DeclarationKind, string])[] = [
   ["interface", "interface protocol defprotocol"],
   ["trait", "trait mixin"],
   ["enum", "enum"],
-  ["type", "type typealias newtype"],
+  ["type", "type typealias newtype fused"],
   ["impl", "extension"],
   ["module", "module mod defmodule program"],
   ["namespace", "namespace"],
-  ["function", "function func fn fun def defp cpdef sub proc procedure subroutine task rpc component hook"],
+  ["function", "function func fn fun def defp sub proc procedure subroutine task rpc component hook"],
   ["macro", "macro macro_rules! defmacro"],
 ];
 const KIND_OF: ReadonlyMap<string, DeclarationKind> = new Map(
@@ -40,19 +40,19 @@ const NAME = `(?<name>${WORD})`;
 const GENERICS = "(?:<[^(){};]*>)?";
 const MODIFIER = either(
   "export default declare public private protected internal static abstract final sealed open override virtual " +
-    "async unsafe extern const inline local partial data case suspend readonly cdef get set " +
+    "async unsafe extern const inline local partial data case suspend readonly cdef cpdef ctypedef get set " +
     "external inner annotation value operator infix tailrec fileprivate mutating nonisolated implicit",
 );
 const MODIFIERS = String.raw`(?:(?:${MODIFIER}|pub(?:\([\w :]+\))?|@\w+|")\s+){0,6}`;
 const FUNCTION_VALUE = String.raw`\s*(?:async\s*)?(?:function\b|lambda\b|${WORD}\s*=>|${GENERICS}(?<parameters>\())`;
 /** What may follow a declared name. Prose such as "type the name" has none of it. */
-const AFTER_NAME = String.raw`(?=\s*(?:$|[({<=[;#,"]|:(?!=))|\s+${either("extends implements do is where struct interface func for with")}\b)`;
+const AFTER_NAME = String.raw`(?=\s*(?:$|[({<=[;#,"]|:(?!=))|\s+${either("extends implements derives do is where struct interface func for with")}\b|\s+(?:@?\w+\s+){0,2}constructor\()`;
 
 const KEYWORDED = pattern(
   MODIFIERS,
   String.raw`(?:enum\s+(?=class|struct))?(?<keyword>${[...KIND_OF.keys()].join("|")})(?:(?<=function)\s*\*\s*|\s+)`,
   String.raw`(?:automatic\s+|<[^>]*>\s*|\((?:\w+\s+)?\*?(?<receiver>\w+)[^)]*\)\s*)?`,
-  `(?:(?<owner>${WORD})(?<!namespace \\w+)(?:\\.|::|(?<=function \\w+):))?(?<name>${WORD}(?:(?:\\.|::)${WORD})*[?!]?)`,
+  `(?:(?<owner>${WORD})(?<!namespace \\w+)${GENERICS}(?:\\.|::|(?<=function \\w+):))?(?<name>${WORD}(?:(?:\\.|::)${WORD})*[?!]?)`,
   AFTER_NAME,
 );
 const IMPL = pattern(
@@ -61,7 +61,12 @@ const IMPL = pattern(
   AFTER_NAME,
 );
 const DEFINE = pattern(String.raw`[#\x60]\s*define\s+`, NAME);
-const TYPED_FUNCTION = pattern(String.raw`(?:cp?def|function)\s+(?:[\w.[\]:,]+[\s*]+){0,4}`, NAME, String.raw`\s*\(`);
+const TYPED_FUNCTION = pattern(
+  String.raw`(?:cp?def\s+\([^()]*\)|cp?def|function)\s+(?:[\w.[\]:,]+[\s*&]+){0,6}`,
+  NAME,
+  String.raw`\s*\(`,
+);
+const CYTHON_TYPE = pattern(String.raw`ctypedef\s+(?:[\w.[\],]+[\s*]+){1,6}`, NAME, "$");
 const HOLDS_FUNCTION = pattern(
   MODIFIERS,
   String.raw`(?:(?:let|var|val)\s+)?(?:(?<owner>${WORD})\.prototype\.|(?<receiver>\p{Lu}\w*)\.|(?:${WORD}\.){1,3})?`,
@@ -114,11 +119,13 @@ export function readHeader(
   if (found) return header(found, "macro");
   found = TYPED_FUNCTION.exec(text);
   if (found) return header(found, "function");
+  found = CYTHON_TYPE.exec(text);
+  if (found) return header(found, "type");
   found = HOLDS_FUNCTION.exec(text);
   if (found && (!found.groups!.parameters || /^\s*(?::[^=]*)?=>/.test(afterParameters(found)))) {
     // `onPress: () => void` is a type, and `key=lambda …` an argument.
-    const isType = /^[^=]*:/.test(found[0]) && /=>\s*[\w<>[\]?| ]+[,;]?$/.test(text);
-    if (!isType && !/\w=lambda/.test(text)) return header(found, "function");
+    const isAnnotation = /^[^=]*:/.test(found[0]) && /=>\s*[\w<>[\]?| ]+[,;]?$/.test(text);
+    if (!isAnnotation && !/\w=lambda/.test(text)) return header(found, "function");
   }
   found = parent ? null : EXPORTED_CONSTANT.exec(text);
   if (found) return header(found, "constant");

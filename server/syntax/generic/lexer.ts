@@ -33,7 +33,12 @@ interface Place {
 /** Whether the string on these lines may lack its closing quote. */
 type Doubt = (firstLine: number, lastLine: number) => boolean;
 
-const HEREDOC: Rule = { opener: String.raw`<<<?[-~]?["']?[A-Z_][A-Z\d_]+["']?`, isComment: false };
+/** A word in lower case needs more than `<<` before it, or it may be what is shifted by. */
+const HEREDOC: Rule = {
+  opener: String.raw`<<<?[-~]?["']?[A-Z_][A-Z\d_]+\b["']?|<<(?:~["']?\w+["']?|-?["']\w+["']|(?:-|<["']?)[A-Za-z]\w*["']?$)`,
+  isComment: false,
+};
+const TAGGED_STRING: Rule = { opener: String.raw`R"[^\s()\\"]{1,16}\(`, isComment: false };
 const REGEX_LITERAL: Rule = {
   opener: String.raw`/(?<=(?:^|[=(,:;!&|?[{]|=>|return)\s{0,8}/)(?![/*>])`,
   isComment: false,
@@ -109,6 +114,7 @@ function scan(lexicon: Lexicon, lines: Lines, doubts: Doubt, upTo: number = line
 
 function findEnd(rule: Rule, opener: string, lines: Lines, from: Place): Place | undefined {
   if (rule === HEREDOC) return heredocEnd(opener.replace(/\W/g, ""), lines, from.line);
+  if (rule === TAGGED_STRING) return placeAfter(`)${opener.slice(2, -1)}"`, lines, from);
   const { rest, stops } = rule;
   if (rest) {
     rest.lastIndex = from.column;
@@ -121,6 +127,14 @@ function findEnd(rule: Rule, opener: string, lines: Lines, from: Place): Place |
     if (stop === undefined) line++;
     else if (stop === rule.close && --depth === 0) return { line, column: stops.lastIndex };
     else if (stop === rule.open) depth++;
+  }
+  return undefined;
+}
+
+function placeAfter(closer: string, lines: Lines, from: Place): Place | undefined {
+  for (let { line, column } = from; line < lines.length; line++, column = 0) {
+    const at = lines[line]!.indexOf(closer, column);
+    if (at >= 0) return { line, column: at + closer.length };
   }
   return undefined;
 }
@@ -175,6 +189,7 @@ function compile(lexicon: Lexicon): { rules: Rule[]; openers: RegExp } {
       ),
     ),
     ...(lexicon.regexLiterals ? [REGEX_LITERAL] : []),
+    ...(lexicon.taggedStrings ? [TAGGED_STRING] : []),
     ...(lexicon.heredocs ? [HEREDOC] : []),
   ];
   const made = { rules, openers: new RegExp(rules.map(({ opener }) => `(${opener})`).join("|"), "g") };

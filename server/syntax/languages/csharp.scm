@@ -3,6 +3,8 @@
 (class_declaration name: (_) @name) @class
 (record_declaration "record" @keyword name: (_) @name) @class
 (struct_declaration name: (_) @name) @struct
+; The mask makes an interface of an extension block.
+((interface_declaration "interface" @keyword name: (_) @name) @impl (#match? @name "^_+$"))
 (interface_declaration name: (_) @name) @interface
 (enum_declaration name: (_) @name) @enum
 (delegate_declaration "delegate" @keyword name: (_) @name) @type
@@ -16,6 +18,7 @@
 ((property_declaration
   name: (_) @name [(arrow_expression_clause) (accessor_list (accessor_declaration body: (_)))] @body) @method
   (#set! keyword "property"))
+(event_declaration "event" @keyword name: (_) @name (accessor_list) @body) @method
 (variable_declarator name: (_) @name [(lambda_expression) (anonymous_method_expression)] @value) @function
 
 (comment) @comment

@@ -5,6 +5,8 @@
 (enum_declaration name: (_) @name) @enum
 (function_definition name: (_) @name) @function
 (method_declaration name: (_) @name) @method
+((property_declaration (property_element (variable_name (name) @name)) (property_hook_list) @body) @method
+  (#set! keyword "property"))
 (assignment_expression left: (variable_name (name) @name) right: [(anonymous_function) (arrow_function)] @value) @function
 (program (const_declaration (const_element . (name) @name) @constant))
 ((function_call_expression function: (name) @_definer arguments: (arguments . (argument) @name)) @constant

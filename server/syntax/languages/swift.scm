@@ -8,6 +8,7 @@
 (function_declaration "func" . (simple_identifier) @name) @function
 ((function_declaration "func" . name: _ @name) @function (#match? @name "^[-+*/%<>=!&|^~?.]+$"))
 (protocol_function_declaration "func" . (simple_identifier) @name) @function
+((protocol_function_declaration "func" . name: _ @name) @function (#match? @name "^[-+*/%<>=!&|^~?.]+$"))
 (init_declaration "init" @name @keyword) @constructor
 (deinit_declaration "deinit" @name @keyword) @method
 (subscript_declaration "subscript" @name @keyword (computed_property) @body) @method

@@ -11,7 +11,7 @@ import java from "./java.scm";
 import kotlin from "./kotlin.scm";
 import lua from "./lua.scm";
 import { maskC } from "./masks/c.ts";
-import { maskBash, maskCSharp, maskKotlin, maskSwift } from "./masks/others.ts";
+import { maskBash, maskCSharp, maskKotlin, maskPhp, maskScala, maskSwift } from "./masks/others.ts";
 import { maskRust } from "./masks/rust.ts";
 import php from "./php.scm";
 import python from "./python.scm";
@@ -184,6 +184,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "php",
       query: php,
+      mask: maskPhp,
       wrappers: ["const_declaration"],
       blocks: ["program", "declaration_list", "compound_statement"],
     },
@@ -223,7 +224,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".scala", ".sc", ".sbt"],
     aliases: ["sbt"],
     interpreters: ["scala", "scala-cli"],
-    grammar: { wasm: "scala", query: scala, blocks: ["compilation_unit", "template_body", "block"] },
+    grammar: { wasm: "scala", query: scala, mask: maskScala, blocks: ["compilation_unit", "template_body", "block"] },
     lexicon: { ...C_LEXICON, nestedComments: true, rawStrings: TRIPLE_QUOTES },
     keywords: { function: "def", method: "def", constructor: "def" },
     constructors: ["this"],
@@ -236,7 +237,7 @@ export const LANGUAGES: readonly Language[] = [
     aliases: ["c++"],
     namedConstructors: true,
     grammar: { wasm: "cpp", query: cpp + c, ...C_FAMILY },
-    lexicon: { ...C_LEXICON, rawStrings: [['R"(', ')"']] },
+    lexicon: { ...C_LEXICON, rawStrings: [['R"(', ')"']], taggedStrings: true },
   },
   {
     id: "csharp",

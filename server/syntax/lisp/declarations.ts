@@ -12,14 +12,18 @@ export interface Place {
   readonly holder: string;
 }
 
-/** `defthing`, `my/defthing` and `my-define-thing`, but not words that merely start alike. */
-const DEFINER: RegExp = /(?:^|[-:/])def(?!ault|er|ined|inition|late|ine-(?:key|abbrev)$)/;
+/** `defthing`, `my/defthing` and `my-define-thing`, but not words that merely start alike, nor a pattern's bindings. */
+const DEFINER: RegExp = /(?:^|(?<!^match)[-:/])def(?!ault|er|ined|inition|late|ine-(?:key|abbrev)$)/;
 const VALUE_DEFINER: RegExp = /var|const|param|option|custom|global/;
 const CALLABLE: ReadonlySet<DeclarationKind> = new Set(["function", "method", "macro"]);
 
 /** What the list declares, if anything. `head` is its first symbol in the dialect's letter case. */
 export function declarationOf(dialect: Dialect, form: Form, head: string, place: Place): Declaration | undefined {
   if (dialect.methodHolders?.has(place.holder) && isMethod(form)) return declare(form, "method", "fn", 0, place);
+  // In Typed Racket, type variables may come before the name.
+  if (head === "define" && /^#:(?:forall|∀)$/.test(form.children[1]?.text ?? "")) {
+    return declare({ ...form, children: form.children.toSpliced(1, 2) }, "function", head, 1, place);
+  }
   const kind = kindOf(dialect, form, head, place);
   if (!kind) return undefined;
   // What follows the name of an unfamiliar definer may be its body.
@@ -40,6 +44,7 @@ function kindOf(dialect: Dialect, form: Form, head: string, place: Place): Decla
   if (known && !head.startsWith("def")) return place.topLevel ? known : undefined;
   if (known === "variable" || known === "constant") {
     if (holdsFunction(dialect, form, head)) return "function";
+    if (dialect.id === "scheme" && /^class\*?$/.test(headOf(form.children[2]))) return "class";
     return inModule ? known : undefined;
   }
   if (known) return known;
@@ -99,7 +104,7 @@ function parametersIn(rest: readonly Form[]): readonly Form[] {
   const at = rest.slice(0, 3).findIndex(({ type }) => type !== "atom");
   const parameters = rest[at];
   if (!parameters) return [];
-  if (/^(lambda\*?|fn)$/.test(headOf(parameters)))
+  if (/^(lambda\*?|fn|class\*?)$/.test(headOf(parameters)))
     return [{ ...parameters, children: parameters.children.slice(0, 2) }];
   return /^(syntax-rules|case-lambda|match-lambda)/.test(headOf(parameters)) ? [] : rest.slice(0, at + 1);
 }

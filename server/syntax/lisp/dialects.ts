@@ -99,10 +99,12 @@ const scheme: Dialect = {
     struct: "define-record-type define-immutable-record-type define-struct define-structure struct",
     type: "define-type define-condition-type define-exception-type",
     function: "define-inlinable define-generic",
-    method: "define-method define/override define/private define/augment",
+    method: `define-method define/public define/public-final define/pubment define/override define/override-final
+      define/overment define/augment define/augride define/private`,
     macro: `define-syntax define-syntax-rule define-macro defmacro define-syntax-parameter define-simple-macro
       define-syntax-parse-rule`,
-    variable: "define define* define-public define*-public define/public define/contract define-values define-once",
+    variable: `define define* define-public define*-public define/contract define-values define-once define-for-syntax
+      define-runtime-path`,
   }),
   imports: words("import require use-modules load include"),
   exports: words("export provide re-export"),

@@ -5,14 +5,14 @@ import { DIALECTS, type Dialect, type DialectId } from "./dialects.ts";
 import { type Form, headOf, isQuoted } from "./form.ts";
 import { MAX_FORMS, readForms } from "./reader.ts";
 
-export interface LispText {
+interface LispText {
   readonly facts: Facts;
   readonly forms: readonly Form[];
 }
 
 /** Forms whose members are at the top level if they are, as are those of a list with no head. */
 const TOP_LEVEL_WRAPPER: RegExp =
-  /^(?:progn|begin|do|let\*?|if|when|unless|else|locally|macrolet|cond-expand|library|define-library|module[*+]?|(?:cl-|with-)?eval-[a-z-]+|)$/;
+  /^(?:progn|begin(?:-for-syntax)?|do|let\*?|if|when|unless|else|locally|macrolet|cond-expand|library|define-library|module[*+]?|(?:cl-|with-)?eval-[a-z-]+|)$/;
 /** What these hold is data, or the text that a macro will produce. */
 const TEMPLATE: RegExp = /^(?:quote|syntax|syntax-rules)$/;
 /** The keywords of Guile's `define-module` that import (the group) and export. */

@@ -13,7 +13,7 @@ import { renest } from "../nesting.ts";
 import { spanOf } from "./declarations.ts";
 import type { Parsed } from "./parse-tree.ts";
 
-export interface Recovered {
+interface Recovered {
   readonly facts: Facts;
   /** 1 on each line that has an error, or a fact that is not the tree's. */
   readonly damaged: Uint8Array;
@@ -36,15 +36,26 @@ export function recover(language: Language, lines: Lines, { tree, facts }: Parse
   const kept = facts.declarations
     .filter(isReal)
     .map((one) => (suspect[one.line] && !isIntact(one, lexed.code, ends, damaged) ? refit(one, lines, ends) : one));
-  const taken = new Set(kept.map(({ line }) => line));
-  const added = generic.declarations.filter(({ line }) => suspect[line] && !taken.has(line));
+  const added = missedBy(kept, generic.declarations).filter(({ line }) => suspect[line]);
   const declarations = settleKinds(language, renest([...kept, ...added].sort(byStart)), suspect);
   markDifferences(facts.declarations, declarations, damaged);
 
-  const below = (key: "lineFlags" | "branches" | "indents"): Uint8Array =>
-    facts[key].map((value, line) => (line < inverted ? value : generic[key][line]!));
-  const perLine = { lineFlags: below("lineFlags"), branches: below("branches"), indents: below("indents") };
+  // Inside an error, the tree may also take a string or a comment for code.
+  const isMisread = (line: number): boolean =>
+    line >= inverted || (damaged[line] === 1 && !(generic.lineFlags[line]! & LineFlag.code));
+  const mended = (key: "lineFlags" | "branches" | "indents"): Uint8Array =>
+    facts[key].map((value, line) => (isMisread(line) ? generic[key][line]! : value));
+  const perLine = { lineFlags: mended("lineFlags"), branches: mended("branches"), indents: mended("indents") };
   return { facts: { ...facts, ...perLine, declarations }, damaged };
+}
+
+/** The guesses on lines where the tree declares nothing, or only something further right, as in `class A { fun b() }`. */
+function missedBy(kept: readonly Declaration[], guesses: readonly Declaration[]): Declaration[] {
+  const takenFrom = new Map<number, number>();
+  for (const { line, startLine, startColumn } of kept) {
+    if (!takenFrom.has(line)) takenFrom.set(line, startLine < line ? 0 : startColumn);
+  }
+  return guesses.filter(({ line, nameEndColumn }) => nameEndColumn < (takenFrom.get(line) ?? Infinity));
 }
 
 function markErrors(root: Node, damaged: Uint8Array): void {

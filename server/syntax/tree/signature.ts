@@ -22,7 +22,7 @@ export function readSignature(lines: Lines, whole: Span, end: Point, omitted: re
     header += text.slice(column, Math.min(stop, column + MAX_HEADER));
     if (gap && stop < lineEnd) {
       line = gap.endLine;
-      column = gap.endColumn;
+      column = header.endsWith("(") ? skipSpaces(lines[line] ?? "", gap.endColumn) : gap.endColumn;
     } else {
       header += "\n";
       column = skipSpaces(lines[++line] ?? "", 0);

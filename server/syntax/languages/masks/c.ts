@@ -123,6 +123,8 @@ export const maskC: Mask = chain(
   loops,
   blank(INDENT, raw`MOCK_(?:CONST_)?METHOD\d?${ARGUMENTS};`),
   blank("", raw`\b__?asm\s{0,80}\{[^{}]{0,4000}\}`),
+  // C++ modules.
+  overwrite(/^(?:(?:export )?(?:module|import)(?: [\w.:<>"/]{1,200})?;|export(?= [a-z{]))/gm, " "),
   // Default arguments: of an unnamed pointer, and `{}`.
   overwrite(/\*(?= = nullptr[,)>])/g, " "),
   overwrite(/\{\}(?<== \{\})(?=\s{0,80}[,)])/g, "0"),
