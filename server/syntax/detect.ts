@@ -5,7 +5,7 @@ import { LANGUAGES, TEXT } from "./languages/table.ts";
 
 export type { Language };
 
-export interface LanguageHints {
+interface LanguageHints {
   readonly languageId?: string | undefined;
   readonly firstLine?: string | undefined;
 }

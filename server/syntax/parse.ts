@@ -1,18 +1,19 @@
 // Text to facts, for any language.
 import type { Tree } from "web-tree-sitter";
 import type { Lines } from "../../protocol/lines.ts";
+import { findChange } from "./edits/change.ts";
 import { nextVersion } from "./edits/next-version.ts";
 import { readVersion, type Version } from "./edits/version.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
 import type { Grammar, Language } from "./language.ts";
-import { ParseAbandoned } from "./tree/allowance.ts";
+import { countCharacters, ParseAbandoned } from "./tree/allowance.ts";
 import { startRuntime } from "./tree/grammar.ts";
 import { grammarFor, type Parsed, parseTree } from "./tree/parse-tree.ts";
 import { recover } from "./tree/recovery.ts";
 
 /** Follows one document through its versions. */
-export interface DocumentParser {
+interface DocumentParser {
   /** The facts of the next version. `lines` must not be changed afterwards. */
   update(lines: Lines): Facts;
   dispose(): void;
@@ -55,25 +56,32 @@ export async function readSyntax<T>(
 
 function followEdits(language: Language, usual: Grammar): DocumentParser {
   let version: Version | undefined;
+  let lastClean: Version | undefined;
   let rest: { reason: ParseAbandoned; until: number; size: number } | undefined;
-  const sizeOf = (lines: Lines): number => lines.reduce((sum, text) => sum + text.length, lines.length);
   const update = (lines: Lines): Facts => {
     const started = performance.now();
-    if (rest && started < rest.until && sizeOf(lines) > rest.size / 2) return readInstead(language, lines, rest.reason);
+    // Undoing an error needs no parse, and is right even where a skeleton could not show that the error has gone.
+    if (lastClean && version !== lastClean && !findChange(lastClean.lines, lines)) {
+      version = lastClean;
+      rest = undefined;
+    }
+    if (rest && started < rest.until && countCharacters(lines) > rest.size / 2)
+      return readInstead(language, lines, rest.reason);
     rest = undefined;
     try {
       const grammar = grammarFor(usual, lines);
       version = version?.grammar === grammar ? nextVersion(version, lines) : readVersion(language, grammar, lines);
+      if (version.facts.clean) lastClean = version;
       return version.facts;
     } catch (reason) {
       if (!(reason instanceof ParseAbandoned)) throw reason;
       version = undefined;
-      rest = { reason, until: started + (performance.now() - started) * REST_FACTOR, size: sizeOf(lines) };
+      rest = { reason, until: started + (performance.now() - started) * REST_FACTOR, size: countCharacters(lines) };
       return readInstead(language, lines, reason);
     }
   };
   const dispose = (): void => {
-    version = undefined;
+    version = lastClean = undefined;
   };
   return { update, dispose };
 }

@@ -23,9 +23,12 @@ export function nextVersion(old: Version, lines: Lines): Version {
   if (change.newEnd - change.start > Math.max(REWRITE_LINES, lines.length / 2) || lines.length === 0) return afresh();
 
   const near = skeletonOf(old, lines, change, false);
+  if (old.needsWhole && near.holdsDamage) return wholeUntilClean(afresh());
   const part = readPart(old, change, near);
   if (part.facts.clean && !stands(old, change, near, part)) return afresh();
-  if (!part.facts.clean && holesAreToBlame(old, change, near)) return afresh();
+  if (!part.facts.clean && holesAreToBlame(old, change, near)) {
+    return old.facts.clean ? wholeUntilClean(afresh()) : afresh();
+  }
   const next = (part.facts.clean ? splice : patch)(old, lines, change, near, part);
   if (next.facts.clean) return next;
 
@@ -39,6 +42,10 @@ export function nextVersion(old: Version, lines: Lines): Version {
   }
   const reread = lines.length <= SHORT_LINES || closesFarAway(next) ? afresh() : next;
   return reread.facts.clean ? reread : next;
+}
+
+function wholeUntilClean(version: Version): Version {
+  return { ...version, needsWhole: !version.facts.clean };
 }
 
 function readPart(old: Version, change: Change, skeleton: Skeleton): Version {
@@ -63,7 +70,7 @@ function isUnbalanced({ language }: Version, { lines }: Skeleton): boolean {
 
 /** Whether the skeleton failed before the change too, as when a hole joins two lines that have no semicolon. */
 function holesAreToBlame(old: Version, change: Change, skeleton: Skeleton): boolean {
-  if (skeleton.holdsDamage || skeleton.holes.length === 0 || isUnbalanced(old, skeleton)) return false;
+  if (skeleton.holdsDamage || skeleton.holes.length === 0) return false;
   const { lines, changeAt } = skeleton;
   const after = lines.slice(changeAt + change.newEnd - change.start);
   const before = [...lines.slice(0, changeAt), ...old.lines.slice(change.start, change.oldEnd), ...after];

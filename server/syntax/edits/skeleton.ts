@@ -16,7 +16,7 @@ export interface Skeleton {
   readonly holdsDamage: boolean;
 }
 
-export interface Hole {
+interface Hole {
   /** In the old text. The line at `end` starts the unit that follows. */
   readonly start: number;
   end: number;

@@ -54,7 +54,15 @@ export function splice(old: Version, lines: Lines, change: Change, skeleton: Ske
   };
   const exportedInPart = part.exported.map(({ name, line }) => ({ name, line: rows[line]! }));
   const exported = [...exportedInHoles(old, skeleton, change), ...exportedInPart];
-  return { ...old, lines, facts, layout: { lengths, contexts }, damaged, exported };
+  return {
+    ...old,
+    lines,
+    facts,
+    layout: { lengths, contexts },
+    damaged,
+    exported,
+    needsWhole: old.needsWhole === true && !facts.clean,
+  };
 }
 
 function spliceDeclarations(

@@ -15,6 +15,8 @@ export interface Version {
   /** 1 on the lines whose facts no clean parse has confirmed. */
   readonly damaged: Uint8Array;
   readonly exported: readonly ExportedName[];
+  /** Set while the text has an error at a place whose skeleton never parses, so that only the whole can show it mended. */
+  readonly needsWhole?: boolean;
 }
 
 export function readVersion(

@@ -1,5 +1,7 @@
-// How long one parse may take.
+// What one parse may cost.
 import { isMainThread } from "node:worker_threads";
+import type { Lines } from "../../../protocol/lines.ts";
+import { runtimeMemory } from "./grammar.ts";
 
 /** Some ten times what a parse needs. */
 const BASE_MS = 1500;
@@ -10,7 +12,12 @@ const PATIENCE: number = isMainThread ? 1 : 6;
 const UNMETERED_MS = 50;
 
 /** Trees take some 50 bytes a character, and WebAssembly never gives memory back. */
-export const MAX_PARSED_CHARACTERS = 5_000_000;
+const MAX_CHARACTERS = 5_000_000;
+/** Far deeper than any program, and than the brackets in its strings and comments add up to. */
+const MAX_OPEN_BRACKETS = 20_000;
+/** What is ambiguous at every token can take a kilobyte a character. */
+const BASE_BYTES = 128 * 2 ** 20;
+const BYTES_PER_CHARACTER = 150;
 
 /** The grammar gave up on a text. The message completes "Read by keywords and indentation, because …". */
 export class ParseAbandoned extends Error {}
@@ -21,8 +28,42 @@ export interface Allowance {
   check(): void;
 }
 
+export function countCharacters(lines: Lines): number {
+  return lines.reduce((sum, text) => sum + text.length, lines.length);
+}
+
+/** Throws `ParseAbandoned` for a text that is not worth starting on. */
+export function allowanceFor(lines: Lines): Allowance {
+  const characters = countCharacters(lines);
+  if (characters > MAX_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_CHARACTERS} characters`);
+  if (characters > MAX_OPEN_BRACKETS && nestsTooDeep(lines)) {
+    throw new ParseAbandoned(`its brackets nest over ${MAX_OPEN_BRACKETS} deep`);
+  }
+  const time = timeAllowance(characters);
+  const bytes = Math.max(runtimeMemory().byteLength, BASE_BYTES + characters * BYTES_PER_CHARACTER);
+  const isFull = (): boolean => runtimeMemory().byteLength > bytes;
+  const check = (): void => {
+    if (isFull()) throw new ParseAbandoned(`parsing took over ${Math.round(bytes / 2 ** 20)} MB`);
+    time.check();
+  };
+  return { isSpent: () => isFull() || time.isSpent(), check };
+}
+
+function nestsTooDeep(lines: Lines): boolean {
+  let depth = 0;
+  for (const text of lines) {
+    for (let column = 0; column < text.length; column++) {
+      const char = text[column];
+      if (char === "(" || char === "[" || char === "{") {
+        if (++depth > MAX_OPEN_BRACKETS) return true;
+      } else if (depth > 0 && (char === ")" || char === "]" || char === "}")) depth--;
+    }
+  }
+  return false;
+}
+
 /** Time spent waiting for a busy processor does not count: both the clock and the processor time must run out. */
-export function allowanceFor(characters: number): Allowance {
+function timeAllowance(characters: number): Allowance {
   const allowed = (BASE_MS + characters * MS_PER_CHARACTER) * PATIENCE;
   let usedBefore: NodeJS.CpuUsage | undefined;
   let nextLook = performance.now() + UNMETERED_MS;

@@ -5,7 +5,7 @@ import { Parser, Query, Language as WasmLanguage } from "web-tree-sitter";
 import { packagePath } from "../../../protocol/package.ts";
 import type { Grammar } from "../language.ts";
 
-export interface LoadedGrammar {
+interface LoadedGrammar {
   readonly parser: Parser;
   readonly query: Query;
 }

@@ -5,7 +5,7 @@ import { type Facts, LineFlag } from "../facts.ts";
 import { measureIndents } from "../indents.ts";
 import type { Grammar, Language } from "../language.ts";
 import { byStart, flagLines, type Prose } from "../line-flags.ts";
-import { type Allowance, allowanceFor, MAX_PARSED_CHARACTERS, ParseAbandoned } from "./allowance.ts";
+import { type Allowance, allowanceFor, ParseAbandoned } from "./allowance.ts";
 import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
 import { loadGrammar } from "./grammar.ts";
 
@@ -40,10 +40,8 @@ export function parseTree(
   lines: Lines,
   exportedElsewhere: readonly ExportedName[] = [],
 ): Parsed {
-  const characters = lines.reduce((sum, text) => sum + text.length + 1, 0);
-  if (characters > MAX_PARSED_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_PARSED_CHARACTERS} characters`);
   const { parser } = loadGrammar(grammar);
-  const allowance = allowanceFor(characters);
+  const allowance = allowanceFor(lines);
   const text = `${lines.join("\n")}\n`;
   let tree: Tree | null = null;
   try {

@@ -87,6 +87,24 @@ describe.each(Object.entries(LARGE))("in %s, one giant declaration", (name, line
   });
 });
 
+test.each([
+  ["sample.c", "int platform(void) { return 2; }", "int added(void) { return 3; }"],
+  ["sample.rb", "class ", "def added(a) = [a, 1]"],
+  ["Sample.kt", "class ", "object Added { val a = 1 }"],
+  ["Sample.cs", "#endif", "int Added() { return 3; }"],
+])("a line typed key by key into %s gives the facts of a fresh parse", async (name, below, typed) => {
+  const language = detectLanguage(name);
+  const lines = [...splitLines(readFileSync(`test/fixtures/syntax/${name}`, "utf8")), ...PADDING];
+  const at = lines.findIndex((text) => text.trimStart().startsWith(below));
+  const parser = await openParser(language);
+  parser.update(lines);
+  for (let length = 1; length <= typed.length; length++) {
+    const next = lines.toSpliced(at, 0, typed.slice(0, length));
+    const [facts, fresh] = [parser.update(next), await parseText(language, next)];
+    if (fresh.clean || length === typed.length) expect(facts).toEqual({ ...fresh, clean: true });
+  }
+});
+
 test("every tree is freed", async () => {
   const parses = watchParses();
   const freed = vi.spyOn(Tree.prototype, "delete").mock;

@@ -67,6 +67,26 @@ test.each([
   expect(names(parser.update(text.split("\n")))).toContain("After");
 });
 
+test("a megabyte of opening brackets is not given to the parser", async () => {
+  const parses = watchParses();
+  const facts = await factsOf("a.ts", `${"{".repeat(1_000_000)}\nclass After {}`);
+  expect(facts).toMatchObject({ note: expect.stringContaining("brackets nest"), declarations: [{ name: "After" }] });
+  expect(parses.calls).toEqual([]);
+});
+
+test("a parse that eats memory is stopped", async () => {
+  vi.spyOn(performance, "now").mockReturnValue(0);
+  expect((await factsOf("a.ts", "a<".repeat(200_000))).note).toMatch(/parsing took over \d+ MB/);
+});
+
+test("undoing the edit that stalled the grammar brings its facts back at once", async () => {
+  const parser = await openParser(detectLanguage("a.js"));
+  const before = parser.update(FUNCTIONS);
+  slowDown(1);
+  expect(parser.update(FUNCTIONS.map((text) => ` ${text}`)).source).toBe("generic");
+  expect(parser.update([...FUNCTIONS])).toBe(before);
+});
+
 test.each([1, 2])("every grammar, at work in %i threads, fits in 250 MB", (threads) => {
   const output = execFileSync(process.execPath, ["test/run.mjs", "test/support/use-every-grammar.ts", `${threads}`]);
   const { grammars, megabytes } = JSON.parse(output.toString());
