@@ -1,10 +1,11 @@
 import { UserError } from "../../protocol/errors.ts";
+import type { Edges, Timing } from "./axis.ts";
 import { CodeTable } from "./code-table.ts";
 import { MemoryBudget } from "./columns.ts";
 import { type Header, readHeader } from "./header.ts";
 import { Journal, nearestFirst } from "./journal.ts";
 import type { ValueOptions } from "./probe.ts";
-import { Sampler, type Samples, type Timing } from "./sampler.ts";
+import { Sampler, type Samples } from "./sampler.ts";
 import { type ScanListener, Scanner, type ScanReport } from "./scanner.ts";
 import { type Selection, SignalIndex } from "./signal-index.ts";
 import type { ByteStream } from "./text-window.ts";
@@ -38,7 +39,7 @@ export class Dump {
   readonly #source: DumpSource;
   readonly #journalBytes: number;
   #declarations: Declarations;
-  #lastPass: { journal: Journal; report: ScanReport } | undefined;
+  #lastPass: { journal: Journal; report: ScanReport; edges: Map<string, Edges> } | undefined;
 
   constructor(source: DumpSource, journalBytes: number) {
     this.#source = source;
@@ -74,7 +75,9 @@ export class Dump {
     );
     const silent = sampler.namesWithoutValue();
     if (silent.length > 0) this.#warn(`it has no value for ${silent.slice(0, 5).join(", ")}, which read as x`);
-    return sampler.finish();
+    const samples = sampler.finish();
+    if (this.#lastPass) this.#lastPass.edges = samples.edgesByKey;
+    return samples;
   }
 
   /** The file's extent, which takes a whole pass, once. */
@@ -92,27 +95,28 @@ export class Dump {
 
   #sampleJournal(requests: SampleRequest[], maxBytes: number): Sampler | undefined {
     if (!this.#lastPass) return undefined;
-    const { journal, report } = this.#lastPass;
-    const sampler = this.#samplerOf(requests, maxBytes);
-    if (!journal.replay(sampler.tracks(), sampler, report, this.#source.checkpoint)) return undefined;
+    const { journal, report, edges } = this.#lastPass;
+    const sampler = this.#samplerOf(requests, maxBytes, edges);
+    if (!journal.replay(sampler, report, this.#source.checkpoint)) return undefined;
     this.#heed(report);
     return sampler;
   }
 
   #sampleStream(stream: ByteStream, requests: SampleRequest[], maxBytes: number): Sampler {
     this.dropJournal();
-    const sampler = this.#samplerOf(requests, maxBytes);
+    const sampler = this.#samplerOf(requests, maxBytes, new Map());
     const wanted = requests.flatMap((request) => Object.values(this.select(request))).flatMap(({ parts }) => parts);
     const variables = wanted.map(({ variable }) => variable);
     const candidates = nearestFirst(this.header.scopes, variables, requests.length <= SMALL_BATCH);
     const journal = new Journal(candidates, this.#journalBytes);
     const report = this.#scan(stream, new CodeTable(sampler.tracks(), journal.logs), sampler);
-    if (report.isLogged) this.#lastPass = { journal, report };
+    if (report.isLogged) this.#lastPass = { journal, report, edges: new Map() };
     return sampler;
   }
 
-  #samplerOf(requests: SampleRequest[], maxBytes: number): Sampler {
-    const sampler = new Sampler(new MemoryBudget(maxBytes, "samples", "load fewer signals, or a window of cycles"));
+  #samplerOf(requests: SampleRequest[], maxBytes: number, knownEdges: Map<string, Edges>): Sampler {
+    const budget = new MemoryBudget(maxBytes, "samples", "load fewer signals, or a window of cycles");
+    const sampler = new Sampler(budget, knownEdges);
     for (const request of requests) {
       const { signal, clock } = this.select(request);
       sampler.add(signal, request, clock, request);

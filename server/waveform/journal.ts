@@ -1,7 +1,7 @@
 import { ChangeLog, LogPlayer, type Reserve } from "./change-log.ts";
 import type { Scope, Variable } from "./header.ts";
-import type { ScanListener, ScanReport } from "./scanner.ts";
-import type { Track } from "./track.ts";
+import type { Sampler } from "./sampler.ts";
+import type { ScanReport } from "./scanner.ts";
 
 /** More would not stay in the processor's cache, and would slow the pass that fills them. */
 const MOST_LOGS = 4096;
@@ -28,8 +28,9 @@ export class Journal {
     this.#kept.push(...this.logs.values());
   }
 
-  /** Does for `tracks` what a scan would, given the report of the one that was logged. False if too little is here. */
-  replay(tracks: Track[], listener: ScanListener, logged: ScanReport, checkpoint: () => void): boolean {
+  /** Does for `sampler` what a scan would, given the report of the one that was logged. False if too little is here. */
+  replay(sampler: Sampler, logged: ScanReport, checkpoint: () => void): boolean {
+    const tracks = sampler.tracks();
     if (!tracks.every(({ code }) => this.logs.get(code)?.isDropped === false)) return false;
     const players = tracks.map((track) => new LogPlayer(this.logs.get(track.code)!, track));
     // A pass that ended early may have seen only some of its last time's changes.
@@ -37,17 +38,18 @@ export class Journal {
     for (let time = 0, played = 0; time < end; played++) {
       if (played % TIMES_PER_CHECKPOINT === 0) {
         checkpoint();
-        if (listener.isSatisfied()) return true;
+        if (sampler.isSatisfied()) return true;
       }
       let next = end;
-      for (const player of players) {
+      for (let at = 0; at < players.length; at++) {
+        const player = players[at]!;
         while (player.time === time) player.playEntry();
         if (player.time < next) next = player.time;
       }
-      listener.finishTime(time);
-      time = next;
+      sampler.finishTime(time);
+      time = Math.min(next, sampler.nextTime());
     }
-    return logged.isWhole || listener.isSatisfied();
+    return logged.isWhole || sampler.isSatisfied();
   }
 
   #reserve(log: ChangeLog, bytes: number): void {

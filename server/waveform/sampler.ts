@@ -1,28 +1,15 @@
-import { type MemoryBudget, TimeColumn, WordColumn } from "./columns.ts";
+import { type Axis, ClockAxis, type Edges, KnownAxis, type Timing } from "./axis.ts";
+import type { MemoryBudget } from "./columns.ts";
 import type { Variable } from "./header.ts";
 import { Probe, type TrackedPart, type ValueOptions, type Values } from "./probe.ts";
 import type { ScanListener, Time } from "./scanner.ts";
 import type { Selection } from "./signal-index.ts";
 import { Track } from "./track.ts";
 
-/** When to sample. A window includes its start and excludes its end. */
-export interface Timing {
-  /** With `change`, once at every time at which the clock has an entry. */
-  edge: "falling" | "rising" | "change";
-  beginTime?: number;
-  endTime?: number;
-  beginCycle?: number;
-  endCycle?: number;
-}
-
-interface AxisSamples {
-  cycles: BigUint64Array;
-  times: BigUint64Array | Float64Array;
-  isFractional: boolean;
-}
-
 export interface Samples {
-  axes: AxisSamples[];
+  axes: Edges[];
+  /** The same, by clock and timing. */
+  edgesByKey: Map<string, Edges>;
   /** In the order in which they were added, each with the index of its axis. */
   signals: (Values & { axis: number })[];
 }
@@ -34,8 +21,11 @@ export class Sampler implements ScanListener {
   readonly #axes: Axis[] = [];
   readonly #signals: { name: string; probe: Probe; parts: TrackedPart[]; axis: number }[] = [];
   readonly #budget: MemoryBudget;
+  readonly #knownEdges: Map<string, Edges>;
 
-  constructor(budget: MemoryBudget) {
+  /** Only a journal's replay heeds `nextTime`, so only that may be given `knownEdges`. */
+  constructor(budget: MemoryBudget, knownEdges: Map<string, Edges>) {
+    this.#knownEdges = knownEdges;
     this.#budget = budget;
   }
 
@@ -44,7 +34,8 @@ export class Sampler implements ScanListener {
     const key = [clock.name, edge, beginTime, endTime, beginCycle, endCycle].join(" ");
     if (!this.#axisIndices.has(key)) {
       this.#axisIndices.set(key, this.#axes.length);
-      this.#axes.push(new Axis(this.#track(clock), timing, this.#budget));
+      const known = this.#knownEdges.get(key);
+      this.#axes.push(known ? new KnownAxis(known) : new ClockAxis(this.#track(clock), timing, this.#budget));
     }
     const axis = this.#axisIndices.get(key)!;
     const parts = this.#track(signal);
@@ -58,7 +49,14 @@ export class Sampler implements ScanListener {
   }
 
   finishTime(time: Time): void {
-    for (const axis of this.#axes) axis.finishTime(time);
+    for (let at = 0; at < this.#axes.length; at++) this.#axes[at]!.finishTime(time);
+  }
+
+  /** The next time that must be finished even if no track has an entry then. */
+  nextTime(): number {
+    let next = Infinity;
+    for (let at = 0; at < this.#axes.length; at++) next = Math.min(next, this.#axes[at]!.nextTime);
+    return next;
   }
 
   isSatisfied(): boolean {
@@ -72,8 +70,10 @@ export class Sampler implements ScanListener {
 
   finish(): Samples {
     for (const track of this.tracks()) if (!track.hasValue) track.record(track.kind, Buffer.alloc(0), 0, 0);
+    const axes = this.#axes.map((axis) => axis.edges());
     return {
-      axes: this.#axes.map((axis) => axis.samples()),
+      axes,
+      edgesByKey: new Map(Array.from(this.#axisIndices, ([key, index]) => [key, axes[index]!])),
       signals: this.#signals.map(({ probe, axis }) => ({ ...probe.values(), axis })),
     };
   }
@@ -88,56 +88,5 @@ export class Sampler implements ScanListener {
     const track = new Track(variable);
     this.#tracks.set(variable.code, track);
     return track;
-  }
-}
-
-/** The edges of one clock within one window, and the probes that sample on them. */
-class Axis {
-  readonly probes: Probe[] = [];
-  isPastWindow = false;
-  #nextCycle = 0;
-  /** Edges at the present time. They are sampled once that time's changes are all in. */
-  #edges = 0;
-  readonly #timing: Required<Timing>;
-  readonly #cycles: WordColumn;
-  readonly #times: TimeColumn;
-
-  constructor(clock: TrackedPart[], timing: Timing, budget: MemoryBudget) {
-    const { edge, beginTime = 0, endTime = Infinity, beginCycle = 0, endCycle = Infinity } = timing;
-    this.#timing = { edge, beginTime, endTime, beginCycle, endCycle };
-    this.#cycles = new WordColumn(2, budget);
-    this.#times = new TimeColumn(budget);
-    for (const part of clock) part.track.listeners.push(this.#edgeCounter(part));
-  }
-
-  finishTime(time: Time): void {
-    if (this.#edges === 0) return;
-    const { beginTime, endTime, beginCycle, endCycle } = this.#timing;
-    for (; this.#edges > 0; this.#edges--) {
-      const cycle = this.#nextCycle++;
-      this.isPastWindow ||= time >= endTime || cycle >= endCycle;
-      if (this.isPastWindow || time < beginTime || cycle < beginCycle) continue;
-      this.#cycles.addInteger(cycle);
-      this.#times.add(time);
-      for (let at = 0; at < this.probes.length; at++) this.probes[at]!.sample();
-    }
-  }
-
-  samples(): AxisSamples {
-    const times = this.#times.values();
-    return { cycles: this.#cycles.integers(), times, isFractional: times instanceof Float64Array };
-  }
-
-  #edgeCounter({ track, from }: TrackedPart): () => void {
-    const { edge } = this.#timing;
-    const target = edge === "rising" ? 1 : 0;
-    let previous = -1;
-    return () => {
-      const level = (track.ones[from >> 5]! >>> (from & 31)) & 1;
-      if (edge === "change") this.#edges = 1;
-      // An entry of a vector may be about its other bits, so there the level must be new.
-      else if (level === target && (track.width === 1 || level !== previous)) this.#edges++;
-      previous = level;
-    };
   }
 }

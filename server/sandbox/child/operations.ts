@@ -109,7 +109,10 @@ function dumpOperations({ maxSampleBytes, warn, checkpoint }: Surroundings): Ope
       return found && factsOf(found.name, found.width, found.parts[0]!.variable);
     }),
     checkRequest: onDump<{ request: SampleRequest }>((dump, { request }) => dump.select(request).signal.name),
-    sample: onDump<{ requests: SampleRequest[] }>((dump, { requests }) => dump.sample(requests, maxSampleBytes)),
+    sample: onDump<{ requests: SampleRequest[]; heldAxes: number[] }>((dump, { requests, heldAxes }) => {
+      const { axes, signals } = dump.sample(requests, maxSampleBytes);
+      return { signals, axes: axes.map((axis) => (heldAxes.includes(axis.id) ? { id: axis.id } : axis)) };
+    }),
     survey: onDump((dump) => {
       const { changes, firstTime = 0, lastTime } = dump.survey();
       const { scopes, timescale = null } = dump.header;

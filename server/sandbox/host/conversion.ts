@@ -1,10 +1,10 @@
 // Turns FST and FSDB into VCD, with their makers' programs.
 import { spawn } from "node:child_process";
-import { constants } from "node:fs";
-import { access, type FileHandle, open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { messageOf, UserError } from "../../../protocol/errors.ts";
+import { isExecutable } from "../../../protocol/files.ts";
 import type { Environment } from "../../../protocol/greeting.ts";
 import { packagePath } from "../../../protocol/package.ts";
 import { SessionError } from "../messages.ts";
@@ -34,7 +34,7 @@ export async function convert(
   environment: Environment,
   signal: AbortSignal,
 ): Promise<FileHandle> {
-  const program = await findProgram(converter, path, environment);
+  const program = findProgram(converter, path, environment);
   signal.throwIfAborted();
   // A process in between can still clean up after a daemon that was killed.
   const minder = spawn(process.execPath, [packagePath("dist", "converter.js"), program, path], {
@@ -63,18 +63,11 @@ export async function convert(
   }
 }
 
-async function findProgram({ program, howToGet }: Converter, path: string, environment: Environment): Promise<string> {
+function findProgram({ program, howToGet }: Converter, path: string, environment: Environment): string {
   const { PATH = "", VERDI_HOME } = environment;
   for (const folder of [...PATH.split(delimiter), VERDI_HOME && join(VERDI_HOME, "bin")]) {
     const candidate = folder && join(folder, process.platform === "win32" ? `${program}.exe` : program);
-    if (candidate && (await isExecutable(candidate))) return candidate;
+    if (candidate && isExecutable(candidate)) return candidate;
   }
   throw new SessionError("FileNotFoundError", `${path} needs the converter ${program}, which is missing. ${howToGet}`);
-}
-
-function isExecutable(path: string): Promise<boolean> {
-  return access(path, constants.X_OK).then(
-    () => true,
-    () => false,
-  );
 }

@@ -39,7 +39,9 @@ test("a signal has the same samples and warnings, whatever was loaded before it"
     });
     const text = `${HEADER}${lines.join("\n")}\n${oddTime}\n`;
     const used = dumpOf(text, chunk, room);
-    for (const { signal, options } of requests) {
+    // The second time round, each signal finds its edges known from the one before.
+    const alike = requests.map(({ signal }) => ({ signal, options: requests[0].options }));
+    for (const { signal, options } of [...requests, ...alike]) {
       const fresh = dumpOf(text, chunk, 0);
       used.warnings.length = 0;
       expect(used.load(signal, "t.clk", options)).toEqual(fresh.load(signal, "t.clk", options));

@@ -36,11 +36,19 @@ class Dump:
     def __init__(self, path: str) -> None:
         self._handle = call("openDump", path=path)
         self._pending: list[LazyWaveform] = []
+        # The last batch's clock and time arrays, which the next one is likely to share.
+        self._axes: dict[int, tuple[ndarray, ndarray]] = {}
         _open_dumps.add(self)
         finalize(self, call, "closeDump", dump=self._handle)
 
     def call(self, operation: str, **arguments: object) -> object:
         return call(operation, dump=self._handle, **arguments)
+
+    def release(self) -> None:
+        """Frees what only speeds up later loads."""
+        self.load_pending()
+        self._axes = {}
+        self.call("releaseDump")
 
     def request(self, request: Fields) -> Waveform:
         """Whatever is wrong with the paths is raised now."""
@@ -55,8 +63,9 @@ class Dump:
             waves.append(needed)
         if not waves:
             return
-        samples = self.call("sample", requests=[wave._request for wave in waves])
-        axes = [_axis_arrays(axis) for axis in samples["axes"]]
+        samples = self.call("sample", requests=[wave._request for wave in waves], heldAxes=list(self._axes))
+        self._axes = {axis["id"]: self._axes.get(axis["id"]) or _axis_arrays(axis) for axis in samples["axes"]}
+        axes = list(self._axes.values())
         for wave, signal in zip(waves, samples["signals"]):
             wave.value = _values(signal, wave.signed)
             wave.width = signal.get("width")

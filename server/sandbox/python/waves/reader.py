@@ -27,8 +27,7 @@ class Reader:
         return f"Reader({self.file!r})"
 
     def close(self) -> None:
-        self._dump.load_pending()
-        self._dump.call("releaseDump")
+        self._dump.release()
 
     def info(self) -> Fields:
         """Reads the whole file, unless a load has."""
