@@ -24,8 +24,6 @@ export function graphStampOf({ graphSha, generatedAt }: WorkspaceIndex): GraphSt
 
 export function getFreshness(index: WorkspaceIndex): Answer {
   const { contents, tree, options } = index;
-  const { files, symbols, edges } = censusOf(index);
-  const languages = Object.fromEntries([...contents.graph.counts()].sort(([a], [b]) => compareText(a, b)));
   const skipped = [
     ...tree.skipped().map(({ path, reason }) => ({ file: contents.relative(path) || ".", reason })),
     ...[...contents.readings].flatMap(([file, reading]) => {
@@ -34,11 +32,18 @@ export function getFreshness(index: WorkspaceIndex): Answer {
     }),
   ].sort((a, b) => compareText(a.file, b.file));
   const result = {
-    ...{ files, symbols, edges, languages },
+    // Counting edges resolves every file, and each file still to come would undo some of that work.
+    ...(contents.pending > 0 ? { files: contents.graph.files().length } : countsByLanguage(index)),
     skipped: skipped.slice(0, MOST_SKIPPED),
     ...(skipped.length > MOST_SKIPPED && { moreSkipped: skipped.length - MOST_SKIPPED }),
     ...(tree.truncated && { fileLimit: options.maxFiles }),
     ...(tree.pollingReason && { polling: tree.pollingReason }),
   };
   return { results: [result], total: 1, coverage: noCoverage() };
+}
+
+function countsByLanguage(index: WorkspaceIndex): Counts & { languages: Record<string, Counts> } {
+  const { files, symbols, edges } = censusOf(index);
+  const languages = Object.fromEntries([...index.contents.graph.counts()].sort(([a], [b]) => compareText(a, b)));
+  return { files, symbols, edges, languages };
 }
