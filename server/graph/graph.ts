@@ -16,9 +16,15 @@ import { countUsers, type Users } from "./users.ts";
 const CONSTRUCTOR = /^__(?:init|new)__$/;
 
 export class Graph {
-  private readonly store = new Store();
-  private readonly incoming = new Incoming(this.store);
+  private readonly store: Store;
+  private readonly incoming: Incoming;
   private sortedPaths: string[] | undefined;
+
+  /** `name` is that of the workspace's folder. */
+  constructor(name: string = "") {
+    this.store = new Store(name);
+    this.incoming = new Incoming(this.store);
+  }
 
   setFile(path: string, summary: FileSummary): void {
     if (!this.hasFile(path)) this.sortedPaths = undefined;

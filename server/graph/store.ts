@@ -12,6 +12,7 @@ import type { Workspace } from "./resolve/view.ts";
 const NOTHING: ReadonlySet<string> = new Set();
 
 export class Store implements Workspace {
+  readonly name: string;
   readonly files = new Map<string, GraphFile>();
   /** The files without links. */
   readonly pending = new Set<GraphFile>();
@@ -22,6 +23,10 @@ export class Store implements Workspace {
   resolved = 0;
   /** Changes whenever any links do. */
   version = 0;
+
+  constructor(name: string) {
+    this.name = name;
+  }
 
   set(path: string, summary: FileSummary): void {
     if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);

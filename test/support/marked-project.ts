@@ -34,8 +34,8 @@ export async function put(graph, path, text) {
   else graph.setFile(path, await summariseFile(path, text.split("\n")));
 }
 
-export async function graphFrom(files) {
-  const graph = new Graph();
+export async function graphFrom(files, name = "") {
+  const graph = new Graph(name);
   for (const [path, text] of Object.entries(files)) await put(graph, path, text);
   return graph;
 }

@@ -1,3 +1,4 @@
+import { words } from "../../syntax/usage/rules.ts";
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import { baseOf, folderOf, foldersAround, join, nearestTo } from "../paths.ts";
@@ -5,18 +6,26 @@ import { external, MISSING, type Module, moduleOf, type Value } from "../resolve
 import type { View } from "../resolve/view.ts";
 
 const EXTENSIONS = [".py", ".pyi", ".pyx"];
+/** Standard modules whose names packages like to give their own. */
+const OFTEN_HIDDEN = words(`abc asyncio collections copy csv datetime email enum html http io json logging math random
+  re socket ssl string time types typing warnings xml`);
 
 export function pythonModule(view: View, from: GraphFile, specifier: string): Value {
   const dots = /^\.*/.exec(specifier)![0].length;
   const parts = specifier.slice(dots).split(".");
   if (dots > 0) return pythonModuleAt(view, join(folderOf(from.path), "../".repeat(dots - 1), ...parts)) ?? MISSING;
   const [top = ""] = parts;
+  const isInsidePackage = initOf(view, "") !== undefined;
+  // Only a stray `__init__.py` leaves the root on the import path, and such a project does not hide the standard library.
+  if (isInsidePackage && OFTEN_HIDDEN.has(top)) return external(top);
   let found = false;
   for (const root of rootsFor(view, from, top)) {
     const module = pythonModuleAt(view, join(root, ...parts));
     if (module) return module;
     found ||= pythonModuleAt(view, join(root, top))?.file !== undefined;
   }
+  if (!found && isInsidePackage && top === view.workspaceName)
+    return pythonModuleAt(view, join(".", ...parts.slice(1))) ?? MISSING;
   return found ? MISSING : external(top);
 }
 

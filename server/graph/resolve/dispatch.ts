@@ -4,8 +4,10 @@ import { NIL_TERM, Op } from "../../syntax/usage/terms.ts";
 import { HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile, Place } from "../file.ts";
 import { Key } from "../keys.ts";
+import { allBases } from "./bases.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { allBases, extendsType, memberOf } from "./members.ts";
+import { extendsType } from "./extensions.ts";
+import { memberOf } from "./members.ts";
 import { hasSameParameters } from "./overloads.ts";
 import { AS_CALLEE, type Holder, instanceOf, same, type Value } from "./values.ts";
 

@@ -6,7 +6,8 @@ import { HAS_EXPORTS, HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveModule } from "../modules/resolve-module.ts";
 import { dereferenced, heldBy, iteratedBy, partOf, resultOfLibrary } from "./collections.ts";
-import { findInModule, findName, memberOf } from "./members.ts";
+import { findInModule, memberOf } from "./members.ts";
+import { findName } from "./names.ts";
 import {
   AS_CALLEE,
   AS_TYPE,

@@ -1,15 +1,17 @@
 // Finding a name in a value: among its own members, those that other files add to it, and those that it inherits.
 import { words } from "../../syntax/usage/rules.ts";
-import { Entries, EntryFlag, Tables } from "../../syntax/usage/summary.ts";
-import { ADDED_BASES, EXPORTS_TABLE, NIL_TERM, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
+import { Tables } from "../../syntax/usage/summary.ts";
+import { EXPORTS_TABLE, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { tableName } from "../changes.ts";
 import { HAS_EXPORTS } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
-import { resolveRootName, resolveSubmodule } from "../modules/resolve-module.ts";
+import { resolveSubmodule } from "../modules/resolve-module.ts";
+import { allBases, derives } from "./bases.ts";
 import { type Candidate, choose } from "./choose.ts";
 import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { addedTo, offered } from "./extensions.ts";
 import { isRivalled } from "./overloads.ts";
 import {
   AS_CALLEE,
@@ -25,7 +27,6 @@ import {
   NOTHING,
   OPAQUE,
   type Space,
-  same,
   UNBOUND,
   UNTYPED,
   type Value,
@@ -33,7 +34,7 @@ import {
 } from "./values.ts";
 
 /** One search for a name. */
-interface Search {
+export interface Search {
   readonly evaluator: Evaluator;
   readonly name: string;
   readonly want: Want;
@@ -51,29 +52,8 @@ interface Search {
 /** Rust's methods that every type may derive, and that give the same type. */
 const DERIVED_COPIES = /^(?:clone|to_owned|default)$/;
 
-/** What every Java class has, and every enum. They hide the methods of the classes around it. */
-const OBJECT_METHODS = words("toString equals hashCode getClass clone notify notifyAll wait");
-const ENUM_METHODS = words("values valueOf name ordinal compareTo");
 /** Python's bases that bring no methods. */
 const MARKER_BASES = words("object ABC Generic Protocol");
-
-/** A name in the scope of a table. */
-export function findName(evaluator: Evaluator, file: GraphFile, innermost: number, name: string, want: Want): Value {
-  const search: Search = { evaluator, name, want, asker: file, visited: new Set() };
-  for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
-    const found = findInTable(search, evaluator.holder(file, table));
-    // In `use log::log` the first name finds the import itself, and means the crate.
-    if (found) return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
-    if (want.use === "call" && isImplicitMethod(file, table, name)) return library(name);
-  }
-  return resolveRootName(evaluator.view, file, name, want) ?? UNBOUND;
-}
-
-function isImplicitMethod({ summary }: GraphFile, table: number, name: string): boolean {
-  if (summary.language !== "java") return false;
-  const symbol = summary.get(Tables.symbol, table) - 1;
-  return OBJECT_METHODS.has(name) || (ENUM_METHODS.has(name) && symbol >= 0 && summary.kindOf(symbol) === "enum");
-}
 
 export function memberOf(evaluator: Evaluator, object: Value, name: string, want: Want, family: string): Value {
   const owner = dereferenced(evaluator.open(object), family, name);
@@ -165,7 +145,7 @@ function pick({ evaluator, want, asker }: Search, candidates: readonly Candidate
   return candidates.length === 0 ? undefined : choose(evaluator, candidates, want, asker);
 }
 
-function findInTable(search: Search, holder: Holder): Value | undefined {
+export function findInTable(search: Search, holder: Holder): Value | undefined {
   const { evaluator, visited } = search;
   const { file, table } = holder;
   const key = `${table} ${file.path}`;
@@ -211,17 +191,6 @@ function isPrototype(value: Value): boolean {
   return value.is === "symbol" && value.file.family === "c" && value.file.summary.is("bodiless", value.symbol);
 }
 
-/** What a table inherits from, with the traits that are implemented for it and the type that it adds to. */
-export function allBases(evaluator: Evaluator, holder: Holder): readonly Value[] {
-  const { file, table } = holder;
-  const added = addedTo(evaluator, holder, ADDED_BASES).flatMap((extension) => evaluator.basesOf(extension.holder));
-  const target = file.summary.get(Tables.target, table);
-  const extended = target === NIL_TERM ? [] : [evaluator.contents(evaluator.frameOf(file), target)];
-  return added.length + extended.length === 0
-    ? evaluator.basesOf(holder)
-    : [...extended, ...evaluator.basesOf(holder), ...added];
-}
-
 /** The first base to have the name wins, unless a later one overrides that very member. */
 function findInBases(search: Search, bases: readonly Value[]): Value | undefined {
   let best: Value | undefined;
@@ -250,60 +219,6 @@ function overrides(evaluator: Evaluator, later: Value, earlier: Value): boolean 
     !!earlier.holder &&
     derives(evaluator, later.holder, earlier.holder)
   );
-}
-
-export function derives(evaluator: Evaluator, holder: Holder, ancestor: Holder): boolean {
-  const reached = [holder];
-  for (const next of reached) {
-    if (same(next, ancestor)) return true;
-    for (const base of evaluator.step([], () => allBases(evaluator, next))) {
-      if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
-    }
-  }
-  return false;
-}
-
-/** The entries of a name in the tables of whichever files offer a key. */
-function offered(
-  evaluator: Evaluator,
-  key: string,
-  name: string,
-  accepts: (file: GraphFile, table: number) => Holder | undefined,
-): Candidate[] {
-  return evaluator.view.offering(key).flatMap((file) => {
-    const { summary } = file;
-    evaluator.view.read(file, name);
-    return summary.sharedTables().flatMap((table) => {
-      const rows = summary
-        .entriesNamed(table, name)
-        .filter((row) => !(summary.get(Entries.flags, row) & EntryFlag.private));
-      const holder = rows.length > 0 && accepts(file, table);
-      return holder ? rows.map((row) => ({ holder, row })) : [];
-    });
-  });
-}
-
-/** Families in which a type's methods may be declared outside it. */
-const HAS_EXTENSIONS: ReadonlySet<string> = new Set(["go", "rust", "c", "swift", "java", "lua", "javascript"]);
-
-function addedTo(evaluator: Evaluator, type: Holder, name: string): Candidate[] {
-  const { family, summary } = type.file;
-  if (!HAS_EXTENSIONS.has(family) || summary.get(Tables.symbol, type.table) === 0) return [];
-  if (name === ADDED_BASES && family !== "rust" && family !== "swift") return [];
-  const typeName = tableName(summary, type.table);
-  if (!evaluator.view.exists(Key.extension(family, typeName))) return [];
-  return offered(evaluator, Key.addedMember(family, typeName, name), name, (file, table) => {
-    return extendsType(evaluator, file, table, type) ? instanceOf({ file, table }, type.typeArguments) : undefined;
-  });
-}
-
-/** Whether a table adds its members to a type. */
-export function extendsType(evaluator: Evaluator, file: GraphFile, table: number, type: Holder): boolean {
-  const name = tableName(file.summary, table);
-  if (name !== tableName(type.file.summary, type.table)) return false;
-  evaluator.view.read(file, name);
-  const target = evaluator.contents(evaluator.frameOf(file), file.summary.get(Tables.target, table));
-  return (target.is === "both" ? target.parts : [target]).some((part) => same(part, type));
 }
 
 function findInSpace(search: Search, { family, name: space }: Space): Value | undefined {

@@ -1,8 +1,8 @@
 // Tells overloads apart by the number of arguments, and then by those whose types are known.
 import { Symbols } from "../../syntax/usage/summary.ts";
 import type { Place } from "../file.ts";
+import { derives } from "./bases.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { derives } from "./members.ts";
 import { type Named, same, type Value } from "./values.ts";
 
 type Fit = "exact" | "possible" | "impossible";

@@ -7,6 +7,8 @@ import { stemOf } from "../paths.ts";
 import type { Registry, Topic } from "../registry.ts";
 
 export interface Workspace {
+  /** The name of its folder, by which Python imports a workspace that is itself a package. */
+  readonly name: string;
   readonly keys: Registry;
   /** Files by the names of their symbols. */
   readonly names: Registry;
@@ -54,6 +56,10 @@ export class View {
 
   file(path: string): GraphFile | undefined {
     return this.offering(Key.stem(stemOf(path))).find((file) => file.path === path);
+  }
+
+  get workspaceName(): string {
+    return this.workspace.name;
   }
 
   get manifests(): Manifests {

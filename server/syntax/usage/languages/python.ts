@@ -4,9 +4,7 @@ import {
   awaited,
   call,
   type Expression,
-  either,
   element,
-  functionOf,
   instance,
   iterated,
   library,
@@ -21,11 +19,8 @@ import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import type { Binding } from "../scope.ts";
-import { Op } from "../terms.ts";
-import { parseType } from "../type-text.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
-
-const MAX_QUOTED_TYPE = 200;
+import { TYPES } from "./python-types.ts";
 
 /** A name that is assigned to belongs to the function, wherever in it that happens. */
 function assigning(w: Walker, from: number, until: number = w.blockEnd): Binder {
@@ -204,34 +199,6 @@ const caseClause: Rule = (w, node) => {
   }
 };
 
-const subscriptedType: Rule = (w, node) => {
-  const { tree } = w;
-  const head = tree.first(node);
-  const parts = tree.type(node) === "subscript" ? tree.children(node).slice(1) : tree.children(tree.last(node));
-  const name = tree.text(head).replace(/^.*\./, "");
-  const types = (): Expression[] => parts.map((part) => w.readType(part));
-  if (name === "Literal") return PRIMITIVE;
-  if (name === "Union") return either(types());
-  if (name === "Callable") return functionOf(types().at(-1) ?? UNKNOWN, []);
-  if (/^[Tt]uple$/.test(name)) return tree.text(node).endsWith("...]") ? arrayOf(types()[0]!) : tuple(types());
-  return r.applyType(w, w.denoteType(head), parts);
-};
-
-const typeName: Rule = (w, node) => {
-  const text = w.tree.text(node);
-  return text === "Any" || text === "object"
-    ? UNKNOWN
-    : text === "Self"
-      ? r.keyword("this")(w, node)
-      : r.identifier(w, node);
-};
-
-const quotedType: Rule = (w, node) => {
-  const type = parseType(w, r.unquote(w.tree.text(node).slice(0, MAX_QUOTED_TYPE)), w.tree.start(node));
-  if (type.op === Op.instance) w.site("references", w.tree.start(node), type.a as Expression);
-  return type;
-};
-
 export const python: UsageRules = {
   assignmentDeclares: true,
   infersResults: true,
@@ -279,14 +246,7 @@ export const python: UsageRules = {
     ...r.each("import_statement import_from_statement", importStatement),
     ...r.each("future_import_statement global_statement nonlocal_statement", r.skip),
   },
-  types: {
-    identifier: typeName,
-    string: quotedType,
-    type: r.throughType(r.first),
-    member_type: r.qualified(r.first, r.last),
-    ...r.each("subscript generic_type", subscriptedType),
-    ...r.each("union_type binary_operator", r.unionType),
-  },
+  types: TYPES,
   patterns: {
     ...r.each("identifier attribute", r.bindName),
     subscript: r.bindNothing,
