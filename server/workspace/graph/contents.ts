@@ -15,7 +15,7 @@ interface Job extends SizedJob {
 
 /** Keeps a graph fed with each file's current text: an unsaved buffer's, or else the disk's. */
 export class Contents {
-  readonly graph: Graph = new Graph();
+  readonly graph: Graph;
   /** By relative path, as are all the maps here. */
   readonly readings: Map<string, Reading> = new Map();
   /** The buffers that the graph was made from. */
@@ -34,7 +34,9 @@ export class Contents {
     private readonly tree: FileTree,
     private readonly pool: WorkerPool,
     private readonly onProgress: () => void,
-  ) {}
+  ) {
+    this.graph = new Graph(basename(root));
+  }
 
   get total(): number {
     return this.readings.size + this.pendingNew;
