@@ -15,6 +15,11 @@ const UNMETERED_MS = 50;
 const MAX_CHARACTERS = 5_000_000;
 /** Far deeper than any program, and than the brackets in its strings and comments add up to. */
 const MAX_OPEN_BRACKETS = 20_000;
+/** By ASCII code: 1 for an opening bracket, −1 for a closing one. */
+const DEPTH_STEP: Int8Array = Int8Array.from({ length: 128 }, (_, code) => {
+  const char = String.fromCharCode(code);
+  return Number("([{".includes(char)) - Number(")]}".includes(char));
+});
 /** What is ambiguous at every token can take a kilobyte a character. */
 const BASE_BYTES = 128 * 2 ** 20;
 const BYTES_PER_CHARACTER = 150;
@@ -53,10 +58,8 @@ function nestsTooDeep(lines: Lines): boolean {
   let depth = 0;
   for (const text of lines) {
     for (let column = 0; column < text.length; column++) {
-      const char = text[column];
-      if (char === "(" || char === "[" || char === "{") {
-        if (++depth > MAX_OPEN_BRACKETS) return true;
-      } else if (depth > 0 && (char === ")" || char === "]" || char === "}")) depth--;
+      depth = Math.max(0, depth + DEPTH_STEP[Math.min(text.charCodeAt(column), 127)]!);
+      if (depth > MAX_OPEN_BRACKETS) return true;
     }
   }
   return false;

@@ -10,6 +10,8 @@ test.each([
   ["a.kt", "val a = object : B { override fun c() { d { e -> } } }", "val a, >fun c"],
   ["a.kt", "fun f() = when (r) {\n  is Ok if r.fresh -> 1\n  else -> 2\n}", "fun f"],
   ["a.kt", 'context(log: Logger)\nfun f() = $$"""\nclass Ghost\n"""', "fun f"],
+  ["a.kt", "enum class E {\n  A { override fun f() = 1 }, B { override fun f() = 2 };\n}", "enum E, >fun f, >fun f"],
+  ["a.rs", 'unsafe extern "C" {\n    pub safe fn abs(x: i32) -> i32;\n}', "fn abs"],
   ["a.scala", "given ord: [T: Ord] => Ord[List[T]]:\n  def max = 0", "given ord, >def max"],
   ["a.swift", "protocol P {\n  static func + (a: Self, b: Self) -> Self\n}", "protocol P, >func +"],
   [

@@ -49,9 +49,9 @@ export const maskSwift: Mask = chain(
 
 export const maskKotlin: Mask = chain(
   // The grammar wants a line break or a semicolon after the last member, even in `object A { val b = 1 }`.
-  overwrite(
-    / (?=\}[ )},]{0,20}(?:\/[/*].{0,200})?$)(?<![{;\s] |-> )(?<=\{.{0,200}\b(?:fun|va[lr]|class|object|init) .{1,200})(?<=\b(?:class|object|interface) .{1,400})/gm,
-    ";",
+  substitute(
+    / \}(?=[ )},;]{0,20}(?:\/[/*].{0,200})?$|, [A-Z]\w{0,99} ?[({]|; [a-z])(?<![{;\s] \}|-> \})(?<=\{.{0,200}\b(?:fun|va[lr]|class|object|init) .{1,200})(?<=\b(?:class|object|interface|override) .{1,400})/gm,
+    ";}",
   ),
   // A guard, `is Done if fresh ->`, becomes a second condition.
   substitute(/if(?<=^[ \t]{1,80}(?:!?i[sn] )?[A-Z][\w.<>*?, ]{0,99} if)(?= .{1,200} ->)/gm, ","),

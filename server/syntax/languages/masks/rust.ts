@@ -1,4 +1,4 @@
-import { type Mask, substitute } from "./mask.ts";
+import { chain, type Mask, overwrite, substitute } from "./mask.ts";
 
 /**
  * A macro that wraps items, as `cfg_unix! { pub fn … }` does. The grammar sees only tokens in a macro, but it reads the
@@ -7,4 +7,8 @@ import { type Mask, substitute } from "./mask.ts";
 const WRAPS_ITEMS =
   /(?<=^ {0,8})(?!\w{0,20}(?:quote|bitflags|lazy_static))[\w:]{5,60}!(?= \{\n(?:[ \t]*(?:(?:\/\/|#!?\[).*)?\n){0,400}[ \t]*(?:(?:pub|fn|impl|struct|enum|mod|use|trait|type|unsafe|async|const|macro_rules)\b|cfg\w{0,60}! \{))/gm;
 
-export const maskRust: Mask = substitute(WRAPS_ITEMS, "extern");
+export const maskRust: Mask = chain(
+  substitute(WRAPS_ITEMS, "extern"),
+  // An `unsafe extern` block, and its items.
+  overwrite(/\bsafe(?= (?:fn|static) )|\bunsafe(?= extern (?:"[\w-]{1,20}" )?\{)/g, " "),
+);
