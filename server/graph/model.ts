@@ -1,8 +1,7 @@
 // What the graph answers with. Paths are relative to the workspace, with forward slashes, and lines are 1-based.
-import type { DeclarationKind } from "../syntax/facts.ts";
+import type { SiteKind, SymbolKind } from "../syntax/usage/summary.ts";
 
-export type SymbolKind = DeclarationKind | "test";
-export type EdgeKind = "calls" | "references" | "imports" | "extends" | "implements";
+export type EdgeKind = SiteKind;
 export type Resolution = "static" | "typed" | "inferred" | "unresolved";
 
 export interface GraphSymbol {

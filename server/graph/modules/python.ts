@@ -1,4 +1,4 @@
-import { words } from "../../syntax/usage/rules.ts";
+import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import { baseOf, folderOf, foldersAround, join, nearestTo } from "../paths.ts";

@@ -2,6 +2,7 @@
 import { UserError } from "../../../protocol/errors.ts";
 import type { Graph } from "../graph.ts";
 import type { GraphSymbol } from "../model.ts";
+import { baseOf } from "../paths.ts";
 import { compareText, type Project } from "./answer.ts";
 import { nameMatcher, withinEdits } from "./fuzzy.ts";
 
@@ -27,13 +28,13 @@ export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
 }
 
 /** Every symbol that an id, a qualified name or a bare name means. */
-export function symbolsCalled(graph: Graph, given: string): GraphSymbol[] {
+function symbolsCalled(graph: Graph, given: string): GraphSymbol[] {
   const identified = graph.symbol(given);
   if (identified) return [identified];
   const named = graph.symbolsNamed(given);
   const matches = named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""));
-  // A type's constructors and `impl` blocks bear its name, but are not rivals for it.
-  const types = matches.filter(({ kind }) => kind !== "constructor" && kind !== "impl");
+  // A type's constructors bear its name, but are not rivals for it.
+  const types = matches.filter(({ kind }) => kind !== "constructor");
   return [...(types.length > 0 ? types : matches)].sort(byLikelihood);
 }
 
@@ -61,8 +62,8 @@ export function requireNode(graph: Graph, given: string): Pick<GraphSymbol, "id"
 
 export function requireFile({ graph, whyAbsent }: Project, file: string): string {
   if (graph.hasFile(file)) return file;
-  const name = file.slice(file.lastIndexOf("/") + 1);
-  const near = graph.files().filter((path) => withinEdits(name, path.slice(path.lastIndexOf("/") + 1), 1));
+  const name = baseOf(file);
+  const near = graph.files().filter((path) => withinEdits(name, baseOf(path), 1));
   const advice = near.length > 0 ? ` Near names: ${near.slice(0, MOST_SUGGESTIONS).join(", ")}` : "";
   throw new UserError(`${file || "."} is not a file of the graph: ${whyAbsent(file)}.${advice}`);
 }

@@ -1,19 +1,17 @@
 import type { GraphArguments } from "../../../protocol/tools/graph.ts";
-import type { GraphSymbol, SymbolKind } from "../model.ts";
+import { SYMBOL_KINDS, type SymbolKind } from "../../syntax/usage/summary.ts";
+import type { GraphSymbol } from "../model.ts";
+import { baseOf } from "../paths.ts";
 import { type Answer, brief, noCoverage, type Project, page } from "./answer.ts";
 import { docOf } from "./doc.ts";
 import { filesUnder, languageFilter, requireOneOf } from "./filters.ts";
 import { requireSymbol, searchSymbols } from "./search.ts";
 
-const KINDS: SymbolKind[] = [
-  ...(["class", "struct", "interface", "trait", "type", "enum", "impl", "module", "namespace"] as const),
-  ...(["function", "method", "constructor", "macro", "constant", "variable", "test"] as const),
-];
 const MOST_MEMBERS: number = 200;
 const LONGEST_SOURCE: number = 20_000;
 
 export function findSymbol({ graph }: Project, args: GraphArguments<"find_symbol">): Answer {
-  const kind = args.kind && requireOneOf("kind", args.kind, KINDS);
+  const kind = args.kind && requireOneOf("kind", args.kind, SYMBOL_KINDS);
   const inLanguage = languageFilter(args.language);
   const files = args.file ? new Set(filesUnder(graph.files(), args.file)) : undefined;
   const found = searchSymbols(graph, args.query.trim() || args.query).filter(
@@ -82,7 +80,7 @@ function fileRecord({ graph, linesOf }: Project, file: string): SymbolRecord {
   const symbols = graph.symbolsIn(file);
   const nested = new Set(symbols.flatMap(({ id }) => graph.members(id).map((member) => member.id)));
   return {
-    ...{ id: file, name: file.slice(file.lastIndexOf("/") + 1), kind: "file", language: graph.languageOf(file)!, file },
+    ...{ id: file, name: baseOf(file), kind: "file", language: graph.languageOf(file)!, file },
     ...{ line: 1, startLine: 1, endLine: linesOf(file).length, signature: "", doc: "" },
     nodeKind: isTestFile(symbols) ? "test" : "source",
     members: symbols.filter(({ id }) => !nested.has(id)),

@@ -1,5 +1,5 @@
 // The little that is known of libraries: how the project's values come back out of their collections.
-import { words } from "../../syntax/usage/rules.ts";
+import { words } from "../../syntax/words.ts";
 import { eitherOf, type Library, library, OPAQUE, type Value } from "./values.ts";
 
 /** Methods of collections, by what they give. */

@@ -1,5 +1,5 @@
-import { words } from "../../syntax/usage/rules.ts";
 import { Symbols } from "../../syntax/usage/summary.ts";
+import { words } from "../../syntax/words.ts";
 import type { GraphFile, Place } from "../file.ts";
 import type { View } from "./view.ts";
 

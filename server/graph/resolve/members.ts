@@ -1,7 +1,8 @@
 // Finding a name in a value: among its own members, those that other files add to it, and those that it inherits.
-import { words } from "../../syntax/usage/rules.ts";
+
 import { Tables } from "../../syntax/usage/summary.ts";
 import { EXPORTS_TABLE, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
+import { words } from "../../syntax/words.ts";
 import { tableName } from "../changes.ts";
 import { HAS_EXPORTS } from "../families.ts";
 import type { GraphFile } from "../file.ts";

@@ -1,6 +1,7 @@
 // Finding a bare name: in a table, then in those around it, then among packages and crates.
-import { words } from "../../syntax/usage/rules.ts";
+
 import { Tables } from "../../syntax/usage/summary.ts";
+import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveRootName } from "../modules/resolve-module.ts";
 import type { Evaluator } from "./evaluator.ts";

@@ -1,4 +1,5 @@
 import type { DeclarationKind } from "../facts.ts";
+import { words } from "../words.ts";
 import type { Form } from "./form.ts";
 
 export type DialectId = "clojure" | "scheme" | "commonlisp" | "elisp";
@@ -41,10 +42,6 @@ export interface Dialect extends Notation {
   readonly clauses: Readonly<Record<string, number>>;
   /** How many forms make a clause. */
   readonly clauseWidth: number;
-}
-
-function words(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
 }
 
 function byWord(

@@ -1,5 +1,5 @@
 // Turns what was recorded into a summary. Only what a site, a symbol or another file can reach is kept.
-import { type Expression, either, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
+import { type Expression, either, isNamed, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
 import type { Recorder, Site } from "./recorder.ts";
 import type { Binding, Lookup, Table } from "./scope.ts";
 import {
@@ -190,10 +190,7 @@ class Packer {
     if (table) return !this.isBuiltIn(written);
     const { symbol, role, value } = bindings[0]!;
     if (isMember || symbol || role === "import") return true;
-    return (
-      kind !== "references" &&
-      (value.op === Op.name || value.op === Op.member || value.op === Op.table || role === "type")
-    );
+    return kind !== "references" && (isNamed(value) || value.op === Op.table || role === "type");
   }
 
   addTodo({ offset, marker, text, author }: FoundTodo): void {

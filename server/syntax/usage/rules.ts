@@ -1,4 +1,5 @@
 // The parts that languages build their rules from. A `Part` is a child's field or type, or a way to find it.
+import { words } from "../words.ts";
 import {
   arrayOf,
   asType,
@@ -18,6 +19,7 @@ import {
 } from "./expression.ts";
 import { NONE, type Node } from "./flat-tree.ts";
 import { mention } from "./narrowing.ts";
+import type { Binding } from "./scope.ts";
 import { Op } from "./terms.ts";
 import { type PatternRule, type Rule, typeName, type Walker } from "./walker.ts";
 
@@ -39,10 +41,6 @@ export function anyOf(...parts: Part[]): Part {
 /** The part of a part. */
 export function inside(...parts: Part[]): Part {
   return (w, node) => parts.reduce((parent: Node, part) => find(w, parent, part), node);
-}
-
-export function words(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
 }
 
 /** The same rule for several node types. */
@@ -234,10 +232,14 @@ export const reassignment: Rule = (w, node) => {
       bindings: [local],
       table,
     } = w.lookUp(mention(w, target));
-    if (local && !table && isNamed(local.value)) local.value = contentsOf(local.value);
+    if (local && !table) reassign(local);
   }
   w.readChildren(node);
 };
+
+export function reassign(local: Binding): void {
+  if (isNamed(local.value)) local.value = contentsOf(local.value);
+}
 
 /** `for pattern in collection`. */
 export function loop(pattern: Part, collection: Part, type?: Part): Rule {

@@ -14,6 +14,8 @@ export interface Binding {
   typed?: boolean | undefined;
   role?: "import" | "type" | undefined;
   private?: boolean | undefined;
+  /** It only stands for the module's variable, as after Python's `global`. */
+  global?: boolean | undefined;
 }
 
 type Bindings = Map<string, Binding[]>;

@@ -7,7 +7,8 @@ export interface FoundTodo {
   readonly author: string;
 }
 
-const TODO = /\b(TODO|FIXME|XXX|HACK)\b(?:\(([^()\n]{1,60})\))?[: \t-]*(.{0,300})/g;
+export const MARKERS: readonly string[] = ["TODO", "FIXME", "XXX", "HACK"];
+const TODO = new RegExp(String.raw`\b(${MARKERS.join("|")})\b(?:\(([^()\n]{1,60})\))?[: \t-]*(.{0,300})`, "g");
 const COMMENT_END = /\s*(?:\*\/|\|#|\]\]|-->).*$/;
 
 export function findTodos({ text }: Source, inComment: (offset: number) => boolean): FoundTodo[] {

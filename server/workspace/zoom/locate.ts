@@ -39,7 +39,7 @@ export async function locateSymbol(
     }));
   const matches = preferring(
     found.filter(nameTest(symbol)),
-    ({ kind }) => kind !== "impl" && kind !== "constructor",
+    ({ kind }) => kind !== "constructor",
     ({ nodeKind }) => nodeKind === "source",
   );
   const files = new Set(matches.map(pathOf));

@@ -1,4 +1,5 @@
 // C and C++.
+import { words } from "../../words.ts";
 import { describeFunction, type FunctionShape, readClass, readFunction } from "../definitions.ts";
 import {
   asType,
@@ -140,7 +141,7 @@ const template: Rule = (w, node) => {
 
 export const c: UsageRules = {
   overloads: true,
-  wrappers: r.words("unique_ptr shared_ptr"),
+  wrappers: words("unique_ptr shared_ptr"),
   isTestCase: ({ name: declared }, _, inTestFile) =>
     /^(?:TYPED_)?TEST(?:_[A-Z]+)?\(/.test(declared) || (inTestFile && declared.startsWith("test")),
   begin: shareGlobally,

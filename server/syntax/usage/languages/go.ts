@@ -1,3 +1,4 @@
+import { words } from "../../words.ts";
 import { addBase, declareTypeParameters, type FunctionShape, readFunction, typeAlias } from "../definitions.ts";
 import {
   both,
@@ -99,7 +100,11 @@ const typeSpec: Rule = (w, node) => {
 
 function declareAll(w: Walker, names: readonly Node[], values: readonly Expression[], from: number): void {
   for (const [index, declared] of names.entries()) {
-    if (w.tree.text(declared) !== "_") w.declare(declared, { value: values[index] ?? UNKNOWN, from, typed: true });
+    const text = w.tree.text(declared);
+    // `:=` only assigns to a name that its block has already.
+    const earlier = w.scope.kind === "block" && w.scope.get(text)?.[0];
+    if (earlier) r.reassign(earlier);
+    else if (text !== "_") w.declare(declared, { value: values[index] ?? UNKNOWN, from, typed: true });
   }
 }
 
@@ -171,7 +176,7 @@ const importSpec: Rule = (w, node) => {
 
 export const go: UsageRules = {
   builtins:
-    r.words(`append cap close copy delete len make new panic recover bool byte error float32 float64 int int8 int16
+    words(`append cap close copy delete len make new panic recover bool byte error float32 float64 int int8 int16
     int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr _`),
   isTestCase: ({ name: declared, owner }, _, inTestFile) =>
     inTestFile && (owner ? /^Test/ : /^(?:Test|Benchmark|Fuzz|Example)(?![a-z])/).test(declared),

@@ -1,3 +1,4 @@
+import { words } from "../../words.ts";
 import {
   arrayOf,
   awaited,
@@ -133,7 +134,9 @@ const forIn: Rule = (w, node) => {
   const collection = w.read(right);
   const value = tree.textBetween(left, right) === "of" ? iterated(collection) : PRIMITIVE;
   w.within("block", undefined, () => {
-    w.bind(left, value, /\b(?:const|let|var)\s*$/.test(tree.textBefore(node, left)) ? w.declaring() : assigning(w));
+    const keyword = /\b(const|let|var)\s*$/.exec(tree.textBefore(node, left))?.[1];
+    const scope = keyword === "var" ? w.scope.home : w.scope;
+    w.bind(left, value, keyword ? (name, part) => w.declare(name, { value: part }, scope) : assigning(w));
     w.read(tree.child(node, "body"));
   });
 };
@@ -214,9 +217,9 @@ const lookupType: Rule = (w, node) => {
 
 export const javascript: UsageRules = {
   infersResults: true,
-  wrappers: r.words("Readonly Partial Required NonNullable Omit Pick Awaited"),
+  wrappers: words("Readonly Partial Required NonNullable Omit Pick Awaited"),
   builtins:
-    r.words(`console Math Object JSON Array Number String Boolean Symbol Reflect Date RegExp Error TypeError Promise
+    words(`console Math Object JSON Array Number String Boolean Symbol Reflect Date RegExp Error TypeError Promise
     Map Set WeakMap WeakSet Record ReadonlyArray parseInt parseFloat setTimeout clearTimeout fetch process document
     require module exports describe it test expect beforeEach afterEach arguments`),
   values: {

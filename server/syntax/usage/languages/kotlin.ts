@@ -1,3 +1,4 @@
+import { words } from "../../words.ts";
 import { addBase, describeFunction, type FunctionShape, namedClass, readFunction } from "../definitions.ts";
 import { type Expression, functionOf, UNKNOWN } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
@@ -78,7 +79,7 @@ const declared: PatternRule = r.bindTyped({ pattern: "identifier", type: typeAft
 export const kotlin: UsageRules = {
   overloads: true,
   isTestCase: (_, header) => TEST_ANNOTATION.test(header),
-  builtins: r.words("it field"),
+  builtins: words("it field"),
   begin: (w) =>
     void w.share(w.top, segments(w.tree.text(w.tree.first(w.tree.child(w.tree.root, "package_header")))).join(".")),
   values: {

@@ -1,3 +1,4 @@
+import { words } from "../../words.ts";
 import { readFunction } from "../definitions.ts";
 import { both, constructed, type Expression, moduleAt, NIL, tableValue, UNKNOWN } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
@@ -87,7 +88,7 @@ const chunk: Rule = (w, node) =>
 export const lua: UsageRules = {
   infersResults: true,
   begin: shareGlobally,
-  builtins: r.words("string table math io os pairs ipairs type tostring tonumber print error assert pcall select"),
+  builtins: words("string table math io os pairs ipairs type tostring tonumber print error assert pcall select"),
   values: {
     chunk,
     identifier: r.identifier,

@@ -1,3 +1,4 @@
+import { words } from "../../words.ts";
 import { foldOverloads, readClass, readFunction } from "../definitions.ts";
 import {
   arrayOf,
@@ -10,6 +11,7 @@ import {
   library,
   member,
   moduleAt,
+  name as nameIn,
   PRIMITIVE,
   tableValue,
   tuple,
@@ -18,7 +20,7 @@ import {
 import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
-import type { Binding } from "../scope.ts";
+import { type Binding, Scope } from "../scope.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
 import { TYPES } from "./python-types.ts";
 
@@ -26,7 +28,13 @@ import { TYPES } from "./python-types.ts";
 function assigning(w: Walker, from: number, until: number = w.blockEnd): Binder {
   return (target, value, typed) => {
     if (w.tree.type(target) !== "attribute") {
-      w.declare(target, { value, from, until, typed }, w.scope.get(w.tree.text(target)) ? w.scope : w.scope.home);
+      const text = w.tree.text(target);
+      const [first] = w.scope.home.get(text) ?? [];
+      if (!first?.global) w.declare(target, { value, from, until, typed }, w.scope.get(text) ? w.scope : w.scope.home);
+      else {
+        w.read(target);
+        w.assign(first.value, value);
+      }
       return;
     }
     const object = w.read(w.tree.first(target));
@@ -45,6 +53,13 @@ function defining(w: Walker, name: string, node: Node): Pick<Binding, "from" | "
   }
   return { from, until: w.blockEnd };
 }
+
+const globalStatement: Rule = (w, node) => {
+  if (w.scope.home.kind !== "function") return;
+  const module = new Scope(undefined, "open", w.top);
+  for (const text of w.tree.children(node).map((child) => w.tree.text(child)))
+    w.scope.home.add(text, { value: nameIn(module, text, Infinity), role: "import", global: true });
+};
 
 const assignment: Rule = (w, node) => {
   const type = w.tree.child(node, "type");
@@ -202,9 +217,9 @@ const caseClause: Rule = (w, node) => {
 export const python: UsageRules = {
   assignmentDeclares: true,
   infersResults: true,
-  wrappers: r.words("Optional Annotated Final ClassVar Type type"),
+  wrappers: words("Optional Annotated Final ClassVar Type type"),
   builtins:
-    r.words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
+    words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
     isinstance issubclass iter len list map max min next object open print property range repr reversed round set setattr
     sorted staticmethod classmethod str sum tuple type zip Exception ValueError TypeError KeyError AttributeError`),
   isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test"),
@@ -244,7 +259,8 @@ export const python: UsageRules = {
     decorated_definition: decorated,
     class_definition: classDefinition,
     ...r.each("import_statement import_from_statement", importStatement),
-    ...r.each("future_import_statement global_statement nonlocal_statement", r.skip),
+    global_statement: globalStatement,
+    ...r.each("future_import_statement nonlocal_statement", r.skip),
   },
   types: TYPES,
   patterns: {

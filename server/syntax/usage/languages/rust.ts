@@ -1,3 +1,4 @@
+import { words } from "../../words.ts";
 import {
   addBase,
   declareTypeParameters,
@@ -179,7 +180,7 @@ const structPattern: PatternRule = (w, node, _, bind) => {
 };
 
 export const rust: UsageRules = {
-  builtins: r.words("Some None Ok Err Option Vec String Box Send Sync Sized Clone Copy Default Fn FnMut FnOnce drop"),
+  builtins: words("Some None Ok Err Option Vec String Box Send Sync Sized Clone Copy Default Fn FnMut FnOnce drop"),
   isTestCase: (_, header) => /#\[(?:\w+::)*(?:\w*test|test_case|bench)\b/.test(header),
   begin: bindSuper,
   values: {

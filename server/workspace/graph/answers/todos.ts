@@ -3,12 +3,12 @@ import type { GraphArguments } from "../../../../protocol/tools/graph.ts";
 import { type Answer, type Project, page } from "../../../graph/queries/answer.ts";
 import { filesUnder, requireOneOf } from "../../../graph/queries/filters.ts";
 import type { FileSummary } from "../../../syntax/usage/summary.ts";
+import { MARKERS } from "../../../syntax/usage/todos.ts";
 import { openBlame } from "../../git/history.ts";
 import type { WorkspaceIndex } from "../workspace-index.ts";
 
 type Authors = ReadonlyMap<number, string>;
 
-const MARKERS: string[] = ["TODO", "FIXME", "XXX", "HACK"];
 const BLAMES_AT_ONCE: number = 4;
 const BLAME_TIME_MS: number = 15_000;
 
