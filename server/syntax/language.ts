@@ -33,6 +33,8 @@ export interface Grammar {
   readonly query: string;
   /** Lets V8 optimise the grammar's code. For some lexers that takes gigabytes, which the memory test would show. */
   readonly optimise?: boolean;
+  /** An error shows in the lines around it. Without this, as with `end` keywords or `#if`, only a whole parse tells. */
+  readonly errorsAreLocal?: boolean;
   /** Node types that belong to the declaration inside them, as `export …` and `template <…> …` do. */
   readonly wrappers?: readonly string[];
   /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */

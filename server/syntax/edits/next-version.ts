@@ -15,6 +15,8 @@ import { readVersion, type Version } from "./version.ts";
 const REWRITE_LINES = 50;
 /** Up to this length, parsing the whole is a cheap way to be sure that a text has an error. */
 const SHORT_LINES = 300;
+/** Up to this length, it is worth its tens of milliseconds in a grammar where nothing less can tell. */
+const AFFORDABLE_LINES = 5000;
 
 export function nextVersion(old: Version, lines: Lines): Version {
   const change = findChange(old.lines, lines);
@@ -40,7 +42,8 @@ export function nextVersion(old: Version, lines: Lines): Version {
     if (whole?.facts.clean)
       return stands(old, change, wide, whole) ? splice(old, lines, change, wide, whole) : afresh();
   }
-  const reread = lines.length <= SHORT_LINES || closesFarAway(next) ? afresh() : next;
+  const isWorthIt = lines.length <= (old.grammar.errorsAreLocal ? SHORT_LINES : AFFORDABLE_LINES);
+  const reread = isWorthIt || closesFarAway(next) ? afresh() : next;
   return reread.facts.clean ? reread : next;
 }
 

@@ -87,6 +87,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "python",
       optimise: true,
+      errorsAreLocal: true,
       query: python,
       blocks: ["module", "block", "dictionary", "list", "tuple", "set", "argument_list"],
     },
@@ -107,6 +108,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "go",
       optimise: true,
+      errorsAreLocal: true,
       query: go,
       wrappers: ["type_declaration", "const_declaration", "var_declaration"],
       blocks: ["source_file", "statement_list", "literal_value"],
@@ -127,6 +129,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "rust",
       optimise: true,
+      errorsAreLocal: true,
       query: rust,
       blocks: [
         "source_file",
@@ -155,6 +158,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".java"],
     grammar: {
       wasm: "java",
+      errorsAreLocal: true,
       query: java,
       wrappers: ["field_declaration", "local_variable_declaration"],
       blocks: ["program", "class_body", "interface_body", "block"],

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Tree } from "web-tree-sitter";
@@ -30,19 +30,24 @@ function apply(history, { type, remove, copy, undo, at, column, over, from }) {
   return lines.with(line, lines[line].slice(0, cut) + type + lines[line].slice(cut + over));
 }
 
-test.each(["sample.ts", "sample.tsx", "sample.js", "flow.js", "sample.py", "sample.go", "sample.rs", "Sample.java"])(
+const SAMPLES = readdirSync("test/fixtures/syntax").filter(
+  (name) => name !== "broken.pyx" && detectLanguage(name).grammar,
+);
+
+test.each(SAMPLES)(
   "after any edits to %s, the facts of a text that parses are those of a fresh parse",
   async (name) => {
     const language = detectLanguage(name);
-    const start = splitLines(readFileSync(`test/fixtures/syntax/${name}`, "utf8").replace(/ *(\/\/|#) «.*/g, ""));
+    const start = splitLines(readFileSync(`test/fixtures/syntax/${name}`, "utf8").replace(/ *(\/\/|#|--) «.*/g, ""));
+    const padding = language.grammar.errorsAreLocal ? PADDING : [];
     let compared = 0;
     const holds = fc.asyncProperty(fc.array(edit, { minLength: 4, maxLength: 10 }), async (edits) => {
       const parser = await openParser(language);
       const history = [start];
-      parser.update([...start, ...PADDING]);
+      parser.update([...start, ...padding]);
       for (const step of [...edits, { undo: 0 }]) {
         history.push(apply(history, step));
-        const lines = [...history.at(-1), ...PADDING];
+        const lines = [...history.at(-1), ...padding];
         const facts = parser.update(lines);
         const fresh = await parseText(language, lines);
         expect([...malformed(facts, lines), ...malformed(fresh, lines)]).toEqual([]);
