@@ -1,6 +1,6 @@
 // WaveScope's own LSP requests, commands and options. Lines are 0-based and columns count UTF-16 units.
 import type { Position } from "vscode-languageserver";
-import { z } from "zod";
+import * as z from "zod";
 
 /** The `initializationOptions` that shape answers. */
 export const featureOptionsSchema = z.object({

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { z } from "zod";
+import type * as z from "zod";
 import { decode } from "./encoding.ts";
 import { codeOf, LineError, messageOf, UserError } from "./errors.ts";
 import { expandHome } from "./files.ts";

@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 
 const count = (fallback: number, least: number = 1): z.ZodDefault<z.ZodInt> => z.int().min(least).default(fallback);
 const globs = (fallback: string[]): z.ZodDefault<z.ZodArray<z.ZodString>> =>

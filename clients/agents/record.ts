@@ -3,7 +3,7 @@
 import { readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf, messageOf, UserError } from "../../protocol/errors.ts";
 import { isRunning } from "../../protocol/presence.ts";
 import { prepareStateDirectory, runDirectory, stateDirectory } from "../../protocol/state-directory.ts";

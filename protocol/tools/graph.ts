@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const directory = z.string().optional();
 const LONGEST_ARGUMENT: number = 2000;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** wavekit-mcp's README and its server spell these arguments differently, so both spellings are taken. */
 const sessionFields = { sid: z.string().optional(), session_id: z.string().optional().describe("Same as sid") };

@@ -13,7 +13,6 @@ import { notification } from "../../protocol/json-rpc.ts";
 import { type Build, installedBuild, isNewerBuild } from "../../protocol/package.ts";
 import { presentEditors, withdrawPresence } from "../../protocol/presence.ts";
 import { loadSettings } from "../../protocol/settings-loader.ts";
-import { serveEditor } from "../lsp/serve.ts";
 import { ChannelTransport } from "../mcp/channel-transport.ts";
 import { createMcpServer } from "../mcp/server.ts";
 import { allTools } from "../mcp/tools/all.ts";
@@ -130,7 +129,13 @@ export class Daemon {
 
   private serveEditor(channel: Channel, greeting: Greeting, { root }: Admission): void {
     this.lifetime.holdUntil(channel.closed);
-    serveEditor(this.live, { channel, greeting, root, version: this.build.version });
+    // Loaded here, so that an agent's start does not wait for the LSP library. The channel holds what arrives meanwhile.
+    import("../lsp/serve.ts")
+      .then(({ serveEditor }) => serveEditor(this.live, { channel, greeting, root, version: this.build.version }))
+      .catch((error: unknown) => {
+        this.log.error("Could not serve an editor", error);
+        channel.close();
+      });
     void channel.closed.then(() => {
       // A killed relay cannot do this, and the next daemon would wait for whichever process has its pid by then.
       if (!this.isLeaving) withdrawPresence(greeting.pid);

@@ -1,5 +1,6 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import type { jsonSchemaValidator as SchemaValidator } from "@modelcontextprotocol/sdk/validation";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { messageOf, UserError } from "../../protocol/errors.ts";
 import { isRecord } from "../../protocol/json-rpc.ts";
@@ -17,8 +18,10 @@ const INSTRUCTIONS: string =
 
 const NOT_SYNCED_NOTE: string = "An editor is not synced, so what it holds may be missing here.";
 
-/** The SDK would otherwise build one for every client, which slows the handshake. */
-const jsonSchemaValidator: AjvJsonSchemaValidator = new AjvJsonSchemaValidator();
+/** Made only if used: the SDK would otherwise build one for every client, which slows the handshake. */
+const jsonSchemaValidator: SchemaValidator = {
+  getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema),
+};
 
 /** The MCP server of one client. Its agent is disposed by whoever made it. */
 export function createMcpServer(agent: Agent, offered: readonly Tool[], version: string): Server {

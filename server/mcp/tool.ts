@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Toolset } from "../../protocol/toolsets.ts";
 import type { Agent } from "../workspace/agent.ts";
 

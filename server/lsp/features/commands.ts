@@ -1,6 +1,6 @@
 // The commands that an editor without a plugin can bind to keys.
 import { MessageType, type Position, ShowDocumentRequest, ShowMessageNotification } from "vscode-languageserver";
-import { z } from "zod";
+import * as z from "zod";
 import { timestamp } from "../../../protocol/clock.ts";
 import { Command, type Landmark } from "../../../protocol/lsp.ts";
 import { CURSOR_COMMAND } from "../../../protocol/lsp-sync.ts";

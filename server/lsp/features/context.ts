@@ -1,5 +1,5 @@
 import { type Connection, ErrorCodes, type InitializeParams, ResponseError } from "vscode-languageserver";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Editor } from "../../workspace/editors/editor.ts";
 import type { OpenDocument } from "../../workspace/editors/open-document.ts";
 import type { LiveState } from "../../workspace/live-state.ts";

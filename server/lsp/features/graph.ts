@@ -9,7 +9,7 @@ import {
   SymbolKind,
   type WorkDoneProgressReporter,
 } from "vscode-languageserver";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../../protocol/errors.ts";
 import { workTreeOf } from "../../../protocol/workspace.ts";
 import type { GraphSymbol } from "../../graph/model.ts";

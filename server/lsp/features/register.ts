@@ -6,7 +6,7 @@ import {
   type ServerCapabilities,
   ShowMessageNotification,
 } from "vscode-languageserver";
-import type { z } from "zod";
+import type * as z from "zod";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import {
   DETAILS_METHOD,

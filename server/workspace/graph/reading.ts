@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { messageOf } from "../../../protocol/errors.ts";
 import { splitLines } from "../../../protocol/lines.ts";
 import { isManifest } from "../../graph/manifests.ts";
-import { summariseFile } from "../../graph/summarise.ts";
 import { isSourcePath } from "../../syntax/detect.ts";
 import type { FileSummary } from "../../syntax/usage/summary.ts";
 import { BINARY, LARGEST_SOURCE_BYTES, readSourceBytes, TOO_LARGE } from "../discovery/source-file.ts";
@@ -61,6 +60,8 @@ async function readFile(root: string, { file, text }: ReadingJob): Promise<Readi
 }
 
 async function interpret(file: string, text: string): Promise<Reading> {
+  // A start from the cache parses nothing, and should not wait for the parser to load.
+  const { summariseFile } = await import("../../graph/summarise.ts");
   const lines = splitLines(text);
   return {
     ...(isManifest(file) && { manifest: lines.join("\n") }),

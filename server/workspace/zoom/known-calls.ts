@@ -4,7 +4,6 @@ import type { Lines } from "../../../protocol/lines.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import type { LocalCall } from "../../zoom/view/calls.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { findLocalCalls } from "./local-calls.ts";
 
 const MOST_CHARACTERS = { onTheLoop: 200_000, inAWorker: 2_000_000 } as const;
 /** Calls are told by their lines, which says nothing where a line holds this much on average. */
@@ -30,6 +29,7 @@ async function find(pool: WorkerPool, path: string, { lines, facts }: Analysis):
   const characters = lines.reduce((sum, line) => sum + line.length, 0);
   const most = Math.min(MOST_CHARACTERS.inAWorker, lines.length * MINIFIED_LINE_LENGTH);
   if (facts.source === "generic" || characters > most) return [];
-  if (characters <= MOST_CHARACTERS.onTheLoop) return findLocalCalls({ path, lines });
+  if (characters <= MOST_CHARACTERS.onTheLoop)
+    return (await import("./local-calls.ts")).findLocalCalls({ path, lines });
   return pool.run("findLocalCalls", { path, lines }, { urgent: true });
 }

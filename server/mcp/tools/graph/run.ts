@@ -1,5 +1,5 @@
 // From a graph tool's arguments to the index, and from its answers to the envelope.
-import type { z } from "zod";
+import type * as z from "zod";
 import { UserError } from "../../../../protocol/errors.ts";
 import type { batchQueryInput, GraphQuery } from "../../../../protocol/tools/graph.ts";
 import { type Answer, noCoverage } from "../../../graph/queries/answer.ts";
