@@ -35,6 +35,8 @@ export interface Grammar {
   readonly optimise?: boolean;
   /** An error shows in the lines around it. Without this, as with `end` keywords or `#if`, only a whole parse tells. */
   readonly errorsAreLocal?: boolean;
+  /** Whether the mask hides `#if` directives, and some of their branches. */
+  readonly hasConditionals?: boolean;
   /** Node types that belong to the declaration inside them, as `export …` and `template <…> …` do. */
   readonly wrappers?: readonly string[];
   /** Node types whose children are independent statements or members. An edit reparses only the nearest of those. */

@@ -7,7 +7,7 @@ import { readVersion, type Version } from "./edits/version.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
 import type { Grammar, Language } from "./language.ts";
-import { countCharacters, ParseAbandoned } from "./tree/allowance.ts";
+import { countCharacters, ParseAbandoned, ParseStalled } from "./tree/allowance.ts";
 import { startRuntime } from "./tree/grammar.ts";
 import { grammarFor, type Parsed, parseTree } from "./tree/parse-tree.ts";
 import { recover } from "./tree/recovery.ts";
@@ -75,6 +75,7 @@ function followEdits(language: Language, usual: Grammar): DocumentParser {
       return version.facts;
     } catch (reason) {
       if (!(reason instanceof ParseAbandoned)) throw reason;
+      if (reason instanceof ParseStalled) return readInstead(language, lines, reason);
       version = undefined;
       rest = { reason, until: started + (performance.now() - started) * REST_FACTOR, size: countCharacters(lines) };
       return readInstead(language, lines, reason);

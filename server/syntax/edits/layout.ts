@@ -4,27 +4,30 @@
 import type { Node, Point } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import type { Declaration } from "../facts.ts";
+import type { Grammar } from "../language.ts";
 import { endsBefore, skipSpaces } from "../line-flags.ts";
 import { isCallable, isType } from "../naming.ts";
 import type { Parsed } from "../tree/parse-tree.ts";
 
 export interface Layout {
-  /** Where a unit starts that can be left out, the number of lines to the next unit of its block. Otherwise 0. */
+  /** Where a unit starts that can be left out, the number of lines to a later unit of its block. Otherwise 0. */
   readonly lengths: Int32Array;
   /** Where any unit starts, a code for all that its facts depend on: its block's type and the declarations around. */
   readonly contexts: Int32Array;
 }
 
+const CONDITIONAL: RegExp = /^\s*#\s*(if|el|endif)/;
 const IN_TYPE = 1 << 17;
 const IN_CALLABLE = 1 << 18;
 
-export function layOut({ tree, facts, continued }: Parsed, lines: Lines, blocks: readonly string[] = []): Layout {
+export function layOut({ tree, facts, continued }: Parsed, lines: Lines, grammar: Grammar): Layout {
   const layout = { lengths: new Int32Array(lines.length), contexts: new Int32Array(lines.length) };
-  for (const block of tree.rootNode.descendantsOfType([...blocks])) {
+  for (const block of tree.rootNode.descendantsOfType([...(grammar.blocks ?? [])])) {
     const { row, column } = block.startPosition;
     if (column === skipSpaces(lines[row] ?? "", 0) || block.endPosition.row > row)
       addUnits(block, lines, continued, layout);
   }
+  if (grammar.hasConditionals) keepConditionalsWhole(layout.lengths, lines);
   addEnclosing(layout.contexts, lines, facts.declarations);
   return layout;
 }
@@ -45,6 +48,23 @@ function addUnits(block: Node, lines: Lines, continued: Uint8Array, { lengths, c
     }
     next = child.startPosition;
   }
+}
+
+/** An `#if` decides which of its branches are parsed, so its directives are left out all together or not at all. */
+function keepConditionalsWhole(lengths: Int32Array, lines: Lines): void {
+  const open: number[] = [];
+  const branchStarts = lines.map((text, line) => {
+    const start = open.at(-1) ?? -1;
+    const word = CONDITIONAL.exec(text)?.[1];
+    if (word === "el" || word === "endif") open.pop();
+    if (word === "el" || word === "if") open.push(line);
+    return start;
+  });
+  branchStarts.forEach((branch, line) => {
+    let end = line + lengths[line]!;
+    while (branchStarts[end]! > branch && lengths[end]! > 0) end += lengths[end]!;
+    lengths[line] = branchStarts[end] === branch ? end - line : 0;
+  });
 }
 
 function addEnclosing(contexts: Int32Array, lines: Lines, declarations: readonly Declaration[]): void {

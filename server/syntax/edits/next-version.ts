@@ -81,10 +81,14 @@ function holesAreToBlame(old: Version, change: Change, skeleton: Skeleton): bool
 }
 
 /** Whether damaged lines open a comment or string that later text closes, which may leave the whole without error. */
-function closesFarAway({ language, lines, damaged }: Version): boolean {
+function closesFarAway({ language, lines, damaged, layout }: Version): boolean {
+  // Any other line may start inside a string, from where the lexer would read everything inside out.
+  const startsInCode = (line: number): boolean => !damaged[line] && layout.contexts[line] !== 0;
   for (let start = damaged.indexOf(1); start >= 0; ) {
-    const end = damaged.indexOf(0, start);
-    if (end < 0) return false;
+    let end = start;
+    while (start > 0 && !startsInCode(start)) start--;
+    while (end < lines.length && !startsInCode(end)) end++;
+    if (end === lines.length) return false;
     const opens = lex(language, lines.slice(start, end)).unclosedLine !== undefined;
     if (opens) return closesBelow(language, lines.slice(start), end - start);
     start = damaged.indexOf(1, end);

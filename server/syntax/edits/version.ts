@@ -27,7 +27,7 @@ export function readVersion(
 ): Version {
   const parsed = parseTree(language, grammar, lines, exportedElsewhere);
   try {
-    const layout = layOut(parsed, lines, grammar.blocks);
+    const layout = layOut(parsed, lines, grammar);
     return { language, grammar, lines, layout, exported: parsed.exported, ...recover(language, lines, parsed) };
   } finally {
     parsed.tree.delete();

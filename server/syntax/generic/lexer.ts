@@ -62,9 +62,9 @@ export function lex({ lexicon = COMMON_LEXICON }: Language, lines: Lines, errors
 
 /** Whether what the first `count` lines open is closed plausibly further down, and leaves nothing open at the end. */
 export function closesBelow({ lexicon = COMMON_LEXICON }: Language, lines: Lines, count: number): boolean {
-  const closes = (wary: boolean, upTo: number): boolean =>
-    scan(lexicon, lines, () => wary, upTo).unclosedLine === undefined;
-  return closes(true, count) && closes(false, lines.length);
+  const closes = (doubts: Doubt, upTo: number): boolean =>
+    scan(lexicon, lines, doubts, upTo).unclosedLine === undefined;
+  return closes((_, last) => last >= count, count) && closes(() => false, lines.length);
 }
 
 /** How many more brackets open than close. */

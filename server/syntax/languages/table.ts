@@ -32,6 +32,7 @@ const TRIPLE_QUOTES: readonly Delimiters[] = [['"""', '"""']];
 
 const C_FAMILY = {
   mask: maskC,
+  hasConditionals: true,
   wrappers: [
     "pointer_declarator",
     "reference_declarator",
@@ -204,6 +205,7 @@ export const LANGUAGES: readonly Language[] = [
       wasm: "swift",
       query: swift,
       mask: maskSwift,
+      hasConditionals: true,
       blocks: ["source_file", "class_body", "protocol_body", "statements"],
     },
     lexicon: {
@@ -251,6 +253,7 @@ export const LANGUAGES: readonly Language[] = [
       wasm: "c-sharp",
       query: csharp,
       mask: maskCSharp,
+      hasConditionals: true,
       wrappers: ["variable_declaration", "field_declaration", "local_declaration_statement"],
       blocks: ["compilation_unit", "declaration_list", "block"],
     },

@@ -1,5 +1,6 @@
 // What one parse may cost.
 import { isMainThread } from "node:worker_threads";
+import type { ParseState } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import { runtimeMemory } from "./grammar.ts";
 
@@ -24,8 +25,14 @@ const DEPTH_STEP: Int8Array = Int8Array.from({ length: 128 }, (_, code) => {
 const BASE_BYTES = 128 * 2 ** 20;
 const BYTES_PER_CHARACTER = 150;
 
+/** The parser reports every hundred steps. */
+const MAX_IDLE_REPORTS = 200;
+
 /** The grammar gave up on a text. The message completes "Read by keywords and indentation, because …". */
 export class ParseAbandoned extends Error {}
+
+/** Recovery from an error went round in circles. Finding that out is cheap, and the next keystroke may end it. */
+export class ParseStalled extends ParseAbandoned {}
 
 export interface Allowance {
   isSpent(): boolean;
@@ -52,6 +59,19 @@ export function allowanceFor(lines: Lines): Allowance {
     time.check();
   };
   return { isSpent: () => isFull() || time.isSpent(), check };
+}
+
+/** Tells from the parser's reports that it only revisits places, as Kotlin's can for ever after an error. */
+export function watchForStall(text: string): (state: ParseState) => boolean {
+  const visited = new Set<number>();
+  // Offsets count the bytes of UTF-16. At the end, a large tree takes many steps to balance.
+  const end = text.trimEnd().length * 2;
+  let idle = 0;
+  return ({ currentOffset }) => {
+    idle = currentOffset < end && visited.has(currentOffset) ? idle + 1 : 0;
+    visited.add(currentOffset);
+    return idle > MAX_IDLE_REPORTS;
+  };
 }
 
 function nestsTooDeep(lines: Lines): boolean {

@@ -5,7 +5,7 @@ import { type Facts, LineFlag } from "../facts.ts";
 import { measureIndents } from "../indents.ts";
 import type { Grammar, Language } from "../language.ts";
 import { byStart, flagLines, type Prose } from "../line-flags.ts";
-import { type Allowance, allowanceFor, ParseAbandoned } from "./allowance.ts";
+import { type Allowance, allowanceFor, ParseAbandoned, ParseStalled, watchForStall } from "./allowance.ts";
 import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
 import { loadGrammar } from "./grammar.ts";
 
@@ -45,9 +45,14 @@ export function parseTree(
   const text = `${lines.join("\n")}\n`;
   let tree: Tree | null = null;
   try {
-    tree = parser.parse(grammar.mask?.(text) ?? text, null, { progressCallback: allowance.isSpent });
-    if (!tree) allowance.check();
-    return extract(language, grammar, tree!, lines, exportedElsewhere, allowance);
+    const masked = grammar.mask?.(text) ?? text;
+    const isStalled = watchForStall(masked);
+    tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || allowance.isSpent() });
+    if (!tree) {
+      allowance.check();
+      throw new ParseStalled("the parser could not get past an error");
+    }
+    return extract(language, grammar, tree, lines, exportedElsewhere, allowance);
   } catch (error) {
     tree?.delete();
     // An interrupted parser would otherwise resume this text when given the next.

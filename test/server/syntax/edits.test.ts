@@ -34,6 +34,23 @@ const SAMPLES = readdirSync("test/fixtures/syntax").filter(
   (name) => name !== "broken.pyx" && detectLanguage(name).grammar,
 );
 
+const EXAMPLES = {
+  // Text pasted into a template ends it, and what was its rest opens a comment.
+  "sample.ts": [
+    [
+      [
+        { copy: 5, at: 0, from: 0 },
+        { undo: 0 },
+        { type: "(", at: 0, column: 0, over: 0 },
+        { copy: 1, at: 0, from: 0 },
+        { remove: 1, at: 0 },
+      ],
+    ],
+  ],
+  // A brace in the hidden branch of an #ifdef.
+  "sample.c": [[[{ undo: 0 }, { copy: 1, at: 0, from: 0 }, { undo: 0 }, { copy: 1, at: 31454268, from: 12266531 }]]],
+};
+
 test.each(SAMPLES)(
   "after any edits to %s, the facts of a text that parses are those of a fresh parse",
   async (name) => {
@@ -56,7 +73,7 @@ test.each(SAMPLES)(
         compared++;
       }
     });
-    await fc.assert(holds, { seed: 1, numRuns: 40 });
+    await fc.assert(holds, { seed: 1, numRuns: 40, examples: EXAMPLES[name] });
     expect(compared).toBeGreaterThan(60);
   },
 );
@@ -108,6 +125,17 @@ test.each([
     const [facts, fresh] = [parser.update(next), await parseText(language, next)];
     if (fresh.clean || length === typed.length) expect(facts).toEqual({ ...fresh, clean: true });
   }
+});
+
+test("an error that the grammar never gets past is noticed, and forgotten with the next edit", async () => {
+  const lines = splitLines(readFileSync("test/fixtures/syntax/Sample.kt", "utf8"));
+  const brace = lines.indexOf("    return twice(local)") + 1;
+  const language = detectLanguage("a.kt");
+  const parser = await openParser(language);
+  const stalled = parser.update(lines.with(brace, "  #"));
+  expect(stalled.note).toContain("could not get past an error");
+  expect(stalled.declarations.map(({ name }) => name)).toContain("Registry");
+  expect(parser.update(lines)).toEqual(await parseText(language, lines));
 });
 
 test("every tree is freed", async () => {
