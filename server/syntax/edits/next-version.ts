@@ -90,7 +90,7 @@ function closesFarAway({ language, lines, damaged, layout }: Version): boolean {
     while (end < lines.length && !startsInCode(end)) end++;
     if (end === lines.length) return false;
     const opens = lex(language, lines.slice(start, end)).unclosedLine !== undefined;
-    if (opens) return closesBelow(language, lines.slice(start), end - start);
+    if (opens) return closesBelow(language, lines, start, end);
     start = damaged.indexOf(1, end);
   }
   return false;

@@ -60,11 +60,17 @@ export function lex({ lexicon = COMMON_LEXICON }: Language, lines: Lines, errors
   return doubting.endsOpen ? trusting : doubting;
 }
 
-/** Whether what the first `count` lines open is closed plausibly further down, and leaves nothing open at the end. */
-export function closesBelow({ lexicon = COMMON_LEXICON }: Language, lines: Lines, count: number): boolean {
-  const closes = (doubts: Doubt, upTo: number): boolean =>
-    scan(lexicon, lines, doubts, upTo).unclosedLine === undefined;
-  return closes((_, last) => last >= count, count) && closes(() => false, lines.length);
+/** Whether the text may be right as it stands, although the lines from `start` to `end` leave a string or comment open. */
+export function closesBelow({ lexicon = COMMON_LEXICON }: Language, lines: Lines, start: number, end: number): boolean {
+  const lexIfSound = (text: Lines, upTo?: number): Lexed | undefined => {
+    const lexed = scan(lexicon, text, () => false, upTo);
+    const runsIntoWord = ({ isComment, endLine, endColumn }: Prose): boolean =>
+      !isComment && /[\w$]/.test(text[endLine]![endColumn] ?? "");
+    return lexed.endsOpen || lexed.prose.some(runsIntoWord) ? undefined : lexed;
+  };
+  // The first closer mostly settles it, which spares reading the rest.
+  const whole = lexIfSound(lines.slice(start), end - start) && lexIfSound(lines);
+  return whole !== undefined && bracketBalance(whole) === 0;
 }
 
 /** How many more brackets open than close. */

@@ -35,8 +35,9 @@ const SAMPLES = readdirSync("test/fixtures/syntax").filter(
 );
 
 const EXAMPLES = {
-  // Text pasted into a template ends it, and what was its rest opens a comment.
+  // A pasted backtick turns a template inside out, and what was its text opens a comment.
   "sample.ts": [
+    [[{ copy: 5, at: 1, from: 0 }]],
     [
       [
         { copy: 5, at: 0, from: 0 },
