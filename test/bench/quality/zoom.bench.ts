@@ -11,8 +11,6 @@ import { linesOf, truthsOf } from "./zoom/truth.ts";
 const { LANGUAGES = Object.keys(CORPORA).join(), FILES = Infinity, MISSES = 0 } = process.env;
 const TARGETS = { onTarget: 0.97, medium: 0.97, mediumAt50000: 0.97, coarse: 0.95, longest: 0.95 };
 const MAX_SIZE = 0.38;
-/** A median of fewer files is shown, but not judged. */
-const MIN_SIZES = 3;
 const MIN_CORRELATION = 0.88;
 /** The width of the default medium band, so that the views of a file cover each line once. */
 const STRIDE = 301;
@@ -92,9 +90,7 @@ function viewRow({ language, files, shares, sizes }) {
     total > 0 ? marked(`${(100 * value).toFixed(1)}% of ${total}`, value >= TARGETS[name]) : "",
   ]);
   const size =
-    sizes.length > 0
-      ? marked(`${median(sizes).toFixed(2)} of ${sizes.length}`, sizes.length < MIN_SIZES || median(sizes) <= MAX_SIZE)
-      : "";
+    sizes.length > 0 ? marked(`${median(sizes).toFixed(2)} of ${sizes.length}`, median(sizes) <= MAX_SIZE) : "";
   return { language, files, ...Object.fromEntries(percentages), size };
 }
 
