@@ -1,5 +1,6 @@
 // Questions about a file's declarations, which are ordered by their start, a parent before its members.
 import type { Declaration, DeclarationKind, Facts } from "../syntax/facts.ts";
+import { firstFromLine } from "../syntax/nesting.ts";
 import { shorten } from "./text.ts";
 
 /** First and last line, inclusive. */
@@ -33,23 +34,11 @@ export function labelOf({ label }: Pick<Declaration, "label">): string {
   return shorten(label, MAX_LABEL_LENGTH);
 }
 
-/** The index of the first declaration that starts after `line`. */
-function indexAfter(declarations: readonly Declaration[], line: number): number {
-  let low = 0;
-  let high = declarations.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (declarations[middle]!.startLine > line) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 /** The declarations around a line, outermost first. */
 export function enclosing({ declarations }: Facts, line: number): Declaration[] {
   const chain: Declaration[] = [];
   let depth = Infinity;
-  for (let index = indexAfter(declarations, line) - 1; index >= 0 && depth > 0; index--) {
+  for (let index = firstFromLine(declarations, line + 1) - 1; index >= 0 && depth > 0; index--) {
     const declaration = declarations[index]!;
     if (declaration.depth >= depth) continue;
     depth = declaration.depth;
@@ -62,7 +51,9 @@ export function enclosing({ declarations }: Facts, line: number): Declaration[] 
 export function overlapping(facts: Facts, [first, last]: LineRange): Declaration[] {
   const { declarations } = facts;
   const fromAbove = enclosing(facts, first - 1).filter(({ endLine }) => endLine >= first);
-  return fromAbove.concat(declarations.slice(indexAfter(declarations, first - 1), indexAfter(declarations, last)));
+  return fromAbove.concat(
+    declarations.slice(firstFromLine(declarations, first), firstFromLine(declarations, last + 1)),
+  );
 }
 
 /** The declarations whose names lie within a range, in line order. */
