@@ -57,6 +57,8 @@ function readPart(old: Version, change: Change, skeleton: Skeleton): Version {
 
 /** Whether the facts of the holes are still true. Exporting a constant from afar makes it a declaration. */
 function stands(old: Version, change: Change, skeleton: Skeleton, part: Version): boolean {
+  // In a directive, a comment that nothing closes is no error, but a hole may close it.
+  if (old.grammar.hasConditionals && lex(old.language, skeleton.lines).endsOpen) return false;
   const names = (exported: readonly ExportedName[]): string =>
     exported
       .map(({ name }) => name)

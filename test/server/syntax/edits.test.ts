@@ -48,8 +48,11 @@ const EXAMPLES = {
       ],
     ],
   ],
-  // A brace in the hidden branch of an #ifdef.
-  "sample.c": [[[{ undo: 0 }, { copy: 1, at: 0, from: 0 }, { undo: 0 }, { copy: 1, at: 31454268, from: 12266531 }]]],
+  // A comment opened in a directive, and a brace in the hidden branch of an #ifdef.
+  "sample.c": [
+    [[{ type: "/*", at: 0, column: 3, over: 0 }]],
+    [[{ undo: 0 }, { copy: 1, at: 0, from: 0 }, { undo: 0 }, { copy: 1, at: 31454268, from: 12266531 }]],
+  ],
 };
 
 test.each(SAMPLES)(
