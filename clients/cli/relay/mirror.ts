@@ -14,6 +14,8 @@ import {
 
 /** Applying an edit to a long text takes milliseconds, which an agent's question right behind it should not wait for. */
 const SETTLE_MS: number = 50;
+/** Edits that never pause are applied all the same, once this many are waiting. */
+const MOST_UNAPPLIED: number = 200;
 
 interface Mirrored {
   document: TextDocument;
@@ -29,7 +31,8 @@ export class Mirror {
   /** The latest for each document, oldest first. */
   private readonly clues: Map<string, TimedClue> = new Map();
   private reportsCursor: boolean = false;
-  private isSettling: boolean = false;
+  private readonly pause: NodeJS.Timeout = setTimeout(() => this.settle(), SETTLE_MS).unref();
+  private nextStep: NodeJS.Immediate | undefined;
 
   /** `kept` holds the digest of each document's base. */
   constructor(private readonly kept: Record<string, unknown>) {}
@@ -69,8 +72,9 @@ export class Mirror {
     for (const each of change.changes) entry.unapplied.push(each);
     entry.version = change.version;
     entry.touchedAt = timestamp();
-    if (!this.isSettling) setTimeout(() => this.settle(), SETTLE_MS);
-    this.isSettling = true;
+    clearImmediate(this.nextStep);
+    if (entry.unapplied.length > MOST_UNAPPLIED) this.nextStep = setImmediate(() => this.settle());
+    else this.pause.refresh();
   }
 
   /** The daemon sends the new base too, but may die before it can. */
@@ -89,10 +93,10 @@ export class Mirror {
   /** One edit per turn of the loop, so that messages pass in between. */
   private settle(): void {
     const entry = [...this.documents.values()].find(({ unapplied }) => unapplied.length > 0);
-    this.isSettling = entry !== undefined;
+    clearImmediate(this.nextStep);
     if (!entry) return;
     apply(entry, entry.unapplied.splice(0, 1));
-    setImmediate(() => this.settle());
+    this.nextStep = setImmediate(() => this.settle());
   }
 
   private followCursor(method: string, params: unknown): void {
