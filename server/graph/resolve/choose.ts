@@ -1,5 +1,5 @@
 // Which of several things with one name is meant.
-import { Entries, EntryFlag, Symbols, Terms } from "../../syntax/usage/summary.ts";
+import { Entries, EntryFlag, Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { isCallableKind, isTypeKind } from "../../syntax/usage/symbols.ts";
 import { Op, TOP_TABLE } from "../../syntax/usage/terms.ts";
 import { FIELDS_ARE_APART, HAS_OVERLOADS, HAS_VERSIONS, TYPES_ARE_VALUES } from "../families.ts";
@@ -14,6 +14,8 @@ export interface Candidate {
   /** Among the entries of the holder's file. */
   readonly row: number;
 }
+
+export type Side = "class" | "instance";
 
 type Sort = "callable" | "class" | "type" | "namespace" | "variable" | "alias" | "field";
 
@@ -41,6 +43,16 @@ function symbolOf({
 }: Candidate): number {
   const term = summary.get(Entries.term, row);
   return summary.get(Terms.op, term) === Op.symbol ? summary.get(Terms.a, term) : -1;
+}
+
+/** Whether a class declares this method for itself where one of its instances is asked, or the other way round. */
+export function isOfOtherSide(candidate: Candidate, side: Side): boolean {
+  const { file, table } = candidate.holder;
+  const { summary } = file;
+  const symbol = symbolOf(candidate);
+  if (symbol < 0 || summary.kindOf(symbol) !== "method") return false;
+  if (summary.is("static", symbol)) return side === "instance";
+  return side === "class" && summary.get(Symbols.parent, symbol) === summary.get(Tables.symbol, table);
 }
 
 function sortOf(candidate: Candidate): Sort {

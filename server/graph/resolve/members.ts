@@ -9,7 +9,7 @@ import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import { resolveSubmodule } from "../modules/resolve-module.ts";
 import { allBases, derives } from "./bases.ts";
-import { type Candidate, choose } from "./choose.ts";
+import { type Candidate, choose, isOfOtherSide, type Side } from "./choose.ts";
 import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addedTo, offered } from "./extensions.ts";
@@ -46,6 +46,9 @@ export interface Search {
   library?: Value;
   /** Whether a library that has members of its own has been passed over. */
   passedLibrary?: boolean;
+  /** In JavaScript, a class and its instances each inherit methods of their own. */
+  side?: Side | undefined;
+  passedOtherSide?: boolean;
   /** In Go, the embedded types still to be searched. */
   embedded?: Value[] | undefined;
 }
@@ -62,14 +65,18 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   if (owner.is === "either") return memberOfEither(evaluator, owner.parts, name, want, family);
   if (owner.is === "tuple" && /^\d+$/.test(name)) return owner.parts[Number(name)] ?? OPAQUE;
   if (owner.is === "library") return memberOfLibrary(owner, name, family);
-  const search: Search = { evaluator, name, want, visited: new Set() };
-  const found = findIn(search, owner);
+  const isClass = owner.is === "table" && !owner.instance && isClassTable(owner);
+  const isInstance = owner.is === "table" && owner.instance;
+  const side = family !== "javascript" ? undefined : isClass ? "class" : isInstance ? "instance" : undefined;
+  const search: Search = { evaluator, name, want, side, visited: new Set() };
+  let found = findIn(search, owner);
+  // The side is not always known, as of `this` in a static block.
+  if (!found && search.passedOtherSide && !search.library)
+    found = findIn({ evaluator, name, want, visited: new Set() }, owner);
   if (!found) return absent(search, owner, family);
   if (found.is !== "symbol") return found;
-  const isClass = owner.is === "table" && !owner.instance && isClassTable(owner);
   const isNamed = object.is === "symbol";
-  const isTyped =
-    owner.is === "super" || owner.is === "both" || (owner.is === "table" && owner.instance) || (isClass && !isNamed);
+  const isTyped = owner.is === "super" || owner.is === "both" || isInstance || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
   return { ...found, resolution, direct: (isClass && isNamed) || owner.is === "super" };
 }
@@ -138,8 +145,13 @@ function findIn(search: Search, owner: Value): Value | undefined {
   }
 }
 
-function candidatesIn({ evaluator, name }: Search, holder: Holder): Candidate[] {
-  return evaluator.view.entries(holder.file, holder.table, name).map((row) => ({ holder, row }));
+function candidatesIn(search: Search, holder: Holder): Candidate[] {
+  const { evaluator, name, side } = search;
+  const all = evaluator.view.entries(holder.file, holder.table, name).map((row) => ({ holder, row }));
+  if (!side) return all;
+  const fitting = all.filter((candidate) => !isOfOtherSide(candidate, side));
+  search.passedOtherSide ||= fitting.length < all.length;
+  return fitting;
 }
 
 function pick({ evaluator, want, asker }: Search, candidates: readonly Candidate[]): Value | undefined {

@@ -1,12 +1,13 @@
 // Finding a bare name: in a table, then in those around it, then among packages and crates.
 
 import { Tables } from "../../syntax/usage/summary.ts";
+import { TOP_TABLE } from "../../syntax/usage/terms.ts";
 import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveRootName } from "../modules/resolve-module.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { findInTable, type Search } from "./members.ts";
-import { library, MISSING, UNBOUND, type Value, type Want } from "./values.ts";
+import { library, MISSING, type Named, UNBOUND, type Value, type Want } from "./values.ts";
 
 /** What every Java class has, and every enum. They hide the methods of the classes around it. */
 const OBJECT_METHODS = words("toString equals hashCode getClass clone notify notifyAll wait");
@@ -16,12 +17,25 @@ const ENUM_METHODS = words("values valueOf name ordinal compareTo");
 export function findName(evaluator: Evaluator, file: GraphFile, innermost: number, name: string, want: Want): Value {
   const search: Search = { evaluator, name, want, asker: file, visited: new Set() };
   for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
+    const { passedLibrary } = search;
     const found = findInTable(search, evaluator.holder(file, table));
+    if (found?.is === "symbol" && want.use === "call" && file.summary.language === "java") {
+      if (!isPrivateToBase(found, file, table)) {
+        // A library's class that an inner class extends may have the method too.
+        return passedLibrary ? { ...found, resolution: "inferred" } : found;
+      }
+      // That base may also be a class around this one.
+      search.visited.clear();
+    }
     // In `use log::log` the first name finds the import itself, and means the crate.
-    if (found) return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
+    else if (found) return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
     if (want.use === "call" && isImplicitMethod(file, table, name)) return library(name);
   }
   return resolveRootName(evaluator.view, file, name, want) ?? UNBOUND;
+}
+
+function isPrivateToBase({ file, symbol, holder }: Named, asker: GraphFile, table: number): boolean {
+  return file.summary.is("private", symbol) && table !== TOP_TABLE && (file !== asker || holder?.table !== table);
 }
 
 function isImplicitMethod({ summary }: GraphFile, table: number, name: string): boolean {

@@ -37,7 +37,16 @@ export function isRivalled(
 ): boolean {
   if (own.file.summary.language !== "java" || fitsExactly(evaluator, own, values)) return false;
   const rival = inherited();
-  return rival?.is === "symbol" ? !hasSameParameters(evaluator, own, rival) : rival?.is === "opaque";
+  if (!rival) return mayMeanObjectEquals(evaluator, own, values);
+  return rival.is === "symbol" ? !hasSameParameters(evaluator, own, rival) : rival.is === "opaque";
+}
+
+/** Every class inherits `equals(Object)`, which takes whatever its own `equals(A)` does not. */
+function mayMeanObjectEquals(evaluator: Evaluator, own: Named, values: Arguments): boolean {
+  if (values.length !== 1 || own.file.summary.getString(Symbols.name, own.symbol) !== "equals") return false;
+  const [[parameter], value] = [parametersOf(evaluator, own), values[0]!()];
+  if (parameter?.is === "library") return parameter.name !== "Object";
+  return !(parameter?.is === "table" && value.is === "table" && derives(evaluator, value, parameter));
 }
 
 /** False only if they are known to differ. A base's type parameter may stand for anything. */

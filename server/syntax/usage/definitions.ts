@@ -131,6 +131,7 @@ export function describeFunction(w: Walker, node: Node, shape: FunctionShape, sy
   if (!symbol) return;
   symbol.bodiless = !find(w, node, shape.body ?? "body");
   if (!w.rules.overloads) return;
+  symbol.private = /\bprivate\b/.test(w.tree.text(w.tree.child(node, "modifiers")));
   const texts = parametersOf(w, node, shape)
     .map(
       (child) =>

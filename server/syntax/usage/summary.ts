@@ -56,7 +56,7 @@ export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 export const SITE_KINDS = ["calls", "references", "imports", "extends", "implements"] as const;
 export type SiteKind = (typeof SITE_KINDS)[number];
 
-export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4, static: 8 } as const;
+export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4, static: 8, private: 16 } as const;
 export const EntryFlag = {
   /** Not seen from other files of the same package or namespace. */
   private: 1,

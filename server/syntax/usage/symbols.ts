@@ -20,6 +20,8 @@ export class FoundSymbol {
   bodiless = false;
   /** Belongs to its class rather than to instances. */
   static = false;
+  /** Not inherited. */
+  private = false;
   /** A signature whose implementation, or next signature, is the symbol given. */
   foldedInto: FoundSymbol | undefined;
   testCase = false;

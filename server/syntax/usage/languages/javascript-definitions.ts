@@ -38,6 +38,7 @@ const FUNCTION: FunctionShape = {
 };
 /** Larger objects are data, and keep only the members that are not plain values. */
 const MAX_PLAIN_MEMBERS = 16;
+const STATIC = /\bstatic\s/;
 
 function isJavaScript(w: Walker): boolean {
   return /\.[cm]?jsx?$/.test(w.source.path);
@@ -91,7 +92,7 @@ const method: Rule = (w, node) => {
   const keywords = w.tree.textBefore(node, name);
   const accessor = /\b([gs])et\s+$/.exec(keywords)?.[1];
   const symbol = w.symbolAt(name);
-  if (symbol) symbol.static = /\bstatic\s/.test(keywords);
+  if (symbol) symbol.static = STATIC.test(keywords);
   const value = readCallable(w, node, symbol?.static && w.scope.table ? tableValue(w.scope.table) : undefined);
   if (accessor === "s") w.claim(symbol, { value });
   else declareFunction(w, node, name, accessor ? (value.a as Expression) : value);
@@ -104,10 +105,10 @@ const field: Rule = (w, node) => {
   for (const decorator of tree.all(node, "decorator")) w.read(decorator);
   const value = r.variableValue(w, type, initial);
   const stated = type ? value : documentedType(w, tree.start(node));
-  w.declare(tree.child(node, "name") || tree.child(node, "property"), {
-    value: stated ?? (initial ? value : NIL),
-    typed: stated !== undefined,
-  });
+  const name = tree.child(node, "name") || tree.child(node, "property");
+  const symbol = w.symbolAt(name);
+  if (symbol) symbol.static = STATIC.test(tree.textBefore(node, name));
+  w.declare(name, { value: stated ?? (initial ? value : NIL), typed: stated !== undefined });
 };
 
 function heritage(w: Walker, table: Table, node: Node): void {
