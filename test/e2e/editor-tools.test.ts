@@ -63,6 +63,15 @@ describe("get_editor_state", () => {
     await editor.request("workspace/executeCommand", { command: "wavescope.cursor", arguments: ["cart.py", 8, 8] });
     expect(await cursor()).toMatchObject({ line: 8, column: 10, source: "editor" });
   });
+
+  test("infers the cursor from a whole new text, but not from a change that changes nothing", async () => {
+    const { editor, agent } = await attached({ "cart.py": "a = 1\nb = 2\nc = 3\n" });
+    const text = "a = 1\nb = 20\nc = 3\n";
+    for (const changes of [[{ text }], [{ text }], []]) {
+      await editor.change("cart.py", changes);
+      expect((await agent.call("get_editor_state")).editors[0].active.cursor).toMatchObject({ line: 2, column: 1 });
+    }
+  });
 });
 
 describe("show_in_editor", () => {

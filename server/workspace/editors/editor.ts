@@ -5,7 +5,7 @@ import { timestamp } from "../../../protocol/clock.ts";
 import { realPath } from "../../../protocol/files.ts";
 import type { SyncResult, TextChange, TimedClue } from "../../../protocol/lsp-sync.ts";
 import { isInside, pathOfUri } from "../paths.ts";
-import { commonStart } from "../text/compare.ts";
+import { commonStart, sameLines } from "../text/compare.ts";
 import { Barrier } from "./barrier.ts";
 import { type CursorMark, carriedOver, isSamePlace } from "./cursor-mark.ts";
 import { type DocumentHost, OpenDocument } from "./open-document.ts";
@@ -90,7 +90,8 @@ export class Editor {
     document.touchedAt = timestamp();
     // An editor that reports no cursor will not say where an agent's edit has pushed it.
     if (this.isApplyingEdit && !this.reportsCursor) document.cursor &&= changes.reduce(carriedOver, document.cursor);
-    if (!before) return;
+    // A whole new text puts the cursor at its first difference, if it has one.
+    if (!before || sameLines(before, document.lines)) return;
     const position = { line: commonStart(before, document.lines), character: 0 };
     this.follow({ via: "edit", target: document.uri, position, at: document.touchedAt });
   }
