@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { encode, encodingOf } from "../../../protocol/encoding.ts";
 import type { Lines } from "../../../protocol/lines.ts";
+import { readSourceBytes } from "../discovery/source-file.ts";
 import { relativePath } from "../paths.ts";
 import { checkRef, GitError, type GitOptions, noRepository, runGit, tryGit } from "./run.ts";
 
@@ -40,10 +42,20 @@ export async function openBlame(directory: string, options?: GitOptions): Promis
     const ranges = wanted.flatMap((line) => ["-L", `${line},${line}`]);
     // -w, since `lines` has lost the carriage returns that the commit may have.
     const words = ["blame", "--line-porcelain", "--no-textconv", "-w", "--contents", "-", ...ranges];
-    const report = await tryGit(directory, { words, without, paths: [path], input: `${lines.join("\n")}\n` }, options);
+    const command = { words, without, paths: [path], input: encodedAsOnDisk(path, lines) };
+    const report =
+      (await tryGit(directory, command, options)) ??
+      // A user's blame.ignoreRevsFile fails every blame in a repository that lacks the file.
+      (await tryGit(directory, { ...command, words: [...words, "--no-ignore-revs-file"] }, options));
     const entries = [...(report ?? "").matchAll(/^([0-9a-f]{40,}) \d+ (\d+).*\nauthor (.*)$/gm)];
     return new Map(entries.filter(([, commit]) => /[^0]/.test(commit!)).map((entry) => [Number(entry[2]), entry[3]!]));
   };
+}
+
+/** Git compares bytes, so a line in another encoding would count as uncommitted. */
+function encodedAsOnDisk(path: string, lines: Lines): Buffer {
+  const bytes = readSourceBytes(path);
+  return encode(`${lines.join("\n")}\n`, typeof bytes === "string" ? "utf8" : encodingOf(bytes));
 }
 
 /** Unlike a workspace, a repository may be the home directory. */

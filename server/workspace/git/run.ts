@@ -28,7 +28,7 @@ export interface GitCommand {
   readonly without?: readonly string[];
   readonly refs?: readonly string[];
   readonly paths?: readonly string[];
-  readonly input?: string | undefined;
+  readonly input?: string | Buffer;
 }
 
 const TIME_LIMIT_MS: number = 15_000;

@@ -67,3 +67,26 @@ it("blames the live text, and runs nothing that the repository configures", asyn
   expect([...(await blame(repo.path("a.ts"), ["new", "one", "two"], [1, 3]))]).toEqual([[3, "first"]]);
   expect(existsSync(repo.path("ran"))).toBe(false);
 });
+
+it.each([
+  ["a byte order mark", Buffer.from("\ufeffcafé\n")],
+  ["Latin-1", Buffer.from("café\n", "latin1")],
+])("blames a line of a file with %s", async (_, bytes) => {
+  const repo = scratchRepository({ "a.ts": bytes });
+  repo.commit();
+  const blame = await openBlame(repo.root);
+  expect([...(await blame(repo.path("a.ts"), ["café"], [1]))]).toEqual([[1, "tester"]]);
+});
+
+it("blames past the revisions to ignore, and without them when their file is missing", async () => {
+  const repo = scratchRepository({ "a.ts": "call('one')\n" });
+  repo.commit("--author=writer <writer@example.invalid>");
+  repo.write({ "a.ts": 'call("one")\n' });
+  const reformatting = repo.commit();
+  repo.git("config", "blame.ignoreRevsFile", ".git-blame-ignore-revs");
+  const blame = await openBlame(repo.root);
+  const author = async () => (await blame(repo.path("a.ts"), ['call("one")'], [1])).get(1);
+  expect(await author()).toBe("tester");
+  repo.write({ ".git-blame-ignore-revs": `${reformatting}\n` });
+  expect(await author()).toBe("writer");
+});
