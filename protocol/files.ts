@@ -1,7 +1,7 @@
 // What every part asks about a path. None of these throws.
 import { accessSync, constants, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 
 /** The path with every symlink resolved. Of one that does not exist yet, the part that does is resolved. */
 export function realPath(path: string): string {
@@ -16,6 +16,11 @@ export function realPath(path: string): string {
 /** For paths from JSON, TOML and agents, which no shell has seen. */
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, () => homedir());
+}
+
+/** As globs and ids spell a path on every system. */
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
 }
 
 /** Follows symlinks. Nothing for a path that is missing, loops, is too long, or lies in a closed folder. */

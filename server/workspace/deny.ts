@@ -1,6 +1,6 @@
-import { isAbsolute, sep } from "node:path";
+import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
-import { expandHome, realPath } from "../../protocol/files.ts";
+import { expandHome, realPath, withSlashes } from "../../protocol/files.ts";
 import { tokenPath } from "../../protocol/state-directory.ts";
 
 export const USUAL_SECRETS: readonly string[] = [
@@ -50,8 +50,4 @@ function expressionOf(globs: string[]): RegExp | undefined {
 
 function escaped(glob: string, characters: RegExp): string {
   return glob.replace(characters, "\\$&");
-}
-
-function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
 }

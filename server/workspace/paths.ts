@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { realPath } from "../../protocol/files.ts";
+import { realPath, withSlashes } from "../../protocol/files.ts";
 import { workTreeOf } from "../../protocol/workspace.ts";
 
 /** The path of a local `file:` URI, however much of it was escaped. */
@@ -23,7 +23,7 @@ export function isInside(directory: string, path: string): boolean {
 
 /** `path` relative to `directory`, with forward slashes on every system. */
 export function relativePath(directory: string, path: string): string {
-  return relative(directory, path).split(sep).join("/");
+  return withSlashes(relative(directory, path));
 }
 
 /** Whether a file is a workspace's own. A work tree nested in another is a workspace apart. */

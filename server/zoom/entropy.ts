@@ -1,4 +1,5 @@
 // How tangled a declaration is: the bits that the Haar details of its branches cost.
+import { HOTSPOT_COUNT } from "../../protocol/heatmap.ts";
 import { type Declaration, type Facts, LineFlag } from "../syntax/facts.ts";
 import { bitCost, quantise } from "../wavelet/bit-cost.ts";
 import { haarDetails } from "../wavelet/haar.ts";
@@ -7,7 +8,7 @@ import { isFunction, isValue } from "./outline.ts";
 
 type EntropyLevel = "flat" | "simple" | "branchy" | "tangled";
 
-export interface Entropy {
+interface Entropy {
   readonly bits: number;
   /** Where the branches lie, from the first line to the last, as in `▁▃▇▂`. */
   readonly sparkline: string;
@@ -67,9 +68,9 @@ export const entropies: (analysis: Analysis) => readonly DeclarationEntropy[] = 
 });
 
 /** The functions of highest entropy, highest first. One without a branch is never among them. */
-export function hotspots(analysis: Analysis, limit: number = 10): Hotspot[] {
+export function hotspots(analysis: Analysis): Hotspot[] {
   return entropies(analysis)
-    .filter(({ declaration, bits, rank }) => isFunction(declaration) && bits > 0 && rank <= limit)
+    .filter(({ declaration, bits, rank }) => isFunction(declaration) && bits > 0 && rank <= HOTSPOT_COUNT)
     .sort((a, b) => a.rank - b.rank)
     .map(({ declaration: { label, line, endLine }, bits }) => ({ label, line, endLine, bits }));
 }

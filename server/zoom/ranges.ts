@@ -23,7 +23,7 @@ export interface Coefficients extends Page {
   readonly range?: LineRange;
 }
 
-export interface Heatmap extends Page {
+interface Heatmap extends Page {
   readonly bands: readonly HaarBand[];
   readonly totalEntropy: number;
   readonly perLineIrregularity: readonly number[];

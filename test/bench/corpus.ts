@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-export const benchCache = process.env.BENCH_CACHE ?? join(tmpdir(), "wavescope-bench");
+const benchCache = process.env.BENCH_CACHE ?? join(tmpdir(), "wavescope-bench");
 
 /** The folder `name` of the cache, which `fill` makes the first time. */
 export function cached(name, fill) {

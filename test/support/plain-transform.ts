@@ -2,7 +2,7 @@
 // Tests take it as the oracle for server/wavelet, and the benchmarks as their baseline.
 import { FAIR_SHARE, LANDMARK_FLOOR, PROMINENT, snapReach } from "../../server/wavelet/peaks.ts";
 
-export const PLAIN_SCALES = [1, 2, 4, 8, 16, 32, 64, 128];
+const PLAIN_SCALES = [1, 2, 4, 8, 16, 32, 64, 128];
 
 function kernelOf(scale) {
   const taps = [];

@@ -1,9 +1,9 @@
 import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
-import { isAbsolute, posix, sep } from "node:path";
+import { isAbsolute, posix } from "node:path";
 import picomatch from "picomatch";
 import { codeOf } from "../../../protocol/errors.ts";
-import { expandHome, realPath } from "../../../protocol/files.ts";
+import { expandHome, realPath, withSlashes } from "../../../protocol/files.ts";
 import type { Settings } from "../../../protocol/settings.ts";
 import { type FileMode, SessionError } from "../messages.ts";
 
@@ -65,8 +65,4 @@ function realGlob(given: string): string {
   const { base, glob } = picomatch.scan(withSlashes(expandHome(given)));
   const real = withSlashes(isAbsolute(base) ? realPath(base) : base);
   return posix.join(real.replace(/[*?()[\]{}!+@]/g, "\\$&"), glob);
-}
-
-function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
 }

@@ -8,7 +8,7 @@ import { checkRef, GitError, type GitOptions, noRepository, runGit, tryGit } fro
 
 /**
  * The bytes of a file (a real path, which need not exist now) at a ref, or none if that commit lacks it.
- * An unknown ref, no repository and no git are each a `GitError` of its own kind.
+ * An unknown ref, no repository and no git are each a `GitError` that says so.
  */
 export async function fileAtRef(path: string, ref: string, options?: GitOptions): Promise<Buffer | undefined> {
   checkRef(ref);
@@ -32,7 +32,7 @@ export async function commitsBetween(directory: string, from: string, to: string
 }
 
 /** The authors of the `wanted` lines (1-based) of a file that now reads `lines`. An uncommitted line has none. */
-export type Blame = (path: string, lines: Lines, wanted: readonly number[]) => Promise<Map<number, string>>;
+type Blame = (path: string, lines: Lines, wanted: readonly number[]) => Promise<Map<number, string>>;
 
 export async function openBlame(directory: string, options?: GitOptions): Promise<Blame> {
   // With --contents, git would pass the text through the repository's clean filters.
@@ -75,7 +75,7 @@ async function commitOf(tree: string, ref: string, options: GitOptions | undefin
   const [object] = await lookUp(ref).then((answer) => (/^\d+$/.test(answer.at(-1)!) ? answer : []));
   const [commit, type] = object === undefined ? [] : await lookUp(`${object}^{commit}`);
   if (type === "commit") return commit!;
-  throw new GitError("unknown-ref", `Unknown git ref "${ref}" in ${tree}. ${await adviceOnRefs(tree, options)}`);
+  throw new GitError(`Unknown git ref "${ref}" in ${tree}. ${await adviceOnRefs(tree, options)}`);
 }
 
 async function adviceOnRefs(tree: string, options: GitOptions | undefined): Promise<string> {

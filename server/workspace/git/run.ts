@@ -4,16 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, isAbsolute } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
 
-export type GitFailure = "no-git" | "no-repository" | "unknown-ref" | "bad-ref" | "timeout" | "too-large" | "failed";
-
-export class GitError extends UserError {
-  constructor(
-    readonly failure: GitFailure,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+export class GitError extends UserError {}
 
 export interface GitOptions {
   /** The asking client's `PATH`, where it may differ from the daemon's. */
@@ -21,7 +12,7 @@ export interface GitOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-export interface GitCommand {
+interface GitCommand {
   /** The subcommand and its options, none of them from a user. */
   readonly words: readonly string[];
   /** Settings of the repository to blank for this run. */
@@ -81,7 +72,6 @@ export async function tryGit(
 export function checkRef(ref: string): void {
   if (ref !== "" && !ref.startsWith("-") && !/[\0\r\n]/.test(ref)) return;
   throw new GitError(
-    "bad-ref",
     `Refused the git ref ${JSON.stringify(ref)}: a ref is one line that does not start with "-". Give a branch, tag or commit, such as HEAD~1.`,
   );
 }
@@ -103,17 +93,17 @@ function environment(searchPath: string | undefined): NodeJS.ProcessEnv {
 
 function explain(error: ExecFileException, complaint: string, directory: string, name: string): GitError {
   if (error.code === "ENOENT" && existsSync(directory)) {
-    return new GitError("no-git", "git is not installed, or not on PATH. Install it to read a repository's history.");
+    return new GitError("git is not installed, or not on PATH. Install it to read a repository's history.");
   }
   if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
-    return new GitError("too-large", `git ${name} gave more than ${OUTPUT_LIMIT_MB} MB, which is the limit.`);
+    return new GitError(`git ${name} gave more than ${OUTPUT_LIMIT_MB} MB, which is the limit.`);
   }
-  if (error.killed) return new GitError("timeout", `git ${name} took over ${TIME_LIMIT_MS / 1000} s in ${directory}.`);
+  if (error.killed) return new GitError(`git ${name} took over ${TIME_LIMIT_MS / 1000} s in ${directory}.`);
   if (/not a git repository/i.test(complaint)) return noRepository(directory);
   const cause = complaint.trim().split("\n")[0] || error.message;
-  return new GitError("failed", `git ${name} failed in ${directory}: ${cause}`);
+  return new GitError(`git ${name} failed in ${directory}: ${cause}`);
 }
 
 export function noRepository(path: string): GitError {
-  return new GitError("no-repository", `${path} is not in a git repository, so it has no history.`);
+  return new GitError(`${path} is not in a git repository, so it has no history.`);
 }

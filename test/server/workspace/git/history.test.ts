@@ -3,8 +3,6 @@ import { expect, it } from "vitest";
 import { commitsBetween, fileAtRef, headOf, openBlame } from "../../../../server/workspace/git/history.ts";
 import { scratchFolder, scratchRepository } from "../../../support/repository.ts";
 
-const failureOf = (promise) => promise.catch(({ failure, message }) => ({ failure, message }));
-
 it("reads a file at a ref, even one whose folder is gone", async () => {
   const name = "a b/[id]+é#%.ts";
   const repo = scratchRepository({ [name]: "one", "a b/i+é#%.ts": "decoy" });
@@ -19,13 +17,13 @@ it("reads a file at a ref, even one whose folder is gone", async () => {
 it("tells an unknown ref, no commit, no repository and no git apart", async () => {
   const repo = scratchRepository({ "a.ts": "" });
   const file = repo.path("a.ts");
-  expect((await failureOf(fileAtRef(file, "HEAD"))).message).toContain("no commit yet");
+  await expect(fileAtRef(file, "HEAD")).rejects.toThrow("no commit yet");
   repo.commit();
   for (const ref of ["nope", "HEAD:a.ts", "HEAD~9", "a 1"]) {
-    expect((await failureOf(fileAtRef(file, ref))).failure).toBe("unknown-ref");
+    await expect(fileAtRef(file, ref)).rejects.toThrow(`Unknown git ref "${ref}"`);
   }
-  expect((await failureOf(fileAtRef(scratchFolder().path("a.ts"), "HEAD"))).failure).toBe("no-repository");
-  expect((await failureOf(fileAtRef(file, "HEAD", { searchPath: repo.root }))).failure).toBe("no-git");
+  await expect(fileAtRef(scratchFolder().path("a.ts"), "HEAD")).rejects.toThrow("not in a git repository");
+  await expect(fileAtRef(file, "HEAD", { searchPath: repo.root })).rejects.toThrow("git is not installed");
 });
 
 it("never takes a file of the repository for git", async () => {
@@ -38,7 +36,7 @@ it("never takes a file of the repository for git", async () => {
 it("refuses a ref that looks like an option", async () => {
   const repo = scratchRepository({ "a.ts": "" });
   repo.commit();
-  expect((await failureOf(fileAtRef(repo.path("a.ts"), "--output=x"))).failure).toBe("bad-ref");
+  await expect(fileAtRef(repo.path("a.ts"), "--output=x")).rejects.toThrow("Refused the git ref");
   expect(readdirSync(repo.root).sort()).toEqual([".git", "a.ts"]);
 });
 
@@ -50,7 +48,7 @@ it("works in a linked work tree, and says when a clone is too shallow", async ()
   repo.git("worktree", "add", "--detach", "linked", first);
   repo.git("clone", "--depth=1", `file://${repo.root}`, "shallow");
   expect(String(await fileAtRef(repo.path("linked/a.ts"), "HEAD"))).toBe("one");
-  expect((await failureOf(fileAtRef(repo.path("shallow/a.ts"), "HEAD~1"))).message).toContain("shallow");
+  await expect(fileAtRef(repo.path("shallow/a.ts"), "HEAD~1")).rejects.toThrow("shallow");
   expect(await headOf(repo.root)).toBe(second);
   expect(await commitsBetween(repo.root, first, second)).toBe(1);
 });
