@@ -5,8 +5,7 @@ const LONGEST_ARGUMENT: number = 2000;
 // A refinement, unlike `max`, adds nothing to `tools/list`.
 const bounded = z.string().refine(({ length }) => length <= LONGEST_ARGUMENT, `is over ${LONGEST_ARGUMENT} characters`);
 const text = bounded.min(1);
-/** Models often write "" for a filter that they mean to leave out. */
-const optionalText = bounded.transform((value) => value || undefined).optional();
+const optionalText = bounded.optional();
 const edgeKind = z.enum(["calls", "references", "imports", "extends", "implements"]).optional();
 const anyDepth = z.int().min(1).optional();
 const list = { limit: z.int().min(1).max(500).default(50), offset: z.int().min(0).default(0), directory };

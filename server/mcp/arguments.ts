@@ -7,8 +7,7 @@ import type { Tool } from "./tool.ts";
 /** A tool's arguments with their defaults, or an error that names each one at fault and what it takes. */
 export function parseArguments(tool: Tool, given: unknown = {}): Record<string, unknown> {
   if (!isRecord(given)) throw new UserError(`The arguments of ${tool.name} must be an object, not ${shown(given)}.`);
-  // Models often write null for an argument that they mean to leave out.
-  const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+  const args = Object.fromEntries(Object.entries(given).filter(([name, value]) => !isLeftOut(tool, name, value)));
   const known = Object.keys(tool.input.shape);
   const unknown = Object.keys(args).filter((name) => !known.includes(name) && !ADDED_BY_CLIENTS.includes(name));
   const parsed = tool.input.safeParse(args);
@@ -24,10 +23,16 @@ export function parseArguments(tool: Tool, given: unknown = {}): Record<string, 
 /** Gemini CLI adds this to every tool's schema, for its own scheduler. */
 const ADDED_BY_CLIENTS: readonly string[] = ["wait_for_previous"];
 
+/** Models often write null or "" for an argument that they mean to leave out. */
+function isLeftOut({ input: { shape } }: Tool, name: string, value: unknown): boolean {
+  return value === null || (value === "" && Object.hasOwn(shape, name) && shape[name].safeParse(undefined).success);
+}
+
 function describeIssue(tool: Tool, issue: z.core.$ZodIssue, args: Record<string, unknown>): string {
   const name = issue.path.join(".");
   if (issue.path.length !== 1 || issue.code === "custom") return name ? `${name}: ${issue.message}` : issue.message;
   if (args[name] === undefined) return `${name} is required`;
+  if (args[name] === "" && issue.code === "too_small") return `${name} must not be empty`;
   const wanted = wantedOf(inputSchemaOf(tool).properties[name] ?? {});
   return `${name} ${wanted ? `must be ${wanted}` : `is wrong (${issue.message})`}, but is ${shown(args[name])}`;
 }

@@ -53,6 +53,17 @@ test("a wrong argument is named, with what it takes", async () => {
   await expectUnharmed();
 });
 
+test("an empty text leaves an optional argument out, and is refused for a required one", async () => {
+  const agent = await scratchForTest(FILES).agent();
+  expect(await agent.text("zoom", { path: "a.py", symbol: "" })).toBe(await agent.text("zoom", { path: "a.py" }));
+  const { positions } = await agent.call("get_important_positions", { file: "a.py", directory: "" });
+  expect(positions).toMatchObject([{ label: "def saved" }]);
+  const queries = [{ tool: "find_symbol", arguments: { query: "saved", kind: "", language: "", file: "" } }];
+  expect((await agent.call("batch_query", { queries })).results).toMatchObject([{ results: [{ id: "a.py#saved" }] }]);
+  expect(await agent.error("get_entropy_bands", { file: "" })).toContain("file must not be empty");
+  expect(await agent.error("zoom", { path: "a.py", symbl: "" })).toContain('unknown argument "symbl"');
+});
+
 test("a malformed MCP message gets an error, and the next one an answer", async () => {
   const { scratch, expectUnharmed } = await withBystanders();
   const messages = [

@@ -17,7 +17,7 @@ with \`npx vitest run reference --update\`. Each toolset's guide has the replies
 - No reply exceeds \`reply_max_chars\` (40,000). One that was cut is still valid and has \`truncated: true\`. A source line
   over 500 characters is cut, with a mark.
 - A failure has \`isError: true\` and names the cause. A value out of range and an unknown argument are failures; \`null\`
-  counts as leaving the argument out.
+  counts as leaving the argument out, as does \`""\` for an optional one.
 - \`wavescope mcp --toolsets zoom,editor\` narrows the list. The set \`core\` is ${toolsOf("core")
   .map(({ name }) => `\`${name}\``)
   .join(", ")}.
