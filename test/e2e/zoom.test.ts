@@ -107,6 +107,11 @@ describe("a symbol without a file", () => {
     expect(await headingOf({ path: "src", symbol: "check" })).toBe(scratch.path("src/stack.ts"));
   });
 
+  test.each(["node_modules/package", "dist"])("is found in the ignored folder %s, if that is named", async (path) => {
+    const file = scratch.write(`${path}/index.ts`, "export function borrowed() {}\n");
+    expect(await headingOf({ path, symbol: "borrowed" })).toBe(file);
+  });
+
   test("that is elsewhere or nowhere says so", async () => {
     expect(await agent.error("zoom", { path: "lib", symbol: "pushAll" })).toContain("src/stack");
     expect(await agent.error("zoom", { symbol: "pushAl" })).toContain("src/stack.ts#Stack.pushAll");

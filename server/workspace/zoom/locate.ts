@@ -3,6 +3,8 @@ import { UserError } from "../../../protocol/errors.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
 import { listCandidates, nameTest, preferring } from "../../zoom/view/symbol-focus.ts";
 import type { Agent } from "../agent.ts";
+import { IGNORE_FILE } from "../discovery/ignore-rules.ts";
+import { Scope } from "../discovery/scope.ts";
 import { graphsOf } from "../graph/graphs.ts";
 import { isInside, relativePath } from "../paths.ts";
 import type { ScanOptions } from "../scan/sources.ts";
@@ -23,7 +25,7 @@ export async function locateSymbol(
   symbol: string,
   { signal, onProgress }: ScanOptions,
 ): Promise<Location> {
-  const root = agent.rootAround(directory) ?? directory;
+  const root = await graphRootFor(agent, directory);
   const graphs = agent.live.service(graphsOf);
   const options = {
     signal,
@@ -57,4 +59,13 @@ export async function locateSymbol(
   const only = await graphs.ask(root, "symbol", symbol, options);
   if (isInside(directory, pathOf(only))) return { path: pathOf(only), symbol: only.name, line: only.line };
   throw new UserError(`Nothing below ${relativePath(root, directory)} is named "${symbol}", but there is ${only.id}.`);
+}
+
+/** A folder that its workspace ignores, such as a package in `node_modules`, needs a graph of its own. */
+async function graphRootFor(agent: Agent, directory: string): Promise<string> {
+  const root = agent.rootAround(directory) ?? directory;
+  if (root === directory) return root;
+  const scope = await Scope.open(root);
+  // A scope answers for files, so one stands in for the folder.
+  return scope.includes(join(directory, IGNORE_FILE)) ? root : directory;
 }
