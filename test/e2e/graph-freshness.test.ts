@@ -45,6 +45,8 @@ it("counts new buffers and their text, but no ignored or denied one", async () =
   expect((await agent.call("search_pattern", { pattern: "return" })).results).toEqual([
     { file: "new.ts", line: 3, text: "return target();", symbol: "new.ts#typed" },
   ]);
+  const inFull = await agent.call("get_symbol", { symbol: `${scratch.path("new.ts")}#typed` });
+  expect(inFull.results).toMatchObject([{ id: "new.ts#typed" }]);
   await editor.close();
   await expect.poll(() => callersOf(agent)).toEqual([]);
 });

@@ -107,6 +107,18 @@ describe("a symbol without a file", () => {
     expect(await headingOf({ path: "src", symbol: "check" })).toBe(scratch.path("src/stack.ts"));
   });
 
+  test("is the same by its id, with or without its file and line", async () => {
+    const expected = await rows({ path: "lib/other.ts", symbol: "check" });
+    for (const place of [{}, { path: "lib/other.ts" }, { line: 1 }, { path: "lib" }]) {
+      expect(await rows({ symbol: "lib/other.ts#check", ...place })).toEqual(expected);
+    }
+    scratch.write(
+      "twice.py",
+      "def again():\n    pass\nx = again()\ndef between():\n    pass\ndef again():\n    pass\n",
+    );
+    expect(await rows({ path: "twice.py", symbol: "twice.py#again~2" })).toContain("6\tdef again():");
+  });
+
   test.each(["node_modules/package", "dist"])("is found in the ignored folder %s, if that is named", async (path) => {
     const file = scratch.write(`${path}/index.ts`, "export function borrowed() {}\n");
     expect(await headingOf({ path, symbol: "borrowed" })).toBe(file);

@@ -1,6 +1,6 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
-import { tryStat } from "../../../protocol/files.ts";
+import { tryStat, withSlashes } from "../../../protocol/files.ts";
 import { DEFAULT_BUDGET } from "../../../protocol/tools/zoom.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
@@ -32,7 +32,7 @@ const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
 /** Text within the budget. A list of candidates in an error keeps to it too. */
 export async function zoom(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
   try {
-    return await zoomPath(agent, request, options);
+    return await zoomPath(agent, withIdSplit(agent, request), options);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(shorten(error.message, request.budget * CHARACTERS_PER_TOKEN));
@@ -40,9 +40,8 @@ export async function zoom(agent: Agent, request: ZoomRequest, options: ScanOpti
 }
 
 async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
-  const { path: given, line, symbol, budget } = request;
-  if (given === undefined && symbol !== undefined && line === undefined)
-    return zoomSymbol(agent, symbol, budget, options);
+  const { line, symbol, budget } = request;
+  const given = request.path ?? (symbol !== undefined && line === undefined ? agent.requireRoot() : undefined);
   const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
   if (!tryStat(path)?.isDirectory()) {
     const cursor = given === undefined && line === undefined ? agent.cursors.find(path) : undefined;
@@ -55,14 +54,14 @@ async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions
 }
 
 /** An id names its own file, which spares the wait for the graph. */
-function zoomSymbol(agent: Agent, symbol: string, budget: number, options: ScanOptions): Promise<string> {
+function withIdSplit(agent: Agent, request: ZoomRequest): ZoomRequest {
+  const { path, symbol = "", budget } = request;
   const [, file, name] = SYMBOL_ID.exec(symbol) ?? [];
-  const namesFile = file !== undefined && !/~\d/.test(name!) && tryStat(agent.resolve(file))?.isFile();
-  return zoomPath(
-    agent,
-    namesFile ? { path: file, symbol: name, budget } : { path: agent.requireRoot(), symbol, budget },
-    options,
-  );
+  if (file === undefined || name === undefined) return request;
+  const agreesWithPath = path === undefined || withSlashes(agent.resolve(path)).endsWith(file);
+  if (!agreesWithPath || !tryStat(agent.resolve(file))?.isFile()) return request;
+  // Only the graph knows which of several namesakes `~2` means.
+  return /~\d/.test(name) ? { symbol, budget } : { ...request, path: file, symbol: name };
 }
 
 async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor?: Cursor): Promise<string> {

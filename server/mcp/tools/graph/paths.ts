@@ -33,7 +33,8 @@ function relativeTo(agent: Agent, root: string, given: string): string {
 function relativeId(agent: Agent, root: string, given: string): string {
   if (!isRooted(given) && !given.startsWith("./")) return given;
   const ends = [given.length, ...[...given.matchAll(/#/g)].map(({ index }) => index)];
-  const isFile = (path: string): boolean => /\.\w+$/.test(path) && existsSync(resolveIn(agent, root, path));
+  const exists = (path: string): boolean => existsSync(path) || agent.live.editors.holderOf(path) !== undefined;
+  const isFile = (path: string): boolean => /\.\w+$/.test(path) && exists(resolveIn(agent, root, path));
   const end = ends.find((each) => isFile(given.slice(0, each)));
   return end === undefined ? given : relativeTo(agent, root, given.slice(0, end)) + given.slice(end);
 }
