@@ -34,7 +34,7 @@ export interface ControlRequests {
   /** `purge` ends the relays too. */
   stop: { params: { purge?: boolean }; result: { pid: number } };
   tools: { params: Record<string, never>; result: ToolSummary[] };
-  /** `path` is absolute. `source` asks for all that a page shows of a file. */
+  /** `path` is absolute, or a URI. `source` asks for all that a page shows of a file. */
   heatmap: { params: { path: string; source?: boolean }; result: Heat };
   /** Keeps HTTP on until the connection closes. */
   serve: { params: { port?: number | undefined }; result: { url: string; root: string | null; warnings: string[] } };

@@ -6,6 +6,7 @@ import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { expandHome } from "../../protocol/files.ts";
 import type { ClientFlags } from "../../protocol/greeting.ts";
 import { installedBuild } from "../../protocol/package.ts";
+import { parseToolsets } from "../../protocol/toolsets.ts";
 import { printable } from "./terminal.ts";
 import { WrongCall } from "./wrong-call.ts";
 
@@ -83,7 +84,11 @@ function addServers(root: Command): void {
     .option("--stdio", "accepted; stdio is the only transport")
     .action(async (flags: ClientFlags) => (await import("./relay/lsp.ts")).relayLsp(flags));
   client(root, "mcp", "speak MCP to an agent on stdio")
-    .option("--toolsets <list>", "any of zoom, editor, graph, session and core, with commas (default: all)")
+    .option(
+      "--toolsets <list>",
+      "any of zoom, editor, graph, session and core, with commas (default: all)",
+      toolsetList,
+    )
     .action(async (flags: ClientFlags) => (await import("./relay/mcp.ts")).relayMcp(flags));
   client(root, "serve", "speak MCP over HTTP on 127.0.0.1 until interrupted")
     .option("--port <number>", "0 takes a free one (default: the http.port setting)", wholeNumber(0, 65_535))
@@ -112,6 +117,14 @@ function client(root: Command, name: string, description: string): Command {
 /** An agent's entry may say `~/`, and no shell expands it there. */
 function absolutePath(given: string): string {
   return given && resolve(expandHome(given));
+}
+
+function toolsetList(given: string): string {
+  try {
+    return parseToolsets(given).join(",");
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
 }
 
 function wholeNumber(least: number, most: number): (text: string) => number {

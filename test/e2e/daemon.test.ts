@@ -109,7 +109,6 @@ test("a relay that cannot get a daemon fails with the cause", async () => {
   };
   expect(await failure(["mcp"], { WAVESCOPE_HOME: scratch.path("file/state") })).toMatch(/Cannot create .*file.state/);
   expect(await failure(["mcp", "--config", "bad.toml"])).toMatch(/bad.toml.*idle_exit_sec/);
-  expect(await failure(["mcp", "--toolsets", "zoom,grahp"])).toMatch(/Unknown toolset "grahp"/);
   expect(await failure(["lsp", "--root", "nowhere"])).toMatch(/nowhere is not a directory/);
 });
 

@@ -7,6 +7,7 @@ import { type DaemonClient, withDaemon } from "../control-client.ts";
 import { GENERATOR, heatPage } from "../heatmap/page.ts";
 import { hotspotsOf } from "../heatmap/scale.ts";
 import { heatText } from "../heatmap/text.ts";
+import { pathArgument } from "../path-argument.ts";
 import { withProgressBar } from "../progress-bar.ts";
 import { print, shortPath } from "../terminal.ts";
 
@@ -16,7 +17,7 @@ const HOTTEST_FILES_SHOWN: number = 20;
 export async function heatmap(path: string, { html, ...flags }: ClientFlags & { html?: string }): Promise<void> {
   if (html !== undefined) checkOverwritable(html);
   await withDaemon("control", flags, async (daemon) => {
-    const params = { path: resolve(path), source: html !== undefined };
+    const params = { path: pathArgument(path), source: html !== undefined };
     const heat = await withProgressBar("Reading", (onProgress) => daemon.ask("heatmap", params, onProgress));
     if (html === undefined) return print(...heatText(heat));
     writePage(html, heatPage(heat, heat.kind === "file" ? [] : await hottestSources(daemon, heat)));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
 import { withDaemon } from "../control-client.ts";
+import { pathArgument } from "../path-argument.ts";
 import { withProgressBar } from "../progress-bar.ts";
 import { paint, print, printable } from "../terminal.ts";
 
@@ -26,12 +26,7 @@ export async function zoom(place: string | undefined, options: ZoomOptions): Pro
 /** Takes `file:line` and `file:line:column`, as grep and compilers print them, unless a file has that very name. */
 function parsePlace(place: string): { path: string; line?: number } {
   const [, path, line] = (!existsSync(place) && /^(.+?):(\d+)(?::\d+)?:?$/s.exec(place)) || [];
-  return path ? { path: absolute(path), line: Number(line) } : { path: absolute(place) };
-}
-
-/** The tool would take a relative path from the workspace, and a shell's user means it from here. */
-function absolute(path: string): string {
-  return /^file:/i.test(path) ? path : resolve(path);
+  return path ? { path: pathArgument(path), line: Number(line) } : { path: pathArgument(place) };
 }
 
 /** In a terminal, source gets a gutter that marks the line asked for, and the ranges around it stand out. */

@@ -1,5 +1,4 @@
-import { UserError } from "../../../protocol/errors.ts";
-import { CORE_TOOLS, TOOLSETS } from "../../../protocol/toolsets.ts";
+import { CORE_TOOLS, parseToolsets } from "../../../protocol/toolsets.ts";
 import type { Tool } from "../tool.ts";
 import { editorTools } from "./editor.ts";
 import { graphTools } from "./graph.ts";
@@ -11,10 +10,7 @@ export const allTools: readonly Tool[] = [...zoomTools, ...streamTools, ...edito
 
 /** The tools of a comma-separated list of toolsets. No list means all. */
 export function toolsOf(toolsets: string | undefined): readonly Tool[] {
-  const names = toolsets?.split(/[\s,]+/).filter((name) => name !== "") ?? [];
-  const known = [...TOOLSETS, "core", "all"];
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new UserError(`Unknown toolset "${unknown}". There are: ${known.join(", ")}.`);
+  const names = parseToolsets(toolsets ?? "");
   if (names.length === 0 || names.includes("all")) return allTools;
   return allTools.filter(
     ({ name, toolset }) => names.includes(toolset) || (names.includes("core") && CORE_TOOLS.includes(name)),

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { prettyJson } from "../../../clients/cli/pretty-json.ts";
 import { lacks } from "../../support/programs.ts";
@@ -149,10 +150,16 @@ it.each([
   [2, ["call", "open_session"], "would end with this call"],
   [2, ["setup", "--agents", "claude,clode"], '"clode" is unknown'],
   [2, ["setup", "--scope", "world"], "user, project"],
+  [2, ["mcp", "--toolsets", "zoom,grahp"], 'Unknown toolset "grahp"'],
   [2, ["stauts"], "Did you mean status?"],
 ])("exits with %i for %j", async (code, args, cause) => {
   expect(await scratch.run(args)).toEqual({ code, stdout: "", stderr: expect.stringContaining(cause) });
   expect(existsSync(scratch.path(".mcp.json"))).toBe(false);
+});
+
+it.each(["zoom", "heatmap"])("%s takes a file's URI for its path", async (command) => {
+  const uri = pathToFileURL(scratch.path("src/sorter.py")).href;
+  expect(await output([command, uri])).toBe(await output([command, "src/sorter.py"]));
 });
 
 it("answers --help and --version after a command too", async () => {
