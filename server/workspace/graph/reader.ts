@@ -1,7 +1,7 @@
 import { groupBy } from "../../graph/queries/answer.ts";
 import { detectLanguage } from "../../syntax/detect.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { withThriftyOptimiser } from "../workers/tuning.ts";
+import { withThriftyEngine } from "../workers/tuning.ts";
 import { failedReading, type Reading, type ReadingJob, readFiles } from "./reading.ts";
 
 export interface SizedJob extends ReadingJob {
@@ -31,14 +31,15 @@ export async function readAll<Job extends SizedJob>(
     else await Promise.all(batch.map((job) => read([job])));
   };
   const readBatches = (): Promise<unknown> => Promise.all(batches(jobs, pool.size).map(read));
-  await (inPool ? withThriftyOptimiser(readBatches) : readBatches());
+  await (inPool ? withThriftyEngine(readBatches) : readBatches());
   // Resolving comes next, and needs memory of its own.
   if (inPool) pool.endIdle();
 }
 
 /**
  * A lesser language goes to one worker whole, since each worker pays anew to load and optimise its grammar and rules.
- * The rest come largest first, so that the workers finish together.
+ * So do the huge files, since a worker's memory grows to fit the largest that it meets. The rest come largest first,
+ * so that the workers finish together.
  */
 function batches<Job extends SizedJob>(jobs: readonly Job[], workers: number): Job[][] {
   const mostForOne = Math.min(bytesOf(jobs) / (2 * workers), MOST_BYTES_FOR_ONE);
@@ -47,7 +48,8 @@ function batches<Job extends SizedJob>(jobs: readonly Job[], workers: number): J
   const shared = languages.filter((own) => bytesOf(own) > mostForOne).flat();
   let bytes = Infinity;
   for (const job of shared.sort((a, b) => b.size - a.size)) {
-    if (bytes >= BATCH_BYTES || all.at(-1)!.length >= BATCH_FILES) {
+    const room = job.size > BATCH_BYTES ? mostForOne : BATCH_BYTES;
+    if (bytes >= room || all.at(-1)!.length >= BATCH_FILES) {
       all.push([]);
       bytes = 0;
     }
