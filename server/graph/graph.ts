@@ -7,7 +7,7 @@ import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from
 import { Incoming } from "./incoming.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
-import { membersOf, overridden } from "./resolve/dispatch.ts";
+import { goImplementers, membersOf, overridden } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { View } from "./resolve/view.ts";
 import { Store } from "./store.ts";
@@ -158,6 +158,16 @@ export class Graph {
     const parent = place.file.summary.get(Symbols.parent, place.symbol) - 1;
     if (parent >= 0 && isConstructor(describe(place))) return [describe({ file: place.file, symbol: parent })];
     return this.ask((evaluator) => overridden(evaluator, place)).map(describe);
+  }
+
+  /** The `implements` edges that no site states: in Go a type never names its interfaces. */
+  impliedEdgesTo(id: string): Edge[] {
+    const place = this.locate(id);
+    if (!place || place.symbol < 0 || place.file.family !== "go") return [];
+    const files = [...this.store.files.values()].filter(({ family }) => family === "go");
+    return this.ask((evaluator) => goImplementers(evaluator, place, files))
+      .map(describe)
+      .map(({ id: from, file, line }) => ({ from, to: id, kind: "implements", resolution: "inferred", file, line }));
   }
 
   constructorsOf(id: string): GraphSymbol[] {

@@ -22,7 +22,8 @@ const FEWEST_EDGES_PER_TARGET: number = 2;
 
 export function findReferences(project: Project, args: GraphArguments<"find_references">): Answer {
   const { id, name } = requireNode(project.graph, args.symbol);
-  const edges = project.graph.edgesTo(id).filter(({ kind }) => kind === (args.kind ?? kind));
+  const implied = args.kind === "implements" ? project.graph.impliedEdgesTo(id) : [];
+  const edges = [...project.graph.edgesTo(id), ...implied].filter(({ kind }) => kind === (args.kind ?? kind));
   const unproved = unresolvedUses(project.graph, name, args.kind && [args.kind]);
   const show = (edge: Edge): object => ({ ...plain(edge), site: siteOf(project, edge, name) });
   return { ...page(edges.sort(bySite), args, show, coverageOf(edges, unproved)), ...possibleSites(project, unproved) };

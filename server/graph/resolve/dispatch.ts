@@ -99,6 +99,21 @@ function goInterfaceMethods(evaluator: Evaluator, method: Place, name: string, h
   });
 }
 
+/** The Go types that have an interface's methods, by name and number of parameters. An empty one is met by all, so lists none. */
+export function goImplementers(evaluator: Evaluator, required: Place, files: Iterable<GraphFile>): Place[] {
+  const symbolOf = ({ file, table }: Holder): number => file.summary.get(Tables.symbol, table) - 1;
+  const holder = interfacesIn(required.file).find((each) => symbolOf(each) === required.symbol);
+  const [name] = holder ? lineage(evaluator, holder, (of) => evaluator.basesOf(of)).flatMap(namesIn) : [];
+  if (!holder || name === undefined) return [];
+  const implementers = [...files].flatMap(tablesOf).filter((type) => {
+    if (symbolOf(type) < 0 || type.file.summary.kindOf(symbolOf(type)) === "interface") return false;
+    evaluator.nextSite();
+    // An embedded library type might have any method, which alone is no evidence.
+    return memberOf(evaluator, type, name, AS_CALLEE, "go").is === "symbol" && hasAllMethods(evaluator, type, holder);
+  });
+  return implementers.map((type) => ({ file: type.file, symbol: symbolOf(type) }));
+}
+
 function interfacesIn(file: GraphFile): Holder[] {
   return tablesOf(file).filter(({ table }) => {
     const symbol = file.summary.get(Tables.symbol, table) - 1;

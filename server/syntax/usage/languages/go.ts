@@ -76,6 +76,8 @@ function readMembers(w: Walker, type: Node, table: Table): void {
       else if (tree.next(child, written) && tree.type(child) === "type_elem") r.typesOf(w, child);
       else {
         addBase(w, table, written, "extends");
+        // In a struct it is a field too, named after its type.
+        if (tree.type(child) === "type_elem") continue;
         w.scope.add(tree.text(written).replace(/^.*\.|\[.*/gs, ""), { value: table.bases.at(-1)! });
       }
     }
