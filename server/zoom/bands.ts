@@ -1,11 +1,13 @@
 // The three bands of a wavelet context. Each takes the room that it may fill, in characters of JSON.
+
+import { shorten, showLine } from "../../protocol/shortening.ts";
 import type { Declaration } from "../syntax/facts.ts";
 import { findPeaks } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
 import { declaredIn, type LineRange } from "./outline.ts";
 import { describeSection, sections } from "./sections.ts";
 import { declarationWeight } from "./signal.ts";
-import { indentFor, jsonCost, keepBest, shorten, showLine } from "./text.ts";
+import { indentFor, jsonCost, keepBest } from "./text.ts";
 
 export interface Band {
   readonly range: LineRange;

@@ -1,10 +1,11 @@
+import { showLine } from "../../protocol/shortening.ts";
 import { LineFlag } from "../syntax/facts.ts";
 import { nearestScale, SCALES } from "../wavelet/ricker.ts";
 import type { Analysis } from "./analysis.ts";
 import { sectionRow, signatureRow } from "./bands.ts";
 import { type LineRange, labelOf, overlapping } from "./outline.ts";
 import { sections } from "./sections.ts";
-import { indentFor, showLine, sizeOf } from "./text.ts";
+import { indentFor, sizeOf } from "./text.ts";
 
 interface Row {
   readonly line: number;

@@ -29,7 +29,7 @@ export interface Paging {
   readonly offset: number;
 }
 
-export interface Brief {
+interface Brief {
   id: string;
   kind: GraphSymbol["kind"] | "file";
   line: number;

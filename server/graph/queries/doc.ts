@@ -1,4 +1,5 @@
 import type { Lines } from "../../../protocol/lines.ts";
+import { showLine } from "../../../protocol/shortening.ts";
 import type { GraphSymbol } from "../model.ts";
 import { excerpt } from "./answer.ts";
 
@@ -12,7 +13,11 @@ const LISP_DOCSTRING: RegExp = /^.*\n\s*(")((?:[^"\\]|\\[\s\S])*)"\s*\n/;
 /** A symbol's docstring, or else the comment right above it, without the comment's marks. */
 export function docOf(symbol: GraphSymbol, lines: Lines): string {
   const doc = docstring(symbol, lines) ?? commentAbove(lines, symbol.startLine - 1).join("\n");
-  return excerpt(doc.trim(), 0, LONGEST_DOC);
+  return excerpt(
+    doc.trim().replace(/.+/g, (line) => showLine(line)),
+    0,
+    LONGEST_DOC,
+  );
 }
 
 function docstring({ language, kind, line, endLine }: GraphSymbol, lines: Lines): string | undefined {

@@ -6,7 +6,7 @@ import { type Answer, brief, bySite, type Coverage, coverageOf, type Project, pa
 import { requireNode, requireSymbol } from "./search.ts";
 import { isTestFile } from "./symbols.ts";
 
-export interface Reacher {
+interface Reacher {
   readonly id: string;
   readonly depth: number;
   /** Its edges into the previous level, in the order of their sites. */

@@ -1,3 +1,4 @@
+import { showLine } from "../../../protocol/shortening.ts";
 import type { GraphArguments } from "../../../protocol/tools/graph.ts";
 import { SYMBOL_KINDS, type SymbolKind } from "../../syntax/usage/summary.ts";
 import type { GraphSymbol } from "../model.ts";
@@ -33,10 +34,11 @@ export function getSymbol(project: Project, args: GraphArguments<"get_symbol">):
     ? project
         .linesOf(record.file)
         .slice(startLine - 1, record.endLine)
+        .map((line) => showLine(line))
         .join("\n")
     : undefined;
   const isCut = text !== undefined && text.length > LONGEST_SOURCE;
-  const source = isCut ? text.slice(0, text.lastIndexOf("\n", LONGEST_SOURCE) + 1 || LONGEST_SOURCE) : text;
+  const source = isCut ? text.slice(0, text.lastIndexOf("\n", LONGEST_SOURCE) + 1) : text;
   const rest = [
     ...(isCut
       ? [`The source stops before line ${startLine + source!.split("\n").length - 1}; zoom shows the rest.`]

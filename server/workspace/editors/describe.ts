@@ -1,6 +1,6 @@
 import type { Range } from "vscode-languageserver";
+import { showLine } from "../../../protocol/shortening.ts";
 import { enclosing } from "../../zoom/outline.ts";
-import { showLine } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
 import { type Cursor, cursorAt } from "../agent-cursors.ts";
 import type { Editor } from "./editor.ts";

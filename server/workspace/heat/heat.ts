@@ -8,10 +8,10 @@ import {
   type HeatSource,
   resample,
 } from "../../../protocol/heatmap.ts";
+import { showLine } from "../../../protocol/shortening.ts";
 import { LineFlag } from "../../syntax/facts.ts";
 import { SCALES } from "../../wavelet/ricker.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import { showLine } from "../../zoom/text.ts";
 import type { Agent } from "../agent.ts";
 import { findSources, inBatches, type ScanOptions } from "../scan/sources.ts";
 import { functionsOf, summaryOf } from "./summary.ts";

@@ -1,11 +1,12 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
 import { tryStat, withSlashes } from "../../../protocol/files.ts";
+import { shorten } from "../../../protocol/shortening.ts";
 import { DEFAULT_BUDGET } from "../../../protocol/tools/zoom.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { isFunction } from "../../zoom/outline.ts";
-import { CHARACTERS_PER_TOKEN, shorten } from "../../zoom/text.ts";
+import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
 import { viewFile } from "../../zoom/view/file-view.ts";
 import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";

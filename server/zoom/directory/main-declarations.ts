@@ -1,9 +1,10 @@
 // What a newcomer should be told that a file declares, judged from its text alone.
+
+import { shorten } from "../../../protocol/shortening.ts";
 import type { Declaration } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, isValue, lengthOf, nest, type OutlineNode, ownName } from "../outline.ts";
 import { strengthOf } from "../positions.ts";
-import { shorten } from "../text.ts";
 
 export interface MainDeclaration {
   name: string;

@@ -1,5 +1,6 @@
 // `zoom` on a directory. Lines are 1-based here.
-import { counted, shorten, sizeOf } from "../text.ts";
+import { shorten } from "../../../protocol/shortening.ts";
+import { counted, sizeOf } from "../text.ts";
 import type { DigestedFile } from "./digest.ts";
 import { type FolderGroup, groupByFolder } from "./folders.ts";
 import { type RankedFile, rankFiles, type Use } from "./ranking.ts";

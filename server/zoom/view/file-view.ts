@@ -1,8 +1,10 @@
 // The text of `zoom` for one file.
+
+import { MAX_LINE_LENGTH, shorten } from "../../../protocol/shortening.ts";
 import { LineFlag } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, type LineRange, overlapping } from "../outline.ts";
-import { CHARACTERS_PER_TOKEN, MAX_LINE_LENGTH, shorten, sizeOf } from "../text.ts";
+import { CHARACTERS_PER_TOKEN, sizeOf } from "../text.ts";
 import type { LocalCall } from "./calls.ts";
 import type { Focus } from "./focus.ts";
 import { foldedSource } from "./folded-source.ts";

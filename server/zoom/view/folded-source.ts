@@ -1,8 +1,9 @@
 // Numbered source within a size: every line gets a rank, and those that do not make it are folded.
+
+import { MAX_LINE_LENGTH } from "../../../protocol/shortening.ts";
 import { LineFlag } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import type { LineRange } from "../outline.ts";
-import { MAX_LINE_LENGTH } from "../text.ts";
 import { mostThatFit, showRange, sourceRow } from "./rows.ts";
 
 /** A run of lines that are indented further than the header above them. */

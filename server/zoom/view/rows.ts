@@ -1,6 +1,8 @@
 // What the rows of `zoom` have in common. Lines are 0-based in the code and 1-based in the text.
+
+import { showLine } from "../../../protocol/shortening.ts";
 import type { LineRange } from "../outline.ts";
-import { showLine, sizeOf } from "../text.ts";
+import { sizeOf } from "../text.ts";
 
 export function showRange([first, last]: LineRange): string {
   return first === last ? `${first + 1}` : `${first + 1}-${last + 1}`;

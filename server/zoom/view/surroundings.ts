@@ -1,8 +1,10 @@
 // What `zoom` says around a focus. It grows by steps, the most useful first, until its room is used.
+
+import { shorten } from "../../../protocol/shortening.ts";
 import type { Declaration } from "../../syntax/facts.ts";
 import type { Analysis } from "../analysis.ts";
 import { enclosing, isWithin, type LineRange, labelOf, ownName, rangeOf } from "../outline.ts";
-import { shorten, sizeOf } from "../text.ts";
+import { sizeOf } from "../text.ts";
 import { type Caller, calleesOf, callersOf, type LocalCall } from "./calls.ts";
 import { elsewhereRows } from "./elsewhere.ts";
 import { commentStart, type Focus } from "./focus.ts";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { splitLines } from "../../../../protocol/lines.ts";
 import { Graph } from "../../../../server/graph/graph.ts";
-import { getDeps } from "../../../../server/graph/queries/edges.ts";
+import { findReferences, getDeps } from "../../../../server/graph/queries/edges.ts";
 import { findCallers, findTestsForSymbol, getImpact } from "../../../../server/graph/queries/reach.ts";
 import { findSymbol, getSymbol } from "../../../../server/graph/queries/symbols.ts";
 import { summariseFile } from "../../../../server/graph/summarise.ts";
@@ -104,4 +104,30 @@ it("keeps replies small for a minified line, a huge function and a file with man
   const { results, note } = ask(getSymbol, { symbol: "target", source: true });
   expect(note).toContain(`before line ${splitLines(results[0].source).length + 1}`);
   expect(ask(getDeps, { file: "many.js" }).results).toMatchObject([{ file: "lib.js", count: 302, moreEdges: 252 }]);
+});
+
+it("cuts a very long line of a symbol's source and doc, with a mark", async () => {
+  const long = "x".repeat(3000);
+  const ask = await projectOf({ "a.ts": `// ${long}\nfunction f() {\n${long}\n}\n` });
+  const cut = `${"x".repeat(500)}… [+2500 chars]`;
+  expect(ask(getSymbol, { symbol: "f", source: true }).results).toMatchObject([
+    { doc: cut, source: `function f() {\n${cut}\n}` },
+  ]);
+});
+
+it("finds the Go types that implement an interface without naming it", async () => {
+  const ask = await projectOf({
+    "a.go": `package a
+import "sync"
+type Saver interface { Save(id int) }
+type Store interface { Saver; Close() }
+type Any interface {}
+type Disk struct{}
+type Mirror struct { *Disk }
+type Draft struct{}
+type Lock struct { sync.Mutex }`,
+    "b.go": "package a\nfunc (d *Disk) Save(id int) {}\nfunc (m Mirror) Close() {}\nfunc (d Draft) Save() {}",
+  });
+  const implementers = (symbol) => ask(findReferences, { symbol, kind: "implements" }).results.map(({ from }) => from);
+  expect(["Saver", "Store", "Any"].map(implementers)).toEqual([["a.go#Disk", "a.go#Mirror"], ["a.go#Mirror"], []]);
 });
