@@ -5,14 +5,14 @@ import { Pace } from "./pace.ts";
 import { Scope, type Skipped } from "./scope.ts";
 import { BINARY, readSourceBytes } from "./source-file.ts";
 
-export interface DiscoveryOptions {
+interface DiscoveryOptions {
   readonly maxFiles: number;
   /** Is given each real path. What it turns down is neither opened nor mentioned. */
   readonly accepts: (path: string) => boolean;
   readonly signal?: AbortSignal | undefined;
 }
 
-export interface Discovery {
+interface Discovery {
   /** Real paths in a fixed order, the shallowest first, so that a cut loses only the depths. */
   readonly files: string[];
   readonly truncated: boolean;

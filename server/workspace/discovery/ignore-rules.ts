@@ -1,5 +1,6 @@
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { withSlashes } from "../../../protocol/files.ts";
 import type { ExcludeSettings } from "../git/excludes.ts";
 import { relativePath, repositoryOf } from "../paths.ts";
 import { readSmallFile } from "./source-file.ts";
@@ -52,7 +53,7 @@ export class IgnoreRules {
   testIn(folder: string): (name: string, isFolder: boolean) => boolean {
     if (this.foldersTested++ % FOLDERS_PER_MEMORY === 0) this.tester = this.copy();
     const tester = this.tester!;
-    const below = folder.slice(this.base.length + 1).replaceAll(sep, "/");
+    const below = withSlashes(folder.slice(this.base.length + 1));
     const prefix = below && `${below}/`;
     return (name, isFolder) => tester.ignores(isFolder ? `${prefix}${name}/` : prefix + name);
   }

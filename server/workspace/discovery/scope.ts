@@ -20,7 +20,7 @@ export interface Folder {
   readonly inherited: IgnoreRules;
 }
 
-export interface Listing {
+interface Listing {
   /** Names, in order. */
   readonly files: readonly string[];
   readonly links: readonly string[];
@@ -40,11 +40,12 @@ export class Scope {
   private constructor(
     readonly top: Folder,
     private readonly settings: ExcludeSettings,
-    readonly trackedIgnored: readonly string[],
+    /** Unknown if git failed. */
+    readonly trackedIgnored: readonly string[] | undefined,
     /** The files outside the walk that its rules were read from. */
     readonly ruleFiles: readonly string[],
   ) {
-    for (const path of trackedIgnored) this.keep(path);
+    for (const path of trackedIgnored ?? []) this.keep(path);
   }
 
   /** `root` is a real path. */

@@ -6,6 +6,9 @@ import { UserError } from "../../../protocol/errors.ts";
 
 export class GitError extends UserError {}
 
+/** For those who remember what git said: how many more times to ask after a failure, which may have been by chance. */
+export const GIT_RETRIES: number = 2;
+
 export interface GitOptions {
   /** The asking client's `PATH`, where it may differ from the daemon's. */
   readonly searchPath?: string | undefined;

@@ -18,7 +18,7 @@ export interface CacheOptions {
   readonly build: string;
 }
 
-export interface Cached {
+interface Cached {
   readonly readings: Map<string, Reading>;
   readonly graphSha: string | undefined;
 }

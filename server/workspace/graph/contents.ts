@@ -1,17 +1,20 @@
-import { basename, join, sep } from "node:path";
+import { basename, join } from "node:path";
+import { withSlashes } from "../../../protocol/files.ts";
 import type { Lines } from "../../../protocol/lines.ts";
 import { Graph } from "../../graph/graph.ts";
 import { Pace } from "../discovery/pace.ts";
-import { readSourceBytes, UNREADABLE } from "../discovery/source-file.ts";
+import { LARGEST_SOURCE_BYTES, readSourceBytes, TOO_LARGE, UNREADABLE } from "../discovery/source-file.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import type { FileTree } from "./disk/file-tree.ts";
 import { sameStamp, statOf, trustedStamp } from "./disk/stamp.ts";
 import { readAll, type SizedJob } from "./reader.ts";
-import { digestOf, isGraphInput, type Reading } from "./reading.ts";
+import { digestOf, isGraphInput, type Reading, UNPARSED } from "./reading.ts";
 
 interface Job extends SizedJob {
   readonly lines?: Lines | undefined;
 }
+
+const PARSE_RETRIES: number = 2;
 
 /** Keeps a graph fed with each file's current text: an unsaved buffer's, or else the disk's. */
 export class Contents {
@@ -26,8 +29,8 @@ export class Contents {
   /** Running totals of the files parsed, and of the changes that the cache would want. */
   parsed: number = 0;
   diskChanges: number = 0;
-  /** Tried again at every update. */
-  private readonly unreadable: Set<string> = new Set();
+  /** The files whose reading may have failed by chance, and at how many more updates each is tried. */
+  private readonly retries: Map<string, number> = new Map();
 
   constructor(
     private readonly root: string,
@@ -43,8 +46,7 @@ export class Contents {
   }
 
   relative(path: string): string {
-    const file = path.slice(this.root.length + 1);
-    return sep === "/" ? file : file.replaceAll(sep, "/");
+    return withSlashes(path.slice(this.root.length + 1));
   }
 
   /** `suspects` and the keys of `buffers` are absolute. What `cached` holds of an unchanged file is not read again. */
@@ -54,7 +56,7 @@ export class Contents {
     cached?: Map<string, Reading>,
   ): Promise<void> {
     for (const path of buffers.keys()) if (isGraphInput(basename(path))) suspects.add(path);
-    for (const file of [...this.overlaid.keys(), ...this.unreadable]) suspects.add(join(this.root, file));
+    for (const file of [...this.overlaid.keys(), ...this.retries.keys()]) suspects.add(join(this.root, file));
     const pace = new Pace();
     const jobs: Job[] = [];
     for (const path of suspects) {
@@ -76,7 +78,7 @@ export class Contents {
   }
 
   private checkBuffer(file: string, lines: Lines): Job | undefined {
-    if (this.overlaid.get(file) === lines) return undefined;
+    if (this.overlaid.get(file) === lines && !this.retries.has(file)) return undefined;
     const text = lines.map((line) => `${line}\n`).join("");
     return { file, text, lines, size: text.length };
   }
@@ -85,6 +87,10 @@ export class Contents {
     const stats = this.tree.has(path) ? statOf(path) : undefined;
     if (!stats) return this.remove(file);
     const current = this.readings.get(file);
+    if (stats.size > LARGEST_SOURCE_BYTES) {
+      if (current?.digest !== undefined) this.diskChanges++;
+      return void this.set(file, { skipped: TOO_LARGE });
+    }
     const known = current ?? cached?.get(file);
     const stamp = trustedStamp(stats);
     const job = { file, size: stats.size };
@@ -110,7 +116,7 @@ export class Contents {
   }
 
   private set(file: string, reading: Reading): void {
-    const { summary, manifest, skipped } = reading;
+    const { summary, manifest } = reading;
     const before = this.readings.get(file);
     if (summary) this.graph.setFile(file, summary);
     else if (before?.summary) this.graph.removeFile(file);
@@ -118,8 +124,16 @@ export class Contents {
     else if (before?.manifest !== undefined) this.graph.removeManifest(file);
     this.readings.set(file, reading);
     this.overlaid.delete(file);
-    if (skipped?.startsWith(UNREADABLE)) this.unreadable.add(file);
-    else this.unreadable.delete(file);
+    const retries = this.retriesAfter(file, reading, before);
+    if (retries > 0) this.retries.set(file, retries);
+    else this.retries.delete(file);
+  }
+
+  /** A worker may have died of this very file, so that is not tried for ever. */
+  private retriesAfter(file: string, { skipped }: Reading, before: Reading | undefined): number {
+    if (skipped?.startsWith(UNREADABLE)) return Infinity;
+    if (!skipped?.startsWith(UNPARSED)) return 0;
+    return before?.skipped?.startsWith(UNPARSED) ? (this.retries.get(file) ?? 0) - 1 : PARSE_RETRIES;
   }
 
   private remove(file: string): undefined {

@@ -12,7 +12,7 @@ import type { QuestionInput, QuestionName, QuestionResult } from "./questions.ts
 import type { IndexOptions, Progress } from "./workspace-index.ts";
 
 /** Short work is not reported. Whatever is reported ends with `done` equal to `total`. */
-export type ProgressListener = (root: string, progress: Progress) => void;
+type ProgressListener = (root: string, progress: Progress) => void;
 
 interface OpenGraph {
   readonly thread: IndexThread;

@@ -32,20 +32,20 @@ export class IndexThread {
   private readonly waiters: Map<number, Waiter> = new Map();
   private sentBuffers: ReadonlyMap<string, Lines> = new Map();
   private lastId: number = 0;
+  private cause: string = "it was closed";
 
   constructor(
     options: IndexOptions,
     private readonly listener: IndexListener,
   ) {
-    let cause = "it was closed";
     this.worker = new Worker(packagePath("dist", "indexer.js"), { workerData: options, resourceLimits: THREAD_LIMITS });
     this.worker.on("message", (message: FromIndex) => this.receive(message));
     this.worker.on("error", (error: Error) => {
-      cause = messageOf(error);
+      this.cause = messageOf(error);
       listener.log(`The index failed: ${error.stack}`);
     });
     this.ended = new Promise((resolve) => this.worker.once("exit", resolve)).then(() => {
-      const error = new Error(`The index of ${options.root} ended (${cause}); asking again starts a new one`);
+      const error = new Error(`The index of ${options.root} ended (${this.cause}); asking again starts a new one`);
       for (const waiter of this.waiters.values()) waiter.settle(error);
     });
   }
@@ -71,7 +71,7 @@ export class IndexThread {
     const { waitMs = USUAL_WAIT_MS, signal } = options;
     signal?.throwIfAborted();
     const id = ++this.lastId;
-    const watchdog = Number.isFinite(waitMs) ? setTimeout(() => this.worker.terminate(), waitMs + GRACE_MS) : undefined;
+    const watchdog = Number.isFinite(waitMs) ? setTimeout(() => this.endAsStuck(), waitMs + GRACE_MS) : undefined;
     const cancel = (): void => {
       this.send({ type: "cancel", id });
       this.waiters.get(id)?.settle(new Error("The question was cancelled."));
@@ -93,6 +93,12 @@ export class IndexThread {
     const timer = setTimeout(() => this.worker.terminate(), LONGEST_CLOSE_MS);
     await this.ended;
     clearTimeout(timer);
+  }
+
+  private endAsStuck(): void {
+    this.cause = "it stopped answering";
+    this.listener.log("The index stopped answering, and is replaced");
+    void this.worker.terminate();
   }
 
   private send(message: ToIndex): void {

@@ -8,7 +8,7 @@ import { type Census, censusOf, type GraphStamp, graphStampOf } from "./answers/
 import { needsAllEdges, type Outcome, prepareQueries } from "./answers/tools.ts";
 import type { WorkspaceIndex } from "./workspace-index.ts";
 
-export interface Asking {
+interface Asking {
   readonly index: WorkspaceIndex;
   readonly signal: AbortSignal;
   /** Waits, as long as the asker will, for the graph to catch up, and for all its edges if need be. Says if it has. */

@@ -27,6 +27,8 @@ export interface Reading {
   readonly skipped?: string | undefined;
 }
 
+export const UNPARSED: string = "could not be parsed";
+
 export function isGraphInput(name: string): boolean {
   return isSourcePath(name) || isManifest(name);
 }
@@ -38,7 +40,7 @@ export async function readFiles({ root, jobs }: { root: string; jobs: readonly R
 }
 
 export function failedReading(error: unknown): Reading {
-  return { skipped: `could not be parsed (${messageOf(error)})` };
+  return { skipped: `${UNPARSED} (${messageOf(error)})` };
 }
 
 export function digestOf(bytes: Buffer): string {

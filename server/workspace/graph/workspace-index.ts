@@ -11,7 +11,7 @@ import { type CacheOptions, GraphCache } from "./cache.ts";
 import { Contents } from "./contents.ts";
 import { FileTree } from "./disk/file-tree.ts";
 import { Head } from "./disk/head.ts";
-import { isGraphInput } from "./reading.ts";
+import { isGraphInput, type Reading } from "./reading.ts";
 
 export interface IndexOptions {
   readonly root: string;
@@ -51,6 +51,8 @@ export class WorkspaceIndex {
   private queued: Promise<void> | undefined;
   private resolving: Promise<void> | undefined;
   private saving: Promise<void> = Promise.resolve();
+  /** What the cache held, until the first pass is over. */
+  private unchecked: ReadonlyMap<string, Reading> | undefined;
   private savedChanges: number = 0;
   private quietTimer: NodeJS.Timeout | undefined;
   private saveTimer: NodeJS.Timeout | undefined;
@@ -135,7 +137,9 @@ export class WorkspaceIndex {
       tree.refresh(),
     ]);
     this.graphSha ??= cached?.graphSha;
+    this.unchecked = cached?.readings;
     await contents.update(suspects, buffers, cached?.readings);
+    this.unchecked = undefined;
     this.graphSha = head;
     if (isFirst || contents.parsed > before.parsed || contents.diskChanges > before.changes)
       this.generatedAt = new Date();
@@ -166,7 +170,8 @@ export class WorkspaceIndex {
     this.saving = this.saving.then(() => {
       if (this.contents.diskChanges === this.savedChanges) return;
       this.savedChanges = this.contents.diskChanges;
-      return this.cache.save({ readings: this.contents.cacheable(), graphSha: this.graphSha });
+      const readings = new Map([...(this.unchecked ?? []), ...this.contents.cacheable()]);
+      return this.cache.save({ readings, graphSha: this.graphSha });
     });
     return this.saving;
   }

@@ -9,7 +9,7 @@ import { THREAD_LIMITS } from "./tuning.ts";
 const IDLE_MS: number = 5000;
 const MOST_WORKERS: number = 6;
 
-export interface TaskOptions {
+interface TaskOptions {
   /** Aborting drops a waiting task, and ends the worker of a running one. */
   signal?: AbortSignal | undefined;
   /** Someone waits for it, so it goes before background work. */

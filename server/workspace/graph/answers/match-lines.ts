@@ -4,17 +4,19 @@ import { createContext, Script } from "node:vm";
 import { codeOf, UserError } from "../../../../protocol/errors.ts";
 import type { Lines } from "../../../../protocol/lines.ts";
 import { excerpt, type Paging } from "../../../graph/queries/answer.ts";
-import { readSourceLines } from "../../discovery/source-file.ts";
+import { looksBinary, readSourceBytes, TOO_LARGE } from "../../discovery/source-file.ts";
+import { decodeLines } from "../../text/decode.ts";
 
 export interface Search extends Paging {
   readonly root: string;
   readonly files: readonly string[];
   readonly buffers: ReadonlyMap<string, Lines>;
   readonly pattern: RegExp;
-  readonly timeLimitMs: number;
+  /** As `Date.now()` counts, so that waiting behind other searches is part of the time. */
+  readonly deadline: number;
 }
 
-export interface Match {
+interface Match {
   readonly file: string;
   readonly line: number;
   readonly text: string;
@@ -25,6 +27,8 @@ export interface Matches {
   total: number;
   /** Fewer than were asked for if time ran out. */
   filesSearched: number;
+  /** Files that may hold text and could not be read, each with the reason. */
+  readonly unread: string[];
 }
 
 /** A sound pattern gets through one stretch of text in a hundredth of this time. */
@@ -33,9 +37,8 @@ const STRETCH_CHARS: number = 500_000;
 const LONGEST_TEXT: number = 200;
 
 export function matchLines(search: Search): Matches {
-  const { root, files, buffers, pattern } = search;
-  const found: Matches = { page: [], total: 0, filesSearched: 0 };
-  const deadline = performance.now() + search.timeLimitMs;
+  const { root, files, buffers, pattern, deadline } = search;
+  const found: Matches = { page: [], total: 0, filesSearched: 0, unread: [] };
   let stretch: [string, Lines][] = [];
   let [file, line] = ["", 0];
   const matchStretch = (): void => {
@@ -50,11 +53,11 @@ export function matchLines(search: Search): Matches {
   };
   // Only a script's time limit can interrupt a regular expression.
   const [script, context] = [new Script("run()"), createContext({ run: matchStretch })];
-  while (found.filesSearched < files.length && performance.now() < deadline) {
+  while (found.filesSearched < files.length && Date.now() < deadline) {
     stretch = [];
     for (let size = 0; size < STRETCH_CHARS && found.filesSearched < files.length; ) {
       const name = files[found.filesSearched++]!;
-      const lines = buffers.get(name) ?? readSourceLines(join(root, name)) ?? [];
+      const lines = buffers.get(name) ?? readText(root, name, found.unread);
       stretch.push([name, lines]);
       size += lines.reduce((sum, text) => sum + text.length + 1, 100);
     }
@@ -68,4 +71,11 @@ export function matchLines(search: Search): Matches {
     }
   }
   return found;
+}
+
+function readText(root: string, name: string, unread: string[]): Lines {
+  const bytes = readSourceBytes(join(root, name));
+  if (typeof bytes !== "string") return decodeLines(bytes) ?? [];
+  if (bytes !== TOO_LARGE || !looksBinary(join(root, name))) unread.push(`${name}, ${bytes}`);
+  return [];
 }

@@ -7,6 +7,7 @@ import { detectLanguage } from "../../../syntax/detect.ts";
 import type { WorkspaceIndex } from "../workspace-index.ts";
 
 const TIME_LIMIT_MS: number = 15_000;
+const MOST_NAMED: number = 3;
 
 /** Searches now. The symbols around the matches are looked up later, with the rest of a batch. */
 export async function searchPattern(
@@ -21,13 +22,18 @@ export async function searchPattern(
   const all = new Set([...tree.files().map((path) => contents.relative(path)), ...buffers.keys()]);
   const files = filesUnder([...all].sort(), args.path).filter((file) => inLanguage(detectLanguage(file).id));
   const { limit, offset } = args;
-  const search = { root: options.root, files, buffers, pattern, limit, offset, timeLimitMs: TIME_LIMIT_MS };
-  const { page, total, filesSearched } = await pool.run("matchLines", search, { signal, urgent: true });
-  const note = `Time ran out after ${filesSearched} of ${files.length} files. Narrow "path" to search the rest.`;
+  const search = { root: options.root, files, buffers, pattern, limit, offset, deadline: Date.now() + TIME_LIMIT_MS };
+  const { page, total, filesSearched, unread } = await pool.run("matchLines", search, { signal, urgent: true });
+  const isCut = filesSearched < files.length;
+  const notes = [
+    isCut && `Time ran out after ${filesSearched} of ${files.length} files. Narrow "path" to search the rest.`,
+    unread.length > 0 && `Not searched (${unread.length}): ${unread.slice(0, MOST_NAMED).join("; ")}.`,
+  ].filter(Boolean);
   return (graph) => ({
     results: page.map((match) => ({ ...match, symbol: graph.symbolAt(match.file, match.line)?.id ?? null })),
     ...extent(total, args),
-    ...(filesSearched < files.length && { truncated: true, note }),
+    ...(isCut && { truncated: true }),
+    ...(notes.length > 0 && { note: notes.join(" ") }),
     coverage: noCoverage(),
   });
 }

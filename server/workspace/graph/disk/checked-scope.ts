@@ -2,12 +2,14 @@ import { join } from "node:path";
 import { workTreeOf } from "../../../../protocol/workspace.ts";
 import { Scope } from "../../discovery/scope.ts";
 import { readSmallFile } from "../../discovery/source-file.ts";
+import { GIT_RETRIES } from "../../git/run.ts";
 import { gitDirectoryOf, repositoryOf } from "../../paths.ts";
 import { statOf, versionOf } from "./stamp.ts";
 
 /** A scope, and whether it still holds: ignore files above it, git's excludes and what is tracked all shape it. */
 export class CheckedScope {
   private readonly rules: string;
+  private retries: number = GIT_RETRIES;
 
   private constructor(
     readonly scope: Scope,
@@ -25,7 +27,8 @@ export class CheckedScope {
   async holds(): Promise<boolean> {
     const root = this.scope.top.path;
     const repository = repositoryState(root);
-    const scope = repository === this.repository ? this.scope : await Scope.open(root);
+    const mayRetry = this.scope.trackedIgnored === undefined && this.retries-- > 0;
+    const scope = repository === this.repository && !mayRetry ? this.scope : await Scope.open(root);
     this.repository = repository;
     return rulesOf(scope) === this.rules;
   }
@@ -38,7 +41,7 @@ function repositoryState(root: string): string {
   return [tree, ...files.map(versionOf)].join();
 }
 
-function rulesOf({ top, ruleFiles, trackedIgnored }: Scope): string {
+function rulesOf({ top, ruleFiles, trackedIgnored = [] }: Scope): string {
   // If a folder above the root is swapped for another, no watch hears of it.
   const root = statOf(top.path)?.ino;
   return [root, ...ruleFiles, ...ruleFiles.map(readSmallFile), ...trackedIgnored].join("\0");

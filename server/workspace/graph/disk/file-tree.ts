@@ -8,7 +8,7 @@ import { CheckedScope } from "./checked-scope.ts";
 import { sameStamp, statOf, trustedStamp } from "./stamp.ts";
 import { type FolderEvents, Watches } from "./watches.ts";
 
-export interface TreeOptions {
+interface TreeOptions {
   readonly root: string;
   readonly maxSources: number;
   isSource(name: string): boolean;

@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { workTreeOf } from "../../../../protocol/workspace.ts";
 import { readSmallFile } from "../../discovery/source-file.ts";
 import { headOf } from "../../git/history.ts";
+import { GIT_RETRIES } from "../../git/run.ts";
 import { gitDirectoryOf, repositoryOf } from "../../paths.ts";
 import { versionOf } from "./stamp.ts";
 
 /** The commit that is checked out. Starting git costs more than most answers, so it is asked only after a ref moved. */
 export class Head {
-  private known: { refs: string; commit: Promise<string | undefined> } | undefined;
+  private known: { refs: string; commit: Promise<string | undefined>; retries: number } | undefined;
 
   constructor(private readonly root: string) {}
 
@@ -15,7 +16,9 @@ export class Head {
     const tree = workTreeOf(this.root);
     if (tree === undefined) return undefined;
     const refs = stateOfRefs(gitDirectoryOf(tree) ?? tree, repositoryOf(tree) ?? tree);
-    if (this.known?.refs !== refs) this.known = { refs, commit: headOf(tree) };
+    const known = this.known?.refs === refs ? this.known : undefined;
+    if (known && ((await known.commit) !== undefined || known.retries === 0)) return known.commit;
+    this.known = { refs, commit: headOf(tree), retries: known ? known.retries - 1 : GIT_RETRIES };
     return this.known.commit;
   }
 }

@@ -34,7 +34,7 @@ function setUp(project = scratchFolder(FILES)) {
     return { graph, parsed: live.index.contents.parsed, log: live.log.join("\n") };
   }
   const stored = () => (existsSync(directory) ? readdirSync(directory).map((name) => join(directory, name)) : []);
-  return { project, session, stored };
+  return { project, session, stored, directory };
 }
 
 it("spares parsing what has not changed, even behind an old modification time", async () => {
@@ -55,6 +55,18 @@ it("serves a new work tree of the same repository", async () => {
   const cold = await session();
   project.git("worktree", "add", "--detach", "second");
   expect(await session({ root: project.path("second") })).toMatchObject({ graph: cold.graph, parsed: 0 });
+});
+
+it("keeps what a start had not yet checked when it is closed", async () => {
+  const { project, session, directory } = setUp();
+  await session();
+  const live = openIndex(project.root, { cache: { directory, maxBytes: 1 << 20, build: "one" } });
+  vi.spyOn(live.index.contents, "update").mockImplementation(() => {
+    live.index.contents.diskChanges++;
+    return live.index.close();
+  });
+  await live.index.catchUp();
+  expect((await session()).parsed).toBe(0);
 });
 
 it("gives the same graph when it is truncated or garbled anywhere, and mends itself", async () => {

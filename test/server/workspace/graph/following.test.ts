@@ -181,6 +181,22 @@ describe.each([
     expect(await after(() => rmSync(repo.path("app/sub/.git"), { recursive: true }))).toEqual(["a.ts", "sub/c.ts"]);
   });
 
+  it("leaves out a file while it is too large, at no cost to later questions", async () => {
+    const project = scratchFolder({ ...LIB, "x/y.ts": "" });
+    const live = openIndex(project.root);
+    await live.index.catchUp();
+    const large = LIB["lib.ts"] + "// padding\n".repeat(200_000);
+    project.write({ "lib.ts": large, "movie.mp4": `\0${large}` });
+    expect(await live.files()).toEqual(["x/y.ts"]);
+    const { generatedAt } = live.index;
+    expect((await live.call("search_pattern", { pattern: "target" })).note).toBe(
+      "Not searched (1): lib.ts, larger than 2 MB.",
+    );
+    expect([live.index.generatedAt, live.index.contents.parsed]).toEqual([generatedAt, 2]);
+    project.write(LIB);
+    expect(await live.files()).toEqual(["lib.ts", "x/y.ts"]);
+  });
+
   it("follows a root that is removed and made again", async () => {
     const outer = scratchFolder({ "app/sub/a.ts": "" });
     const live = openIndex(outer.path("app"));
@@ -209,6 +225,30 @@ describe("with inotify alone", () => {
     for (let event = 0; event <= capacity; event++) fs.utimesSync(project.path(`noise/${event % 2}`), event, event);
     project.write({ "use.ts": callerSource("after") });
     expect(await live.ids("find_callers", { symbol: "target" })).toEqual(["use.ts#after"]);
+  });
+
+  it.each([
+    [1, ["lib.ts"], 2],
+    [Infinity, [], 3],
+  ])("tries a file again when its worker fails %d times", async (failures, files, tries) => {
+    const live = openIndex(scratchFolder({ "lib.ts": "// padding\n".repeat(50_000) }).root);
+    const run = live.index.pool.run.bind(live.index.pool);
+    const spy = vi.spyOn(live.index.pool, "run");
+    spy.mockImplementation((...args) =>
+      spy.mock.calls.length > failures ? run(...args) : Promise.reject(new Error("EMFILE")),
+    );
+    for (let question = 0; question < 5; question++) await live.index.catchUp();
+    expect([await live.files(), spy.mock.calls.length]).toEqual([files, tries]);
+  });
+
+  it("asks git again after it failed", async () => {
+    const repo = scratchRepository({ ".gitignore": "made.ts", "made.ts": "" });
+    repo.git("add", "--force", "made.ts");
+    const graphSha = repo.commit();
+    const live = openIndex(repo.root);
+    vi.stubEnv("PATH", repo.root);
+    expect(await live.files().finally(vi.unstubAllEnvs)).toEqual([]);
+    expect(await live.call("get_freshness")).toMatchObject({ results: [{ files: 1 }], freshness: { graphSha } });
   });
 
   it("does work in proportion to eight changed files among 10,000", async () => {
