@@ -7,6 +7,7 @@ import { isSourcePath } from "../../syntax/detect.ts";
 import { denyMatcher } from "../deny.ts";
 import { commitsBetween } from "../git/history.ts";
 import { WorkerPool } from "../workers/pool.ts";
+import { tunedFor } from "../workers/tuning.ts";
 import { type CacheOptions, GraphCache } from "./cache.ts";
 import { Contents } from "./contents.ts";
 import { FileTree } from "./disk/file-tree.ts";
@@ -35,6 +36,7 @@ export interface IndexListener {
 const QUIET_MS: number = 500;
 const SAVE_DELAY_MS: number = 60_000;
 const RESOLVE_SLICE_MS: number = 5;
+const MANY_FILES: number = 200;
 
 export class WorkspaceIndex {
   readonly tree: FileTree;
@@ -95,7 +97,8 @@ export class WorkspaceIndex {
       do await nextTurn();
       while (this.contents.pending === 0 && !this.contents.graph.settle(RESOLVE_SLICE_MS));
     };
-    this.resolving ??= resolve().finally(() => {
+    const isLong = this.contents.graph.pending > MANY_FILES;
+    this.resolving ??= (isLong ? tunedFor("resolving", resolve) : resolve()).finally(() => {
       this.resolving = undefined;
     });
     return this.resolving;

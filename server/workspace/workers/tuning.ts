@@ -5,31 +5,32 @@ import type { ResourceLimits } from "node:worker_threads";
 /** What is made for one file dies with it, so a large nursery only adds to the peak. */
 export const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
 
-interface Flag {
-  readonly name: string;
-  readonly usual: number;
-  readonly thrifty: number;
-}
+type Flag = readonly [thrifty: string, usual: string];
 
-/** Left to itself, a heap that one huge file has filled grows fourfold before it is next collected. */
-const HEAP_FLAG: Flag = { name: "heap-growing-percent", usual: 0, thrifty: 30 };
+/** Later versions have a cheap middle tier, and need no help. */
+const onNode20 = (flag: Flag): Flag[] => (process.version.startsWith("v20.") ? [flag] : []);
 
-/**
- * Each worker optimises the same functions anew, many of them barely warm: a third of a build's processor time.
- * Versions after Node 20 have a cheaper middle tier instead.
- */
-const OPTIMISER_FLAGS: readonly Flag[] = [
-  { name: "interrupt-budget", usual: 67_584, thrifty: 540_000 },
-  { name: "max-inlined-bytecode-size", usual: 460, thrifty: 30 },
-];
+const THRIFTY_FLAGS = {
+  /** Optimised code comes sooner with less inlined into it. */
+  resolving: onNode20(["--max-inlined-bytecode-size=30", "--max-inlined-bytecode-size=460"]),
+  parsing: [
+    // One huge file would teach the collector that such objects last, and let the heap grow fourfold.
+    ["--heap-growing-percent=30", "--heap-growing-percent=0"],
+    ["--no-allocation-site-pretenuring", "--allocation-site-pretenuring"],
+    // Each worker optimises the same functions anew, many of them barely warm.
+    ...onNode20(["--interrupt-budget=540000", "--interrupt-budget=67584"]),
+    ...onNode20(["--max-inlined-bytecode-size=30", "--max-inlined-bytecode-size=460"]),
+  ],
+} as const satisfies Record<string, readonly Flag[]>;
 
-const FLAGS: readonly Flag[] = [HEAP_FLAG, ...(process.version.startsWith("v20.") ? OPTIMISER_FLAGS : [])];
-
-export async function withThriftyEngine<Result>(work: () => Promise<Result>): Promise<Result> {
-  for (const { name, thrifty } of FLAGS) setFlagsFromString(`--${name}=${thrifty}`);
+export async function tunedFor<Result>(
+  phase: keyof typeof THRIFTY_FLAGS,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  for (const [thrifty] of THRIFTY_FLAGS[phase]) setFlagsFromString(thrifty);
   try {
     return await work();
   } finally {
-    for (const { name, usual } of FLAGS) setFlagsFromString(`--${name}=${usual}`);
+    for (const [, usual] of THRIFTY_FLAGS[phase]) setFlagsFromString(usual);
   }
 }
