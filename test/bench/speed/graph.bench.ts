@@ -7,7 +7,7 @@ import { startAgent } from "../../support/agent.ts";
 import { median, printTable, timed } from "../measure.ts";
 import { coldStart, PROJECTS, peakMb, peerProgram, withDescendants, withProject } from "./graph-support.ts";
 
-const [COLD_RUNS, WARM_RUNS, EDITS] = [3, 5, 9];
+const [COLD_RUNS, WARM_RUNS, EDITS] = [5, 9, 9];
 /** Long enough for either side to finish what the previous edit started. */
 const PAUSE_MS = 1000;
 
@@ -77,22 +77,40 @@ async function editsToAnswers(side, scratch, { file, symbol, caller }) {
   });
 }
 
-function measure(side, project) {
-  return withProject(project.folders(), async (scratch) => {
-    const colds = await repeat(COLD_RUNS, () => side.cold(scratch));
-    return {
-      "cold start to a complete graph, ms": median(colds.map(({ ms }) => ms)),
-      "its peak memory, MB": median(colds.map(({ mb }) => mb)),
-      "warm start to the first callers, ms": median(await repeat(WARM_RUNS, () => warmStart(side, scratch, project))),
-      "write to changed callers, ms": median(await editsToAnswers(side, scratch, project)),
-    };
-  });
+/** The sides take turns, so that a slow minute of the machine costs both. Gives each side's results. */
+async function inTurns(times, sides, measure) {
+  const results = sides.map(() => []);
+  for (let run = 0; run < times; run++)
+    for (const [index, [side, scratch]] of sides.entries()) results[index].push(await measure(side, scratch));
+  return results;
+}
+
+async function measure(sides, project) {
+  const colds = await inTurns(COLD_RUNS, sides, (side, scratch) => side.cold(scratch));
+  const warms = await inTurns(WARM_RUNS, sides, (side, scratch) => warmStart(side, scratch, project));
+  const edits = await inTurns(1, sides, (side, scratch) => editsToAnswers(side, scratch, project));
+  return sides.map((_, side) => ({
+    "cold start to a complete graph, ms": median(colds[side].map(({ ms }) => ms)),
+    "its peak memory, MB": median(colds[side].map(({ mb }) => mb)),
+    "warm start to the first callers, ms": median(warms[side]),
+    "write to changed callers, ms": median(edits[side].flat()),
+  }));
 }
 
 const TARGETS = [3, 2, 1, 20];
 peerProgram();
 for (const [name, project] of Object.entries(PROJECTS)) {
-  const [ours, theirs] = [await measure(wavescope, project), await measure(codegraph, project)];
+  const [ours, theirs] = await withProject(project.folders(), (first) =>
+    withProject(project.folders(), (second) =>
+      measure(
+        [
+          [wavescope, first],
+          [codegraph, second],
+        ],
+        project,
+      ),
+    ),
+  );
   const rows = Object.keys(ours).map((row, index) => ({
     median: row,
     wavescope: ours[row],
