@@ -9,7 +9,8 @@ import { createScratch } from "../../support/scratch.ts";
 import { printTable } from "../measure.ts";
 import { django, filesIn, threeJs } from "../real-code.ts";
 
-const [ROUNDS, VISITS, CALLS_PER_VISIT, EDITS_PER_CALL] = [20, 50, 10, 10];
+const ROUNDS = Number(process.env.ROUNDS ?? 20);
+const [VISITS, CALLS_PER_VISIT, EDITS_PER_CALL] = [50, 10, 10];
 const sample = (folder, extension) =>
   filesIn(folder, extension)
     .map((file) => [relative(join(folder, ".."), file), readFileSync(file, "utf8")])
