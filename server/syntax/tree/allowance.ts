@@ -27,6 +27,7 @@ const BYTES_PER_CHARACTER = 150;
 
 /** The parser reports every hundred steps. */
 const MAX_IDLE_REPORTS = 200;
+const IDLE_REPORTS_PER_PLACE = 3;
 
 /** The grammar gave up on a text. The message completes "Read by keywords and indentation, because …". */
 export class ParseAbandoned extends Error {}
@@ -62,15 +63,14 @@ export function allowanceFor(lines: Lines): Allowance {
 }
 
 /** Tells from the parser's reports that it only revisits places, as Kotlin's can for ever after an error. */
-export function watchForStall(text: string): (state: ParseState) => boolean {
+export function watchForStall(): (state: ParseState) => boolean {
   const visited = new Set<number>();
-  // Offsets count the bytes of UTF-16. At the end, a large tree takes many steps to balance.
-  const end = text.trimEnd().length * 2;
   let idle = 0;
   return ({ currentOffset }) => {
-    idle = currentOffset < end && visited.has(currentOffset) ? idle + 1 : 0;
+    idle = visited.has(currentOffset) ? idle + 1 : 0;
     visited.add(currentOffset);
-    return idle > MAX_IDLE_REPORTS;
+    // Closing an error or balancing the tree also stays in one place, for as long as the text before it is large.
+    return idle > MAX_IDLE_REPORTS + IDLE_REPORTS_PER_PLACE * visited.size;
   };
 }
 

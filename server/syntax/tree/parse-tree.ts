@@ -46,7 +46,7 @@ export function parseTree(
   let tree: Tree | null = null;
   try {
     const masked = grammar.mask?.(text) ?? text;
-    const isStalled = watchForStall(masked);
+    const isStalled = watchForStall();
     tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || allowance.isSpent() });
     if (!tree) {
       allowance.check();

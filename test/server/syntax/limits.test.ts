@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { afterEach, expect, test, vi } from "vitest";
 import { detectLanguage } from "../../../server/syntax/detect.ts";
 import { openParser } from "../../../server/syntax/parse.ts";
+import { watchForStall } from "../../../server/syntax/tree/allowance.ts";
 import { watchParses } from "../../support/facts.ts";
 import { factsOf } from "../../support/marked-sample.ts";
 
@@ -92,4 +93,17 @@ test.each([1, 2])("every grammar, at work in %i threads, fits in 250 MB", (threa
   const { grammars, megabytes } = JSON.parse(output.toString());
   expect(grammars).toBeGreaterThanOrEqual(17);
   expect(megabytes).toBeLessThan(250);
+});
+
+test("staying in one place is a stall only when it outlasts the work before it", () => {
+  const reportsUntilStall = (places) => {
+    const isStalled = watchForStall();
+    for (let place = 1; place <= places; place++) expect(isStalled({ currentOffset: place })).toBe(false);
+    let reports = 1;
+    while (!isStalled({ currentOffset: places })) reports++;
+    return reports;
+  };
+  expect(reportsUntilStall(10)).toBeLessThan(300);
+  // What a text of 50,000 lines with an open error needs at its last token.
+  expect(reportsUntilStall(7330)).toBeGreaterThan(3700);
 });
