@@ -7,11 +7,11 @@
   (variable_list . [
     (identifier) @name
     (dot_index_expression table: [(identifier) @owner (dot_index_expression field: (_) @owner)] field: (_) @name)
-    (bracket_index_expression table: (identifier) @owner field: (string) @name)
+    (bracket_index_expression table: [(identifier) @owner (dot_index_expression field: (_) @owner)] field: (string) @name)
     (dot_index_expression table: (function_call) field: (_) @name)
     (bracket_index_expression field: (identifier)) @name])
   (expression_list . (function_definition) @value)) @function
-(field name: [(identifier) (string)] @name value: (function_definition) @value) @function
+(field name: [(identifier) (string) (dot_index_expression)] @name value: (function_definition) @value) @function
 (chunk
   (assignment_statement
     (variable_list . [(identifier) @name (dot_index_expression table: (identifier) @owner field: (_) @name)])) @constant

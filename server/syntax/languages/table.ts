@@ -148,8 +148,10 @@ export const LANGUAGES: readonly Language[] = [
       quotes: ["'"],
       longStrings: [['"', '"']],
       rawStrings: [
+        ['r"', '"'],
         ['r#"', '"#'],
         ['r##"', '"##'],
+        ['r###"', '"###'],
       ],
     },
     keywords: { function: "fn", method: "fn", module: "mod", constant: "const", variable: "static" },

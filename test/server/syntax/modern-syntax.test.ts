@@ -12,6 +12,17 @@ test.each([
   ["a.kt", 'context(log: Logger)\nfun f() = $$"""\nclass Ghost\n"""', "fun f"],
   ["a.kt", "enum class E {\n  A { override fun f() = 1 }, B { override fun f() = 2 };\n}", "enum E, >fun f, >fun f"],
   ["a.rs", 'unsafe extern "C" {\n    pub safe fn abs(x: i32) -> i32;\n}', "fn abs"],
+  ["a.rs", "fn f() {\n    try!(g(&raw, &raw const x, Token![~]));\n    h(&raw.0);\n}", "fn f"],
+  ["a.rs", "cfg_client! {\n    pin_project! {\n        struct A { b: u8 }\n    }\n}", "struct A"],
+  [
+    "a.ts",
+    "interface A<\n  /** Why. */\n  in out T,\n  out $U = T\n> {}\nfor (const k\n  in Keys\n) {}",
+    "interface A",
+  ],
+  ["a.ts", "interface A {\n  (a: B): C<D>\n\n  /**\n   * More.\n   */\n  <T>(a: T): T\n}", "interface A"],
+  ["a.ts", "f(\n  // as long as\n  <F extends G>(a: F) => a,\n);\nawait real<typeof import('b')>();", ""],
+  ["a.cpp", "class LIB_EXPORT A LIB_FINAL\n    : public B {\n};", "class A"],
+  ["a.lua", "a.b['c'] = function() end\nlocal t = { [Kind.MAP] = function() end }", "function c @b, function Kind.MAP"],
   ["a.scala", "given ord: [T: Ord] => Ord[List[T]]:\n  def max = 0", "given ord, >def max"],
   ["a.swift", "protocol P {\n  static func + (a: Self, b: Self) -> Self\n}", "protocol P, >func +"],
   [
@@ -38,6 +49,7 @@ test.each([
 
 test.each([
   ["a.cpp", 'int broken( { ;\nvoid f() {\n  g(R"x(\n  void ghost() { )"\n  class Ghost {\n  )x");\n}', "function f"],
+  ["a.rs", 'fn f() { = = g(r"a\\", "\nfn ghost() {}\n"[..]); }\nfn h() {}', "fn f, fn h"],
   ["a.php", "<?php\nfunction f() {\n  = = 1;\n  $a = <<<sql\n  class Ghost {}\n  sql;\n}", "function f"],
   ["a.rb", "def f\n  ) = 1\n  <<~sql\n    class Ghost\n  sql\nend", "def f"],
   [

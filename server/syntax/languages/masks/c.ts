@@ -53,6 +53,13 @@ const beforeClassName: Mask = blank(
   raw`\[\[|(?!final\b)${NAME}(?:<.{0,200}>)?\s{0,80}(?:final\b|[:{])`,
 );
 
+/** `class Name FINAL : Base {` */
+const afterClassName: Mask = blank(
+  raw`\b(?:class|struct)${GAP}(?:${MACROS})?${NAME}${GAP}`,
+  raw`\w{0,40}FINAL\b`,
+  raw`\s{0,80}[:{]`,
+);
+
 /** `EXPORT Type name`, and in any letter case `local void name` or `my_inline static` */
 const beforeType: Mask = blank(
   `${INDENT}(?:template ?<.{0,200}> )?${KEYWORDS}`,
@@ -114,6 +121,7 @@ export const maskC: Mask = chain(
   macroBodies,
   byName,
   typeInArguments,
+  afterClassName,
   beforeClassName,
   beforeType,
   beforeName,
