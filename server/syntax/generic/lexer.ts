@@ -44,6 +44,8 @@ const REGEX_LITERAL: Rule = {
   isComment: false,
   rest: /(?:[^\\/[]|\\.|\[(?:[^\\\]]|\\.){0,200}\]){1,400}\//y,
 };
+/** Punctuation, or an index such as `[..]`. */
+const FOLLOWS_STRING = /^(?:[\s;,.)\]}:+%]|\[[.\d]|$)/;
 /** Past this column a line is data or minified, and is not read. */
 const MAX_COLUMN = 2000;
 
@@ -159,7 +161,9 @@ function looksLikeOpener({ open, close }: Rule, lines: Lines, end: Place, startL
   if (open !== close || end.line === startLine) return false;
   const text = lines[end.line]!;
   const before = text.slice(0, end.column - close!.length).trim() || lines[end.line - 1]!.trimEnd();
-  return /[^\s;,.)\]}:+%]/.test(text[end.column] ?? "") || /(?:[:=(]|\*\/|return)$/.test(before.slice(-6));
+  return (
+    !FOLLOWS_STRING.test(text.slice(end.column, end.column + 2)) || /(?:[:=(]|\*\/|return)$/.test(before.slice(-6))
+  );
 }
 
 /** A string keeps a quote in its first column, so that its line still reads as an expression. */
