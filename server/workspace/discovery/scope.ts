@@ -30,6 +30,8 @@ interface Listing {
   readonly hasRules: boolean;
 }
 
+/** The one reason for skipping that loses nothing. */
+export const ALREADY_COVERED: string = "symlink to a path that is already covered";
 const NEVER_ENTERED: ReadonlySet<string> = new Set([".git", "node_modules"]);
 
 export class Scope {
@@ -113,7 +115,7 @@ export class Scope {
     }
     if (!isInside(this.top.path, target)) return "symlink leaves the root";
     const known = this.linkTargets.has(target) || this.includes(isFolder ? join(target, IGNORE_FILE) : target);
-    if (known || target === this.top.path) return "symlink to a path that is already covered";
+    if (known || target === this.top.path) return ALREADY_COVERED;
     this.linkTargets.add(target);
     this.keep(target);
     return undefined;

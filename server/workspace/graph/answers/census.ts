@@ -1,5 +1,6 @@
 import type { Counts } from "../../../graph/model.ts";
 import { type Answer, compareText, noCoverage } from "../../../graph/queries/answer.ts";
+import { ALREADY_COVERED } from "../../discovery/scope.ts";
 import type { WorkspaceIndex } from "../workspace-index.ts";
 
 export type Census = Counts & GraphStamp;
@@ -30,7 +31,10 @@ export function getFreshness(index: WorkspaceIndex): Answer {
       const reason = reading.skipped ?? reading.summary?.note;
       return reason ? { file, reason } : [];
     }),
-  ].sort((a, b) => compareText(a.file, b.file));
+  ].sort(
+    (a, b) =>
+      Number(a.reason === ALREADY_COVERED) - Number(b.reason === ALREADY_COVERED) || compareText(a.file, b.file),
+  );
   const result = {
     // Counting edges resolves every file, and each file still to come would undo some of that work.
     ...(contents.pending > 0 ? { files: contents.graph.files().length } : countsByLanguage(index)),

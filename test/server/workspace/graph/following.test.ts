@@ -241,6 +241,13 @@ describe("with inotify alone", () => {
     expect([await live.files(), spy.mock.calls.length]).toEqual([files, tries]);
   });
 
+  it("names a skipped file before the links that lose nothing", async () => {
+    const project = scratchFolder({ ...LIB, "z.ts": "\0" });
+    for (let link = 0; link < 60; link++) symlinkSync(project.path("lib.ts"), project.path(`link${link}.ts`));
+    const { skipped } = await openIndex(project.root).everything();
+    expect(skipped[0]).toEqual({ file: "z.ts", reason: "binary" });
+  });
+
   it("asks git again after it failed", async () => {
     const repo = scratchRepository({ ".gitignore": "made.ts", "made.ts": "" });
     repo.git("add", "--force", "made.ts");
