@@ -4,6 +4,7 @@ import type { Lines } from "../../../protocol/lines.ts";
 import { type Facts, LineFlag } from "../facts.ts";
 import { measureIndents } from "../indents.ts";
 import type { Grammar, Language } from "../language.ts";
+import { applyMask } from "../languages/masks/mask.ts";
 import { byStart, flagLines, type Prose } from "../line-flags.ts";
 import { type Allowance, allowanceFor, ParseAbandoned, ParseStalled, watchForStall } from "./allowance.ts";
 import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
@@ -45,7 +46,7 @@ export function parseTree(
   const text = `${lines.join("\n")}\n`;
   let tree: Tree | null = null;
   try {
-    const masked = grammar.mask?.(text) ?? text;
+    const masked = grammar.mask ? applyMask(grammar.mask, text) : text;
     const isStalled = watchForStall();
     tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || allowance.isSpent() });
     if (!tree) {

@@ -3,6 +3,14 @@
 
 export type Mask = (text: string) => string;
 
+/** Blanks at the end of a line are kept from the mask, so that no pattern needs to allow for them. */
+export function applyMask(mask: Mask, text: string): string {
+  if (!/[ \t]\n/.test(text)) return mask(text);
+  const lines = text.split("\n");
+  const masked = mask(lines.map((line) => line.trimEnd()).join("\n")).split("\n");
+  return masked.map((line, index) => line + lines[index]!.slice(line.length)).join("\n");
+}
+
 export function chain(...masks: readonly Mask[]): Mask {
   return (text) => masks.reduce((masked, mask) => mask(masked), text);
 }
