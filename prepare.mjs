@@ -1,7 +1,8 @@
 // npm runs this after `npm ci`, before `npm pack`, and when it installs from a git URL; never for a tarball.
 //
 // `npm install -g GIT_URL` needs help. npm fetches the build tools with a nested install that inherits global mode,
-// so that install fetches nothing, and links the temporary clone to where the package should go.
+// so that install fetches nothing, and links the temporary clone to where the package should go. Dependencies
+// that npm unpacked meanwhile would land in the clone, which is why `bundleDependencies` has them come in the package.
 import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -11,8 +12,8 @@ const isGlobal = env.npm_config_global === "true" || env.npm_config_location ===
 const isNestedInstall = env._PACOTE_NO_PREPARE_ !== undefined;
 
 if (!(isGlobal && isNestedInstall)) {
-  if (!existsSync("node_modules/esbuild")) installBuildTools();
   if (isGlobal) removeLinkToTemporaryClone();
+  if (!existsSync("node_modules/esbuild")) installBuildTools();
   await import("./build.mjs");
 }
 
