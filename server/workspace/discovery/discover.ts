@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { realPath } from "../../../protocol/files.ts";
-import { decodeText, SNIFFED_BYTES } from "../text/decode.ts";
 import { Pace } from "./pace.ts";
 import { Scope, type Skipped } from "./scope.ts";
-import { BINARY, readSourceBytes } from "./source-file.ts";
+import { reasonToSkip } from "./source-file.ts";
 
 interface DiscoveryOptions {
   readonly maxFiles: number;
@@ -59,10 +58,4 @@ async function walk(scope: Scope, options: DiscoveryOptions): Promise<Omit<Disco
     }
   }
   return widened ? undefined : { files, truncated: false, skipped };
-}
-
-function reasonToSkip(path: string): string | undefined {
-  const head = readSourceBytes(path, SNIFFED_BYTES);
-  if (typeof head === "string") return head;
-  return decodeText(head) === undefined ? BINARY : undefined;
 }

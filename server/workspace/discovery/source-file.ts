@@ -8,15 +8,16 @@ export const TOO_LARGE: string = "larger than 2 MB";
 export const UNREADABLE: string = "unreadable";
 export const BINARY: string = "binary";
 
-/** The first `most` bytes of a project's file, or the reason why scans leave it out. */
-export function readSourceBytes(path: string, most: number = LARGEST_SOURCE_BYTES): Buffer | string {
-  return readStart(path, most, LARGEST_SOURCE_BYTES);
+/** The bytes of a project's file, or the reason why scans leave it out. */
+export function readSourceBytes(path: string): Buffer | string {
+  return readStart(path, LARGEST_SOURCE_BYTES, LARGEST_SOURCE_BYTES);
 }
 
-/** Of a file of any size. */
-export function looksBinary(path: string): boolean {
-  const start = readStart(path, SNIFFED_BYTES, Infinity);
-  return typeof start !== "string" && decodeText(start) === undefined;
+/** Judged from the file's size and its start alone. */
+export function reasonToSkip(path: string, largest: number = LARGEST_SOURCE_BYTES): string | undefined {
+  const start = readStart(path, SNIFFED_BYTES, largest);
+  if (typeof start === "string") return start;
+  return decodeText(start) === undefined ? BINARY : undefined;
 }
 
 function readStart(path: string, most: number, largest: number): Buffer | string {

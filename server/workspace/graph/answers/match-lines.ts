@@ -4,7 +4,7 @@ import { createContext, Script } from "node:vm";
 import { codeOf, UserError } from "../../../../protocol/errors.ts";
 import type { Lines } from "../../../../protocol/lines.ts";
 import { excerpt, type Paging } from "../../../graph/queries/answer.ts";
-import { looksBinary, readSourceBytes, TOO_LARGE } from "../../discovery/source-file.ts";
+import { BINARY, readSourceBytes, reasonToSkip, TOO_LARGE } from "../../discovery/source-file.ts";
 import { decodeLines } from "../../text/decode.ts";
 
 export interface Search extends Paging {
@@ -74,8 +74,9 @@ export function matchLines(search: Search): Matches {
 }
 
 function readText(root: string, name: string, unread: string[]): Lines {
-  const bytes = readSourceBytes(join(root, name));
+  const path = join(root, name);
+  const bytes = readSourceBytes(path);
   if (typeof bytes !== "string") return decodeLines(bytes) ?? [];
-  if (bytes !== TOO_LARGE || !looksBinary(join(root, name))) unread.push(`${name}, ${bytes}`);
+  if (bytes !== TOO_LARGE || reasonToSkip(path, Infinity) !== BINARY) unread.push(`${name}, ${bytes}`);
   return [];
 }
