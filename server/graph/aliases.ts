@@ -27,8 +27,7 @@ export function filesThatMayReach(files: readonly GraphFile[], { file, symbol }:
 
 /** A class is also called as `super` or through whatever holds it. */
 function hasTable(summary: Summary, symbol: number): boolean {
-  for (let table = 0; table < summary.count(Tables.symbol); table++)
-    if (summary.get(Tables.symbol, table) === symbol + 1) return true;
+  for (let table = 0; table < summary.count(Tables.symbol); table++) if (summary.ownerOf(table) === symbol) return true;
   return false;
 }
 

@@ -90,7 +90,7 @@ function tableIdentities(summary: Summary, symbol: (index: number) => number): n
   const seen = new Map<number, number>();
   return Array.from({ length: summary.count(Tables.name) }, (_, table) => {
     const described = mix(
-      symbol(summary.get(Tables.symbol, table) - 1),
+      symbol(summary.ownerOf(table)),
       hashText(`${tableName(summary, table)} ${summary.spaceOf(table)}`),
     );
     seen.set(described, (seen.get(described) ?? 0) + 1);

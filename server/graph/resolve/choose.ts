@@ -1,5 +1,5 @@
 // Which of several things with one name is meant.
-import { Entries, EntryFlag, Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
+import { Entries, EntryFlag, Symbols, Terms } from "../../syntax/usage/summary.ts";
 import { isCallableKind, isTypeKind } from "../../syntax/usage/symbols.ts";
 import { Op, TOP_TABLE } from "../../syntax/usage/terms.ts";
 import { FIELDS_ARE_APART, HAS_OVERLOADS, HAS_VERSIONS, TYPES_ARE_VALUES } from "../families.ts";
@@ -52,7 +52,7 @@ export function isOfOtherSide(candidate: Candidate, side: Side): boolean {
   const symbol = symbolOf(candidate);
   if (symbol < 0 || summary.kindOf(symbol) !== "method") return false;
   if (summary.is("static", symbol)) return side === "instance";
-  return side === "class" && summary.get(Symbols.parent, symbol) === summary.get(Tables.symbol, table);
+  return side === "class" && summary.get(Symbols.parent, symbol) - 1 === summary.ownerOf(table);
 }
 
 function sortOf(candidate: Candidate): Sort {

@@ -30,7 +30,7 @@ export function membersOf(evaluator: Evaluator, owner: Place): Place[] {
   const { file, symbol } = owner;
   const all = Array.from({ length: file.summary.count(Symbols.parent) }, (_, index) => ({ file, symbol: index }));
   const members = all.filter((place) => file.summary.get(Symbols.parent, place.symbol) === symbol + 1);
-  const type = tablesOf(file).find(({ table }) => file.summary.get(Tables.symbol, table) === symbol + 1);
+  const type = tablesOf(file).find(({ table }) => file.summary.ownerOf(table) === symbol);
   if (!type) return members;
   const extending = evaluator.view.offering(Key.extension(file.family, file.summary.getString(Symbols.name, symbol)));
   const parts = [
@@ -101,24 +101,25 @@ function goInterfaceMethods(evaluator: Evaluator, method: Place, name: string, h
 
 /** The Go types that have an interface's methods, by name and number of parameters. An empty one is met by all, so lists none. */
 export function goImplementers(evaluator: Evaluator, required: Place, files: Iterable<GraphFile>): Place[] {
-  const symbolOf = ({ file, table }: Holder): number => file.summary.get(Tables.symbol, table) - 1;
-  const holder = interfacesIn(required.file).find((each) => symbolOf(each) === required.symbol);
+  const holder = interfacesIn(required.file).find(({ file, table }) => file.summary.ownerOf(table) === required.symbol);
   const [name] = holder ? lineage(evaluator, holder, (of) => evaluator.basesOf(of)).flatMap(namesIn) : [];
   if (!holder || name === undefined) return [];
   const implementers = [...files].flatMap(tablesOf).filter((type) => {
-    if (symbolOf(type) < 0 || type.file.summary.kindOf(symbolOf(type)) === "interface") return false;
+    if (type.file.summary.ownerOf(type.table) < 0 || isInterface(type)) return false;
     evaluator.nextSite();
     // An embedded library type might have any method, which alone is no evidence.
     return memberOf(evaluator, type, name, AS_CALLEE, "go").is === "symbol" && hasAllMethods(evaluator, type, holder);
   });
-  return implementers.map((type) => ({ file: type.file, symbol: symbolOf(type) }));
+  return implementers.map(({ file, table }) => ({ file, symbol: file.summary.ownerOf(table) }));
 }
 
 function interfacesIn(file: GraphFile): Holder[] {
-  return tablesOf(file).filter(({ table }) => {
-    const symbol = file.summary.get(Tables.symbol, table) - 1;
-    return symbol >= 0 && file.summary.kindOf(symbol) === "interface";
-  });
+  return tablesOf(file).filter(isInterface);
+}
+
+function isInterface({ file: { summary }, table }: Holder): boolean {
+  const symbol = summary.ownerOf(table);
+  return symbol >= 0 && summary.kindOf(symbol) === "interface";
 }
 
 function hasAllMethods(evaluator: Evaluator, type: Value, required: Holder): boolean {

@@ -32,7 +32,7 @@ const HAS_EXTENSIONS: ReadonlySet<string> = new Set(["go", "rust", "c", "swift",
 
 export function addedTo(evaluator: Evaluator, type: Holder, name: string): Candidate[] {
   const { family, summary } = type.file;
-  if (!HAS_EXTENSIONS.has(family) || summary.get(Tables.symbol, type.table) === 0) return [];
+  if (!HAS_EXTENSIONS.has(family) || summary.ownerOf(type.table) < 0) return [];
   if (name === ADDED_BASES && family !== "rust" && family !== "swift") return [];
   const typeName = tableName(summary, type.table);
   if (!evaluator.view.exists(Key.extension(family, typeName))) return [];

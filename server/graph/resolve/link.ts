@@ -1,5 +1,5 @@
 // Resolves every site of one file.
-import { SITE_KINDS, type SiteKind, Sites, Tables, Terms } from "../../syntax/usage/summary.ts";
+import { SITE_KINDS, type SiteKind, Sites, Terms } from "../../syntax/usage/summary.ts";
 import { hashText, Op } from "../../syntax/usage/terms.ts";
 import { DIRECT, type GraphFile, isUnresolved, type Links, OUTCOME_BITS, Outcome, type Place } from "../file.ts";
 import { Key } from "../keys.ts";
@@ -104,7 +104,7 @@ class Linker {
     // `super(…)` and `cls(…)` call a class without naming it.
     const type = value.is === "super" ? (evaluator.basesOf(value.of)[0] ?? value) : evaluator.wholeModule(value);
     if (type.is !== "table" || (type.instance && isCall && value.is !== "super")) return type;
-    const symbol = type.file.summary.get(Tables.symbol, type.table) - 1;
+    const symbol = type.file.summary.ownerOf(type.table);
     return symbol < 0
       ? type
       : { is: "symbol", file: type.file, symbol, resolution: "typed", direct: value.is === "super" };

@@ -1,6 +1,5 @@
 // Finding a name in a value: among its own members, those that other files add to it, and those that it inherits.
 
-import { Tables } from "../../syntax/usage/summary.ts";
 import { EXPORTS_TABLE, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { words } from "../../syntax/words.ts";
 import { tableName } from "../changes.ts";
@@ -82,7 +81,7 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
 }
 
 function isClassTable({ file: { summary }, table }: Holder): boolean {
-  const symbol = summary.get(Tables.symbol, table) - 1;
+  const symbol = summary.ownerOf(table);
   return symbol >= 0 && summary.kindOf(symbol) === "class";
 }
 

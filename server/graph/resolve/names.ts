@@ -40,6 +40,6 @@ function isPrivateToBase({ file, symbol, holder }: Named, asker: GraphFile, tabl
 
 function isImplicitMethod({ summary }: GraphFile, table: number, name: string): boolean {
   if (summary.language !== "java") return false;
-  const symbol = summary.get(Tables.symbol, table) - 1;
+  const symbol = summary.ownerOf(table);
   return OBJECT_METHODS.has(name) || (ENUM_METHODS.has(name) && symbol >= 0 && summary.kindOf(symbol) === "enum");
 }

@@ -154,6 +154,11 @@ export class Summary {
     return (this.get(Symbols.flags, symbol) & SymbolFlag[flag]) !== 0;
   }
 
+  /** The symbol whose members a table holds, or -1. */
+  ownerOf(table: number): number {
+    return this.get(Tables.symbol, table) - 1;
+  }
+
   spaceOf(table: number): string | undefined {
     const space = this.get(Tables.space, table);
     return space === 0 ? undefined : this.string(space - 1);
