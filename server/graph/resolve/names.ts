@@ -19,16 +19,17 @@ export function findName(evaluator: Evaluator, file: GraphFile, innermost: numbe
   for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
     const { passedLibrary } = search;
     const found = findInTable(search, evaluator.holder(file, table));
-    if (found?.is === "symbol" && want.use === "call" && file.summary.language === "java") {
-      if (!isPrivateToBase(found, file, table)) {
-        // A library's class that an inner class extends may have the method too.
-        return passedLibrary ? { ...found, resolution: "inferred" } : found;
-      }
+    const isJavaMethod = found?.is === "symbol" && want.use === "call" && file.summary.language === "java";
+    if (isJavaMethod && isPrivateToBase(found, file, table)) {
       // That base may also be a class around this one.
       search.visited.clear();
+    } else if (isJavaMethod && passedLibrary) {
+      // A library's class that an inner class extends may have the method too.
+      return { ...found, resolution: "inferred" };
+    } else if (found) {
+      // In `use log::log` the first name finds the import itself, and means the crate.
+      return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
     }
-    // In `use log::log` the first name finds the import itself, and means the crate.
-    else if (found) return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
     if (want.use === "call" && isImplicitMethod(file, table, name)) return library(name);
   }
   return resolveRootName(evaluator.view, file, name, want) ?? UNBOUND;

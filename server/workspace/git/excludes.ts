@@ -20,7 +20,7 @@ export async function excludeSettings(workTree: string): Promise<ExcludeSettings
   };
 }
 
-/** The files below `directory` that are tracked although a pattern names them. Nothing if git failed. */
+/** The files below `directory` that are tracked although a pattern names them, and so not ignored. Nothing if git failed. */
 export async function trackedDespiteIgnore(directory: string): Promise<string[] | undefined> {
   const listing = await tryGit(directory, { words: ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"] });
   return listing?.split("\0").flatMap((file) => (file === "" ? [] : join(directory, file)));

@@ -10,16 +10,18 @@ type Flag = readonly [thrifty: string, usual: string];
 /** Later versions have a cheap middle tier, and need no help. */
 const onNode20 = (flag: Flag): Flag[] => (process.version.startsWith("v20.") ? [flag] : []);
 
+/** Optimised code comes sooner with less inlined into it. */
+const LESS_INLINING: Flag[] = onNode20(["--max-inlined-bytecode-size=30", "--max-inlined-bytecode-size=460"]);
+
 const THRIFTY_FLAGS = {
-  /** Optimised code comes sooner with less inlined into it. */
-  resolving: onNode20(["--max-inlined-bytecode-size=30", "--max-inlined-bytecode-size=460"]),
+  resolving: LESS_INLINING,
   parsing: [
     // One huge file would teach the collector that such objects last, and let the heap grow fourfold.
     ["--heap-growing-percent=30", "--heap-growing-percent=0"],
     ["--no-allocation-site-pretenuring", "--allocation-site-pretenuring"],
     // Each worker optimises the same functions anew, many of them barely warm.
     ...onNode20(["--interrupt-budget=540000", "--interrupt-budget=67584"]),
-    ...onNode20(["--max-inlined-bytecode-size=30", "--max-inlined-bytecode-size=460"]),
+    ...LESS_INLINING,
   ],
 } as const satisfies Record<string, readonly Flag[]>;
 

@@ -19,6 +19,7 @@ export const maskTypeScript: Mask = chain(
     /(?:in out|out|in)(?<=(?:[<,] ?|\*\/ ?|\n[ \t]{1,40})(?:in out|out|in))(?= [A-Z$_][\w$]{0,40}(?:[,>\n]| =| extends))(?<!\bfor \([^()]{1,200})/g,
     " ",
   ),
+  // A module's type as the type argument of a call.
   overwrite(/import(?<=<typeof import)\([^()\n]{1,200}\)(?=>\()/g, "_"),
   // With no semicolon before it, a generic call signature is taken for the type arguments of the line above.
   overwrite(BEFORE_CALL_SIGNATURE, ";"),

@@ -6,7 +6,7 @@ import { GIT_RETRIES } from "../../git/run.ts";
 import { gitDirectoryOf, repositoryOf } from "../../paths.ts";
 import { versionOf } from "./stamp.ts";
 
-/** The commit that is checked out. Starting git costs more than most answers, so it is asked only after a ref moved. */
+/** The commit that is checked out. Starting git costs more than most answers, so it runs again only if a ref moved or it failed. */
 export class Head {
   private known: { refs: string; commit: Promise<string | undefined>; retries: number } | undefined;
 
