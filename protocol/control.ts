@@ -1,6 +1,7 @@
 // What the command line asks of the daemon, as JSON-RPC requests on a `control` connection.
+
+import type { SharedSettings } from "./config/settings.ts";
 import type { Heat } from "./heatmap.ts";
-import type { SharedSettings } from "./settings.ts";
 
 export interface DaemonStatus {
   pid: number;

@@ -10,7 +10,7 @@ export interface FunctionHeat {
   sparkline: string;
 }
 
-export interface FileSummary {
+export interface HeatSummary {
   path: string;
   lineCount: number;
   functionCount: number;
@@ -22,7 +22,7 @@ export interface FileSummary {
   hotspots: FunctionHeat[];
 }
 
-export interface FileHeat extends FileSummary {
+export interface FileHeat extends HeatSummary {
   kind: "file";
   unsaved: boolean;
   source?: HeatSource;
@@ -41,7 +41,7 @@ export interface DirectoryHeat {
   kind: "directory";
   path: string;
   /** Most bits first. */
-  files: FileSummary[];
+  files: HeatSummary[];
   truncated: boolean;
 }
 

@@ -5,7 +5,7 @@ import { appConfig, fromEnvironment, home, vsCodeUser, xdgConfig } from "./machi
 import { json } from "./syntax/json.ts";
 import { toml } from "./syntax/toml.ts";
 
-export type Scope = "project" | "user";
+export type ConfigScope = "project" | "user";
 
 export interface Files {
   /** Those that exist are written; if none does, the first is created. */
@@ -18,7 +18,7 @@ export interface AgentClient {
   id: string;
   name: string;
   shape: EntryShape;
-  defaultScope: Scope;
+  defaultScope: ConfigScope;
   /** The client is installed if one of these programs is on PATH, or one of these paths exists. */
   programs: string[];
   traces: string[];

@@ -4,9 +4,9 @@ import { readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import { isRunning } from "../../protocol/config/presence.ts";
+import { prepareStateDirectory, runDirectory, stateDirectory } from "../../protocol/config/state-directory.ts";
 import { codeOf, messageOf, UserError } from "../../protocol/errors.ts";
-import { isRunning } from "../../protocol/presence.ts";
-import { prepareStateDirectory, runDirectory, stateDirectory } from "../../protocol/state-directory.ts";
 import { replaceFile, statIfPresent } from "./config-file.ts";
 
 const FORMAT = 1;

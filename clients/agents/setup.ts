@@ -1,6 +1,6 @@
 // Decides which targets `setup`, `uninstall` and `status` concern.
 import { existsSync } from "node:fs";
-import { type AgentClient, agentClients, type Scope } from "./catalog.ts";
+import { type AgentClient, agentClients, type ConfigScope } from "./catalog.ts";
 import { readConfigFile } from "./config-file.ts";
 import { hasEntry, Installer, type Outcome } from "./installer.ts";
 import { isOnPath } from "./machine.ts";
@@ -12,7 +12,7 @@ interface SetupChoices {
   /** Ids. By default, those that are installed or already have an entry. */
   agents?: string[] | undefined;
   editors?: string[] | undefined;
-  scope?: Scope | undefined;
+  scope?: ConfigScope | undefined;
   instructions?: boolean | undefined;
   dryRun?: boolean | undefined;
 }
@@ -77,9 +77,9 @@ async function withInstaller(
 }
 
 function setUpAgent(installer: Installer, client: AgentClient, choices: SetupChoices): Outcome[] {
-  const targetsOf = (scope: Scope, movedFrom?: string): Target[] =>
+  const targetsOf = (scope: ConfigScope, movedFrom?: string): Target[] =>
     agentTargets(client, scope, choices.workspace, movedFrom);
-  const order: Scope[] =
+  const order: ConfigScope[] =
     (choices.scope ?? client.defaultScope) === "project" ? ["project", "user"] : ["user", "project"];
   const scopes = order.filter((scope) => targetsOf(scope).length > 0);
   if (client.retired) return scopes.flatMap((scope) => targetsOf(scope)).map((target) => installer.remove(target));

@@ -1,7 +1,7 @@
 // Every place where WaveScope may have an entry.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type AgentClient, agentClients, type Scope } from "./catalog.ts";
+import { type AgentClient, agentClients, type ConfigScope } from "./catalog.ts";
 import type { Edit } from "./edits/edit.ts";
 import { helixLanguages } from "./edits/helix.ts";
 import { instructions } from "./edits/instructions.ts";
@@ -57,7 +57,7 @@ export function instructionsTarget(workspace: string): Target {
 /** The files of one scope that `setup` writes. None if the client or the place has no such scope. */
 export function agentTargets(
   client: AgentClient,
-  scope: Scope,
+  scope: ConfigScope,
   around: string | undefined,
   movedFrom?: string,
 ): Target[] {

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Channel, dial } from "../../protocol/channel.ts";
+import { checkStateDirectory, daemonAddress } from "../../protocol/config/state-directory.ts";
 import { UserError } from "../../protocol/errors.ts";
 import {
   type ClientFlags,
@@ -16,7 +17,6 @@ import {
   type Welcome,
 } from "../../protocol/greeting.ts";
 import { installedBuild, isNewerBuild, packagePath } from "../../protocol/package.ts";
-import { checkStateDirectory, daemonAddress } from "../../protocol/state-directory.ts";
 // Not loaded on demand: an upgrade removes the chunks of the build that is running.
 import { DaemonStarter } from "./daemon-starter.ts";
 

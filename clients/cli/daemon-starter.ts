@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, readFileSync, statSync } from "node:fs";
 import { parse } from "node:path";
+import { crashLogPath, prepareStateDirectory, stateDirectory } from "../../protocol/config/state-directory.ts";
 import { UserError } from "../../protocol/errors.ts";
 import type { Launcher } from "../../protocol/greeting.ts";
-import { crashLogPath, prepareStateDirectory, stateDirectory } from "../../protocol/state-directory.ts";
 
 /** A daemon that lost the race ends quietly. The winner gets this long to appear before another try. */
 const PAUSE_MS: number = 100;
-const MOST_DEATHS_BY_SIGNAL: number = 3;
+const MAX_DEATHS_BY_SIGNAL: number = 3;
 const MAX_CRASH_LOG_BYTES: number = 2 ** 18;
 
 /** Starts detached daemons, one at a time, and tells why if they cannot run. */
@@ -43,7 +43,7 @@ export class DaemonStarter {
     });
     child.on("exit", (code, signal) => {
       this.mayStartAt = Date.now() + PAUSE_MS;
-      if (code === 0 || (signal && ++this.deathsBySignal < MOST_DEATHS_BY_SIGNAL)) return;
+      if (code === 0 || (signal && ++this.deathsBySignal < MAX_DEATHS_BY_SIGNAL)) return;
       this.failure = lastWords(start) || `it ended with ${signal ?? `code ${code}`}`;
     });
   }

@@ -1,8 +1,8 @@
+import type { Settings, SharedSettings } from "../../protocol/config/settings.ts";
+import { loadSettings, warningsFor } from "../../protocol/config/settings-loader.ts";
 import { UserError } from "../../protocol/errors.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { isRecord } from "../../protocol/json-rpc.ts";
-import type { Settings, SharedSettings } from "../../protocol/settings.ts";
-import { loadSettings, warningsFor } from "../../protocol/settings-loader.ts";
 import { workspaceOf } from "../../protocol/workspace.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { toolsOf } from "../mcp/tools/all.ts";

@@ -3,10 +3,10 @@ import { type ControlRequests, type DaemonStatus, PROGRESS_METHOD, type ToolSumm
 import { messageOf } from "../../protocol/errors.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { failure, isRequest, notification, parseMessage, RpcError } from "../../protocol/json-rpc.ts";
+import { indexesOf } from "../index/indexes.ts";
 import { inputSchemaOf } from "../mcp/listing.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { allTools } from "../mcp/tools/all.ts";
-import { graphsOf } from "../workspace/graph/graphs.ts";
 import { admit } from "./admission.ts";
 import type { Daemon } from "./daemon.ts";
 
@@ -29,7 +29,7 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
       const { root, settings } = admit(greeting, daemon.live.settings);
       const stopped = new AbortController();
       const closed = channel.closed.then(() => stopped.abort());
-      const { heatOf } = await import("../workspace/heat/heat.ts");
+      const { heatOf } = await import("../answers/heat/heat.ts");
       const agent = daemon.addAgent({ root, settings, cwd: greeting.cwd, environment: greeting.environment }, closed);
       const onProgress = (done: number, total: number): void =>
         channel.send(notification(PROGRESS_METHOD, { progress: done, total }));
@@ -58,13 +58,13 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
 }
 
 function summaryOf(tool: Tool): ToolSummary {
-  const { name, description, effect, toolset } = tool;
+  const { name, description, effect, toolsets } = tool;
   const { properties, required = [] } = inputSchemaOf(tool);
   return {
     name,
     description,
     arguments: Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`)),
-    needsLastingClient: effect === "state" || (toolset === "session" && effect !== "read"),
+    needsLastingClient: effect === "state" || (toolsets.includes("session") && effect !== "read"),
   };
 }
 
@@ -87,7 +87,7 @@ async function statusOf({ live, agents, build, log, http }: Daemon): Promise<Dae
     memoryMb: Math.round(process.memoryUsage.rss() / 2 ** 20),
     editors,
     agents: agentRows,
-    workspaces: [...new Set([...clientRoots, ...live.service(graphsOf).roots])],
+    workspaces: [...new Set([...clientRoots, ...live.service(indexesOf).roots])],
     logPath: log.path,
     http: http.urls,
     httpFailure,

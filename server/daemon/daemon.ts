@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel } from "../../protocol/channel.ts";
+import { presentEditors, withdrawPresence } from "../../protocol/config/presence.ts";
+import { loadSettings } from "../../protocol/config/settings-loader.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import {
   type Greeting,
@@ -11,19 +13,17 @@ import {
 } from "../../protocol/greeting.ts";
 import { notification } from "../../protocol/json-rpc.ts";
 import { type Build, installedBuild, isNewerBuild } from "../../protocol/package.ts";
-import { presentEditors, withdrawPresence } from "../../protocol/presence.ts";
-import { loadSettings } from "../../protocol/settings-loader.ts";
+import { FileLog } from "../files/log.ts";
+import { Agent, type AgentOptions } from "../live/agent.ts";
+import { LiveState } from "../live/live-state.ts";
 import { ChannelTransport } from "../mcp/channel-transport.ts";
 import { createMcpServer } from "../mcp/server.ts";
 import { allTools } from "../mcp/tools/all.ts";
-import { Agent, type AgentOptions } from "../workspace/agent.ts";
-import { LiveState } from "../workspace/live-state.ts";
 import { type Admission, admit, parseGreeting } from "./admission.ts";
-import type { Claim } from "./claim.ts";
 import { serveControl } from "./control.ts";
+import type { DaemonLock } from "./election.ts";
 import { HttpSwitch } from "./http/switch.ts";
 import { Lifetime } from "./lifetime.ts";
-import { FileLog } from "./log.ts";
 
 const SELF_CHECK_MS: number = 2000;
 const LONGEST_FAREWELL_MS: number = 2000;
@@ -39,7 +39,7 @@ export class Daemon {
   private isLeaving: boolean = false;
 
   constructor(
-    private readonly claim: Claim,
+    private readonly lock: DaemonLock,
     readonly build: Build,
     config: string | undefined,
   ) {
@@ -102,7 +102,7 @@ export class Daemon {
     const disposals = [...this.agents].map((agent) => agent.dispose());
     await Promise.race([Promise.all([...farewells, ...disposals, this.live.dispose()]), sleep(LONGEST_FAREWELL_MS)]);
     try {
-      this.claim.withdraw();
+      this.lock.withdraw();
     } finally {
       process.exit(0);
     }
@@ -156,7 +156,7 @@ export class Daemon {
   private leaveIfOutdated(greeting?: Greeting): void {
     const successor = greeting?.launcher;
     if (successor && isNewerBuild(successor.build, this.build)) void this.leave({ reason: "replaced", successor });
-    else if (!this.claim.holds() || this.wasReinstalled()) void this.leave({ reason: "replaced" });
+    else if (!this.lock.holds() || this.wasReinstalled()) void this.leave({ reason: "replaced" });
   }
 
   private wasReinstalled(): boolean {

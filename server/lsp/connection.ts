@@ -12,7 +12,7 @@ import {
 import "vscode-languageserver/node";
 import type { Channel } from "../../protocol/channel.ts";
 import { parseMessage, type RpcMessage } from "../../protocol/json-rpc.ts";
-import type { Log } from "../../protocol/log.ts";
+import type { Log } from "../files/log.ts";
 
 /**
  * An LSP connection over a relay's channel. The library's usual one would end the process with the editor, and log

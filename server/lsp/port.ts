@@ -4,8 +4,8 @@ import { messageOf, UserError } from "../../protocol/errors.ts";
 import { KEEP_METHOD, type Keep } from "../../protocol/greeting.ts";
 import { notification } from "../../protocol/json-rpc.ts";
 import { baseKey, SYNC_METHOD, type SyncResult } from "../../protocol/lsp-sync.ts";
-import type { EditorPort } from "../workspace/editors/editor.ts";
-import type { WorkerPool } from "../workspace/workers/pool.ts";
+import type { EditorPort } from "../live/editors/editor.ts";
+import type { WorkerPool } from "../workers/pool.ts";
 
 const ACTION_TIMEOUT_MS: number = 5000;
 

@@ -2,9 +2,9 @@ import { type InitializeParams, type InitializeResult, TextDocumentSyncKind } fr
 import type { Channel } from "../../protocol/channel.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { workspaceAround } from "../../protocol/workspace.ts";
-import { Editor } from "../workspace/editors/editor.ts";
-import type { LiveState } from "../workspace/live-state.ts";
-import { pathOfUri } from "../workspace/paths.ts";
+import { pathOfUri } from "../files/paths.ts";
+import { Editor } from "../live/editors/editor.ts";
+import type { LiveState } from "../live/live-state.ts";
 import { connectEditor } from "./connection.ts";
 import { registerFeatures } from "./features/register.ts";
 import { editorPort } from "./port.ts";

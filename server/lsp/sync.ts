@@ -9,7 +9,7 @@ import {
   RESTORE_METHOD,
   type Restore,
 } from "../../protocol/lsp-sync.ts";
-import type { Editor } from "../workspace/editors/editor.ts";
+import type { Editor } from "../live/editors/editor.ts";
 
 /** Keeps an editor's buffers in step with its notifications. */
 export function registerSync(connection: Connection, editor: Editor): void {

@@ -1,7 +1,7 @@
 // The last guard on a reply's size. A tool that knows what matters most cuts its own reply before this has to.
 
 import { isRecord } from "../../protocol/json-rpc.ts";
-import { toFourDigits } from "../../protocol/rounding.ts";
+import { toFourDigits } from "../text/rounding.ts";
 import type { Reply } from "./tool.ts";
 
 const HOW_TO_GET_THE_REST: string =

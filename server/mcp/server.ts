@@ -3,9 +3,9 @@ import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } fr
 import type { jsonSchemaValidator as SchemaValidator } from "@modelcontextprotocol/sdk/validation";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { messageOf, UserError } from "../../protocol/errors.ts";
-import { isRecord } from "../../protocol/json-rpc.ts";
-import type { Agent } from "../workspace/agent.ts";
+import type { Agent } from "../live/agent.ts";
 import { parseArguments } from "./arguments.ts";
+import { textWithCaveats, withCaveats } from "./caveats.ts";
 import { listed } from "./listing.ts";
 import { replyText } from "./reply.ts";
 import type { Reply, Tool, ToolContext } from "./tool.ts";
@@ -15,8 +15,6 @@ const INSTRUCTIONS: string =
   "WaveScope sees the user's editor: unsaved text, cursor and selection. Call zoom first: with no arguments it shows " +
   "what the user is looking at, and with a path or symbol it shows that, for fewer tokens than grep and a read. " +
   "When a reply says that a file is dirty or unsaved, the disk is stale: change the file with edit_buffer.";
-
-const NOT_SYNCED_NOTE: string = "An editor is not synced, so what it holds may be missing here.";
 
 /** Made only if used: the SDK would otherwise build one for every client, which slows the handshake. */
 const jsonSchemaValidator: SchemaValidator = {
@@ -42,8 +40,9 @@ export function createMcpServer(agent: Agent, offered: readonly Tool[], version:
     const context: ToolContext = {
       agent,
       signal,
+      caveats: new Set(),
       tools: allTools,
-      callTool: async (name, args) => runTool(toolNamed(name, allTools), args, context),
+      callTool: async (name, args) => runTool(toolNamed(name, allTools), args, { ...context, caveats: new Set() }),
       progress(progress, total, message): void {
         if (progressToken === undefined) return;
         const sent = sendNotification({
@@ -87,20 +86,19 @@ async function runTool(tool: Tool, given: unknown, context: ToolContext): Promis
   await editors.sync();
   // What is started for a client that has left meanwhile would never be ended.
   context.signal.throwIfAborted();
-  const isBehind = tool.effect === "read" && !editors.isSynced(context.agent.root);
+  const isSynced = tool.effect !== "read" || editors.isSynced(context.agent.root);
   try {
-    const reply = await tool.run(args, context);
-    // A reply about one file says so in `document`.
-    return isBehind && isRecord(reply) && !("document" in reply) ? { ...reply, synced: false } : reply;
+    return withCaveats(await tool.run(args, context), context.caveats, isSynced);
   } catch (error) {
-    throw isBehind && error instanceof UserError ? new UserError(`${error.message} ${NOT_SYNCED_NOTE}`) : error;
+    // "Not found" proves nothing while something is missing.
+    throw error instanceof UserError ? new UserError(textWithCaveats(error.message, context.caveats, isSynced)) : error;
   }
 }
 
 function toolNamed(name: string, tools: readonly Tool[]): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
-  const toolset = allTools.find((candidate) => candidate.name === name)?.toolset;
+  const toolset = allTools.find((candidate) => candidate.name === name)?.toolsets[0];
   if (toolset)
     throw new UserError(`${name} is in the toolset "${toolset}", which this client's --toolsets leaves out.`);
   throw new UserError(

@@ -1,16 +1,11 @@
 import type * as z from "zod";
-import type { Toolset } from "../../protocol/toolsets.ts";
-import type { Agent } from "../workspace/agent.ts";
+import type { Selection, Toolset } from "../../protocol/toolsets.ts";
+import type { Call } from "../answers/call.ts";
 
 /** An object is sent as compact JSON, a string as plain text. */
 export type Reply = object | string;
 
-export interface ToolContext {
-  agent: Agent;
-  /** Fires when the client cancels the call or leaves. */
-  signal: AbortSignal;
-  /** Reaches the client only if it asked for progress. */
-  progress(done: number, total: number, message?: string): void;
+export interface ToolContext extends Call {
   /** Runs another tool for the same client, whatever its toolsets, and gives its whole reply. Failures throw. */
   callTool(name: string, args: unknown): Promise<Reply>;
   /** Every tool there is. */
@@ -19,7 +14,7 @@ export interface ToolContext {
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
-  toolset: Toolset;
+  toolsets: readonly [Toolset, ...Selection[]];
   description: string;
   input: Input;
   /**

@@ -1,5 +1,5 @@
 // What passes between the daemon and a session's process.
-import type { Settings } from "../../protocol/settings.ts";
+import type { Settings } from "../../protocol/config/settings.ts";
 
 export type Limits = Settings["limits"];
 

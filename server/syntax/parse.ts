@@ -7,8 +7,8 @@ import { readVersion, type Version } from "./edits/version.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
 import type { Grammar, Language } from "./language.ts";
-import { countCharacters, ParseAbandoned, ParseStalled } from "./tree/allowance.ts";
 import { startRuntime } from "./tree/grammar.ts";
+import { countCharacters, ParseAbandoned, ParseStalled } from "./tree/limits.ts";
 import { grammarFor, type Parsed, parseTree } from "./tree/parse-tree.ts";
 import { recover } from "./tree/recovery.ts";
 

@@ -4,7 +4,7 @@ import type { Sampler } from "./sampler.ts";
 import type { ScanReport } from "./scanner.ts";
 
 /** More would not stay in the processor's cache, and would slow the pass that fills them. */
-const MOST_LOGS = 4096;
+const MAX_LOGS = 4096;
 const TIMES_PER_CHECKPOINT = 1 << 12;
 
 /**
@@ -22,7 +22,7 @@ export class Journal {
     this.#bytesLeft = maxBytes;
     const reserve: Reserve = (log, bytes) => this.#reserve(log, bytes);
     for (const { code } of candidates) {
-      if (this.logs.size === MOST_LOGS) break;
+      if (this.logs.size === MAX_LOGS) break;
       if (!this.logs.has(code)) this.logs.set(code, new ChangeLog(reserve));
     }
     this.#kept.push(...this.logs.values());

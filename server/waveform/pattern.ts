@@ -51,7 +51,7 @@ type Action = () => Status;
 /** The first sample from `from` on with the truth that is looked for, or else `to`. */
 type Search = (from: number, to: number) => number;
 
-const MOST_INSTANT_ROUNDS = 100_000;
+const MAX_INSTANT_ROUNDS = 100_000;
 const STEPS_PER_CHECKPOINT = 1 << 14;
 
 export function matchPattern(pattern: Pattern, hooks: MatchHooks, maxBytes: number): Matches {
@@ -160,7 +160,7 @@ class Matcher {
 
   #loop(body: Action, holds: (index: number) => number, isWhile: boolean): Action {
     return () => {
-      for (let instantRounds = 0; instantRounds < MOST_INSTANT_ROUNDS; ) {
+      for (let instantRounds = 0; instantRounds < MAX_INSTANT_ROUNDS; ) {
         if (isWhile && !holds(this.#at)) return Status.ok;
         const before = this.#at;
         const status = body();

@@ -1,7 +1,7 @@
 // The three bands of a wavelet context. Each takes the room that it may fill, in characters of JSON.
 
-import { shorten, showLine } from "../../protocol/shortening.ts";
 import type { Declaration } from "../syntax/facts.ts";
+import { shorten, showLine } from "../text/shortening.ts";
 import { findPeaks } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
 import { declaredIn, type LineRange } from "./outline.ts";

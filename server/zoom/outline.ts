@@ -1,8 +1,8 @@
 // Questions about a file's declarations, which are ordered by their start, a parent before its members.
 
-import { shorten } from "../../protocol/shortening.ts";
 import type { Declaration, DeclarationKind, Facts } from "../syntax/facts.ts";
 import { firstFromLine } from "../syntax/nesting.ts";
+import { shorten } from "../text/shortening.ts";
 
 /** First and last line, inclusive. */
 export type LineRange = readonly [first: number, last: number];

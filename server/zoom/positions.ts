@@ -9,7 +9,7 @@ export interface Position extends Peak {
 }
 
 export const DEFAULT_MIN_COEFFICIENT = 0.3;
-const MOST_GAIN_FROM_REGION = 1.25;
+const MAX_GAIN_FROM_REGION = 1.25;
 /** At this many lines from the cursor, a position counts half. */
 const HALF_WEIGHT_DISTANCE = 40;
 
@@ -31,7 +31,7 @@ export function peakOf(analysis: Analysis, declaration: Declaration): Peak | und
  */
 export function strengthOf(analysis: Analysis, declaration: Declaration): number {
   const own = analysis.transform.signal[declaration.line]!;
-  return Math.min(own * MOST_GAIN_FROM_REGION, peakOf(analysis, declaration)?.coefficient ?? own);
+  return Math.min(own * MAX_GAIN_FROM_REGION, peakOf(analysis, declaration)?.coefficient ?? own);
 }
 
 /** The file's positions of at least `minCoefficient`, strongest first. */

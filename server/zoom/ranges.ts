@@ -1,7 +1,7 @@
 // Answers about a range of lines that the caller chose, which may stick out of the file or hold too much for one reply.
 
 import { UserError } from "../../protocol/errors.ts";
-import { toFourDigits } from "../../protocol/rounding.ts";
+import { toFourDigits } from "../text/rounding.ts";
 import { nearestScale } from "../wavelet/ricker.ts";
 import type { Analysis } from "./analysis.ts";
 import { type Hotspot, hotspots } from "./entropy.ts";

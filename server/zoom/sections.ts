@@ -1,7 +1,7 @@
 // The coarse view: a file cut at its large-scale peaks, and what each part holds.
 
-import { shorten } from "../../protocol/shortening.ts";
 import type { Declaration } from "../syntax/facts.ts";
+import { shorten } from "../text/shortening.ts";
 import { findPeaks, type Peak } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
 import { declaredIn, isFunction, isValue, type LineRange, nest, type OutlineNode, overlapping } from "./outline.ts";

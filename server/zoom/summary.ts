@@ -1,5 +1,5 @@
-import { showLine } from "../../protocol/shortening.ts";
 import { LineFlag } from "../syntax/facts.ts";
+import { showLine } from "../text/shortening.ts";
 import { nearestScale, SCALES } from "../wavelet/ricker.ts";
 import type { Analysis } from "./analysis.ts";
 import { sectionRow, signatureRow } from "./bands.ts";
@@ -28,7 +28,7 @@ const VIEWS: Readonly<Record<number, View>> = {
 const FINEST_WITHOUT_SOURCE = 4;
 const LONG_RANGE = 2000;
 /** About what one reply can cover at the coarsest scale. More would be work for rows that are then cut. */
-const MOST_LINES = 100_000;
+const MAX_LINES = 100_000;
 const CONTINUATION_ROOM = 100;
 
 /** The scale that suits a range of so many lines. */
@@ -45,7 +45,7 @@ export function summaryAtScale(
   requestedScale: number,
   maxChars: number = Infinity,
 ): string {
-  const range: LineRange = [first, Math.min(last, first + MOST_LINES - 1)];
+  const range: LineRange = [first, Math.min(last, first + MAX_LINES - 1)];
   const rows = shortestRows(analysis, range, nearestScale(requestedScale));
   const texts = rows.map(({ text }) => text);
   if (range[1] === last && sizeOf(texts) <= maxChars) return texts.join("\n");

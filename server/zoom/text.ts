@@ -1,4 +1,6 @@
 export const CHARACTERS_PER_TOKEN = 4;
+/** In tokens. */
+export const DEFAULT_BUDGET = 2000;
 
 const MAX_INDENT_DEPTH = 8;
 

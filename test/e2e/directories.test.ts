@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Streams } from "../../server/workspace/scan/streams.ts";
+import { Streams } from "../../server/answers/scan/streams.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
 const functionOf = (name, length) => `export function ${name}() {\n${"  step();\n".repeat(length)}}\n`;

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { isRunning } from "../../protocol/config/presence.ts";
 import { packagePath } from "../../protocol/package.ts";
-import { isRunning } from "../../protocol/presence.ts";
 import { daemonsOf, killDaemon } from "../support/processes.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { isRunning } from "../../protocol/presence.ts";
+import { isRunning } from "../../protocol/config/presence.ts";
 import { snapshotOf } from "../clients/agents/support.ts";
 import { startAgent } from "../support/agent.ts";
 import { startNeovim } from "../support/neovim.ts";

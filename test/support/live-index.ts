@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
-import { graphInputs } from "../../protocol/tools/graph.ts";
-import { ask } from "../../server/workspace/graph/questions.ts";
-import { WorkspaceIndex } from "../../server/workspace/graph/workspace-index.ts";
+import { ask } from "../../server/index/question.ts";
+import { WorkspaceIndex } from "../../server/index/workspace-index.ts";
+import { graphQuestion, graphTools } from "../../server/mcp/tools/graph.ts";
 
 const NO_CACHE = { directory: "", maxBytes: 0, build: "" };
 
@@ -16,12 +16,14 @@ export function openIndex(root, options = {}) {
   );
   onTestFinished(() => index.close());
   async function call(tool, args = {}, waitMs = Infinity) {
-    const query = { tool, args: graphInputs[tool].parse(args) };
-    const { outcomes, freshness } = await ask(index, "tools", [query], {
+    const caveats = [];
+    const query = { tool, args: graphTools.find(({ name }) => name === tool).input.parse(args) };
+    const { outcomes, freshness } = await ask(index, graphQuestion, [query], {
       waitMs,
+      caveat: (sentence) => caveats.push(sentence),
       signal: new AbortController().signal,
     });
-    return { ...outcomes[0], freshness };
+    return { ...outcomes[0], freshness, caveats };
   }
   return {
     index,

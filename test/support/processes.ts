@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { isRunning } from "../../protocol/presence.ts";
+import { isRunning } from "../../protocol/config/presence.ts";
 
 /** The live processes that have a scratch user's state directory in their environment, as `{pid, command}`. */
 export function processesOf({ state }) {

@@ -1,10 +1,10 @@
 // JSON with comments and trailing commas. jsonc-parser's own `modify` reformats neighbouring lines, so it only locates.
 
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
+import { syntaxFault } from "../../../protocol/config/syntax-fault.ts";
 import { LineError } from "../../../protocol/errors.ts";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import { lineBreakOf } from "../../../protocol/lines.ts";
-import { syntaxFault } from "../../../protocol/syntax-fault.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
 import { type KeyPath, lineAt, nest, type Span, type Syntax, splice } from "./syntax.ts";
 

@@ -2,9 +2,9 @@
 // another reads the values, so a document's check of each edit does not share the editor's view of the text.
 
 import { type AST, parseTOML } from "toml-eslint-parser";
+import { parseToml } from "../../../protocol/config/toml.ts";
 import { isRecord } from "../../../protocol/json-rpc.ts";
 import { lineBreakOf } from "../../../protocol/lines.ts";
-import { parseToml } from "../../../protocol/toml.ts";
 import { appendInline, appendLines, type Bracketed, hasItemPerLine, removeItem } from "./bracketed.ts";
 import {
   appendParagraph,

@@ -1,5 +1,5 @@
+import { tokenPath } from "../../../protocol/config/state-directory.ts";
 import type { ClientFlags, Leaving } from "../../../protocol/greeting.ts";
-import { tokenPath } from "../../../protocol/state-directory.ts";
 import { withDaemon } from "../control-client.ts";
 import { oneLine, paint, print, table, warn } from "../terminal.ts";
 

@@ -1,7 +1,7 @@
+import { tokenPath } from "../../../protocol/config/state-directory.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
-import { tokenPath } from "../../../protocol/state-directory.ts";
-import type { Scope } from "../../agents/catalog.ts";
+import type { ConfigScope } from "../../agents/catalog.ts";
 import type { Outcome } from "../../agents/installer.ts";
 import { startsByName } from "../../agents/machine.ts";
 import { agentIds, editorIds, setUp } from "../../agents/setup.ts";
@@ -15,7 +15,7 @@ import { WrongCall } from "../wrong-call.ts";
 interface SetupOptions extends ClientFlags {
   agents?: string;
   editors?: string;
-  scope?: Scope;
+  scope?: ConfigScope;
   instructions?: boolean;
   dryRun?: boolean;
 }

@@ -1,9 +1,9 @@
+import { loadSettings, warningsFor } from "../../../protocol/config/settings-loader.ts";
+import { defaultLogPath, tokenPath } from "../../../protocol/config/state-directory.ts";
 import type { DaemonStatus } from "../../../protocol/control.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import { type ClientFlags, environmentThatMatters } from "../../../protocol/greeting.ts";
 import { installedBuild } from "../../../protocol/package.ts";
-import { loadSettings, warningsFor } from "../../../protocol/settings-loader.ts";
-import { defaultLogPath, tokenPath } from "../../../protocol/state-directory.ts";
 import type { Outcome } from "../../agents/installer.ts";
 import { inspectEntries } from "../../agents/setup.ts";
 import { askDaemon } from "../control-client.ts";

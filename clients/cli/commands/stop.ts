@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRunning, recordedDaemon } from "../../../protocol/presence.ts";
+import { isRunning, recordedDaemon } from "../../../protocol/config/presence.ts";
 import { FrozenDaemon } from "../connect.ts";
 import { askDaemon } from "../control-client.ts";
 import { print } from "../terminal.ts";

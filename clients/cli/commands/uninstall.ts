@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { tryStat } from "../../../protocol/files.ts";
-import type { ClientFlags } from "../../../protocol/greeting.ts";
 import {
   crashLogPath,
   defaultLogPath,
   runDirectory,
   stateDirectory,
   tokenPath,
-} from "../../../protocol/state-directory.ts";
+} from "../../../protocol/config/state-directory.ts";
+import { tryStat } from "../../../protocol/files.ts";
+import type { ClientFlags } from "../../../protocol/greeting.ts";
 import { removeIfEmpty } from "../../agents/record.ts";
 import { removeEntries } from "../../agents/setup.ts";
 import { withDaemon } from "../control-client.ts";

@@ -4,10 +4,10 @@ import { basename, relative } from "node:path";
 import type {
   DirectoryHeat,
   FileHeat,
-  FileSummary,
   FunctionHeat,
   Heat,
   HeatSource,
+  HeatSummary,
 } from "../../../protocol/heatmap.ts";
 import { counted, grouped } from "../terminal.ts";
 import { HEAT_STEPS, heatChart, scalogramChart } from "./charts.ts";
@@ -101,7 +101,7 @@ function directoryView(directory: DirectoryHeat, sources: FileHeat[]): Markup {
     href: `#f${viewOf(path)}-${line}`,
     place: `${basename(path)}:${line}`,
   }));
-  const row = ({ path, bits, lineCount, scores }: FileSummary): Markup => {
+  const row = ({ path, bits, lineCount, scores }: HeatSummary): Markup => {
     const name = relative(directory.path, path);
     const link = viewOf(path) < 0 ? name : html`<a href="#f${viewOf(path)}">${name}</a>`;
     return html`<tr><td>${link}<td>${grouped(bits)}<td>${grouped(lineCount)}<td>${heatChart(scores, scores.length)}`;

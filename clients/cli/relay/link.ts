@@ -1,7 +1,7 @@
+import { crashLogPath, stateDirectory } from "../../../protocol/config/state-directory.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import { KEEP_METHOD, type Keep, LEAVING_METHOD, type Leaving, type Welcome } from "../../../protocol/greeting.ts";
 import type { RpcMessage } from "../../../protocol/json-rpc.ts";
-import { crashLogPath, stateDirectory } from "../../../protocol/state-directory.ts";
 import { type Caller, connectDaemon, type DaemonConnection, joinDaemon } from "../connect.ts";
 
 /** A daemon that ends sooner than this after it was reached counts as crashing again. */

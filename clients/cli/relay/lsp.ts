@@ -1,7 +1,7 @@
+import { announcePresence, withdrawPresence } from "../../../protocol/config/presence.ts";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
 import { failure, isRecord, notification, RpcError, type RpcMessage } from "../../../protocol/json-rpc.ts";
 import { RESTORE_METHOD } from "../../../protocol/lsp-sync.ts";
-import { announcePresence, withdrawPresence } from "../../../protocol/presence.ts";
 import { LspFrameReader, lspFrame } from "./lsp-framing.ts";
 import { Mirror } from "./mirror.ts";
 import { type Dialect, Relay } from "./relay.ts";

@@ -15,7 +15,7 @@ import {
 /** Applying an edit to a long text takes milliseconds, which an agent's question right behind it should not wait for. */
 const SETTLE_MS: number = 50;
 /** Edits that never pause are applied all the same, once this many are waiting. */
-const MOST_UNAPPLIED: number = 200;
+const MAX_UNAPPLIED: number = 200;
 
 interface Mirrored {
   document: TextDocument;
@@ -73,7 +73,7 @@ export class Mirror {
     entry.version = change.version;
     entry.touchedAt = timestamp();
     clearImmediate(this.nextStep);
-    if (entry.unapplied.length > MOST_UNAPPLIED) this.nextStep = setImmediate(() => this.settle());
+    if (entry.unapplied.length > MAX_UNAPPLIED) this.nextStep = setImmediate(() => this.settle());
     else this.pause.refresh();
   }
 

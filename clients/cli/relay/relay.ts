@@ -10,7 +10,7 @@ import {
 import { DaemonLink, type LinkListener } from "./link.ts";
 
 /** A request that has seen this many daemons die may be what kills them. */
-const MOST_SENDS: number = 3;
+const MAX_SENDS: number = 3;
 const REPLAYED_HANDSHAKE_ID: string = "$/wavescope/handshake";
 /** How long answers are waited for after the client has closed its end, as a shell pipe does at once. */
 const DRAIN_MS: number = 5000;
@@ -137,7 +137,7 @@ export class Relay implements LinkListener {
   }
 
   private obstacleToRepeating(request: RpcMessage, sends: number): string | undefined {
-    if (sends >= MOST_SENDS)
+    if (sends >= MAX_SENDS)
       return `The WaveScope daemon ended ${sends} times during this request. \`wavescope status\` names its log.`;
     if (this.welcome && this.dialect.mayRepeat(request, this.welcome)) return undefined;
     return "The WaveScope daemon ended during this request, which may or may not have taken effect. Check, then ask again.";

@@ -4,16 +4,16 @@ if vim.g.loaded_wavescope or vim.fn.has("nvim-0.11") == 0 then
 end
 vim.g.loaded_wavescope = true
 
-local arrivals = require("wavescope.arrivals")
+local attach_queue = require("wavescope.attach_queue")
 
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWritePost", "FileType" }, {
   group = vim.api.nvim_create_augroup("wavescope", {}),
   callback = function(event)
-    arrivals.add(event.buf)
+    attach_queue.add(event.buf)
   end,
 })
 -- A plugin manager may load this after files were opened.
-vim.iter(vim.api.nvim_list_bufs()):each(arrivals.add)
+vim.iter(vim.api.nvim_list_bufs()):each(attach_queue.add)
 
 vim.api.nvim_create_user_command("WaveScope", function(call)
   require("wavescope.commands").run(call.args)

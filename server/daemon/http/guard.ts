@@ -2,9 +2,9 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { tokenPath } from "../../../protocol/config/state-directory.ts";
 import { messageOf, UserError } from "../../../protocol/errors.ts";
 import { RpcError } from "../../../protocol/json-rpc.ts";
-import { tokenPath } from "../../../protocol/state-directory.ts";
 
 /** Any port, so that a tunnel or a local proxy works. */
 const LOOPBACK_HOST: RegExp = /^(?:127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;

@@ -3,11 +3,12 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { codeOf, messageOf, UserError } from "../../../protocol/errors.ts";
 import { failure, RpcError } from "../../../protocol/json-rpc.ts";
-import { graphsOf } from "../../workspace/graph/graphs.ts";
+import { indexesOf } from "../../index/indexes.ts";
+import { graphStamp } from "../../index/queries/counts.ts";
 import type { Daemon } from "../daemon.ts";
 import { checkSource, checkToken, ownToken, Refusal } from "./guard.ts";
 import { HttpSessions } from "./sessions.ts";
-import type { Sponsor } from "./switch.ts";
+import type { HttpOwner } from "./switch.ts";
 
 const HOST = "127.0.0.1";
 /** A health check does not wait for an index. */
@@ -21,7 +22,7 @@ export class HttpListener {
 
   constructor(
     private readonly daemon: Daemon,
-    public sponsor: Sponsor,
+    public owner: HttpOwner,
   ) {
     this.sessions = new HttpSessions(daemon);
   }
@@ -52,12 +53,12 @@ export class HttpListener {
     this.server.closeAllConnections();
   }
 
-  /** Also starts the index of the sponsor's workspace. */
+  /** Also starts the index of the owner's workspace. */
   private async graphStamp(): Promise<object> {
-    const { root } = this.sponsor;
+    const { root } = this.owner;
     const unknown = { graphSha: null, generatedAt: null };
     if (root === undefined) return unknown;
-    const stamp = this.daemon.live.service(graphsOf).ask(root, "stamp", undefined, { waitMs: STAMP_WAIT_MS });
+    const stamp = this.daemon.live.service(indexesOf).ask(root, graphStamp, undefined, { waitMs: STAMP_WAIT_MS });
     // The cause may name a path, and this answer needs no token.
     return stamp.catch(() => unknown);
   }
@@ -89,7 +90,7 @@ export class HttpListener {
     }
     if (path !== "/mcp") throw new Refusal(404, "WaveScope answers at /mcp and /mcp/ping.");
     checkToken(request.headers, this.token);
-    await this.sessions.handle(request, response, new URLSearchParams(query), this.sponsor);
+    await this.sessions.handle(request, response, new URLSearchParams(query), this.owner);
   }
 }
 

@@ -11,9 +11,9 @@ import { createMcpServer } from "../../mcp/server.ts";
 import { admit } from "../admission.ts";
 import type { Daemon } from "../daemon.ts";
 import { Refusal, readJsonBody } from "./guard.ts";
-import type { Sponsor } from "./switch.ts";
+import type { HttpOwner } from "./switch.ts";
 
-const MOST_SESSIONS: number = 100;
+const MAX_SESSIONS: number = 100;
 
 interface Session {
   transport: StreamableHTTPServerTransport;
@@ -32,11 +32,11 @@ export class HttpSessions {
     request: IncomingMessage,
     response: ServerResponse,
     query: URLSearchParams,
-    sponsor: Sponsor,
+    owner: HttpOwner,
   ): Promise<void> {
     const body = request.method === "POST" ? await readJsonBody(request) : undefined;
     const id = request.headers["mcp-session-id"];
-    const session = id === undefined ? this.prepare(query, sponsor) : this.find(String(id));
+    const session = id === undefined ? this.prepare(query, owner) : this.find(String(id));
     session.openRequests++;
     clearTimeout(session.expiry);
     finished(response, () => this.release(session));
@@ -56,7 +56,7 @@ export class HttpSessions {
   }
 
   /** Nothing is kept for a request that turns out not to be `initialize`. */
-  private prepare(query: URLSearchParams, { cwd, flags, environment }: Sponsor): Session {
+  private prepare(query: URLSearchParams, { cwd, flags, environment }: HttpOwner): Session {
     const asked = query.get("root") ?? undefined;
     if (asked !== undefined && !isAbsolute(asked)) throw new UserError(`The root ${asked} must be an absolute path.`);
     const own = { config: flags.config, root: asked ?? flags.root, toolsets: query.get("toolsets") ?? undefined };
@@ -86,9 +86,9 @@ export class HttpSessions {
   }
 
   private makeRoom(): void {
-    if (this.sessions.size < MOST_SESSIONS) return;
+    if (this.sessions.size < MAX_SESSIONS) return;
     const idle = [...this.sessions.values()].find(({ openRequests }) => openRequests === 0);
-    if (!idle) throw new Refusal(503, `${MOST_SESSIONS} clients are connected, which is the limit. Close one.`);
+    if (!idle) throw new Refusal(503, `${MAX_SESSIONS} clients are connected, which is the limit. Close one.`);
     void idle.transport.close();
   }
 }

@@ -6,7 +6,7 @@ import type { Daemon } from "../daemon.ts";
 import type { HttpListener } from "./listener.ts";
 
 /** Whoever turned HTTP on. Its clients get this one's settings and, unless they name another, its workspace. */
-export interface Sponsor extends Pick<Greeting, "cwd" | "flags" | "environment"> {
+export interface HttpOwner extends Pick<Greeting, "cwd" | "flags" | "environment"> {
   root: string | undefined;
 }
 
@@ -14,8 +14,8 @@ export class HttpSwitch {
   /** Why the `http.enabled` setting could not be obeyed, if so. */
   readonly failure: Promise<string | undefined>;
   private readonly listeners: Set<HttpListener> = new Set();
-  /** The sponsor of the listener that the settings ask for, while no `serve` has it. */
-  private readonly bySettings: Sponsor;
+  /** The owner of the listener that the settings ask for, while no `serve` has it. */
+  private readonly bySettings: HttpOwner;
 
   constructor(
     private readonly daemon: Daemon,
@@ -30,19 +30,19 @@ export class HttpSwitch {
   }
 
   /** Serves until `until` resolves, and gives the address. */
-  async serve(port: number, sponsor: Sponsor, until: Promise<void>): Promise<string> {
+  async serve(port: number, owner: HttpOwner, until: Promise<void>): Promise<string> {
     await this.failure;
     const running = [...this.listeners].find((listener) => listener.port === port);
-    if (!running) return this.open(port, sponsor, until);
-    if (running.sponsor !== this.bySettings) {
-      const { root, cwd } = running.sponsor;
+    if (!running) return this.open(port, owner, until);
+    if (running.owner !== this.bySettings) {
+      const { root, cwd } = running.owner;
       throw new UserError(
         `Port ${port} is in use by \`wavescope serve\` in ${root ?? cwd}. Choose another with --port.`,
       );
     }
-    running.sponsor = sponsor;
+    running.owner = owner;
     void until.then(() => {
-      running.sponsor = this.bySettings;
+      running.owner = this.bySettings;
     });
     return running.url;
   }
@@ -59,9 +59,9 @@ export class HttpSwitch {
     }
   }
 
-  private async open(port: number, sponsor: Sponsor, until: Promise<void>): Promise<string> {
+  private async open(port: number, owner: HttpOwner, until: Promise<void>): Promise<string> {
     const { HttpListener } = await import("./listener.ts");
-    const listener = new HttpListener(this.daemon, sponsor);
+    const listener = new HttpListener(this.daemon, owner);
     await listener.listen(port);
     this.listeners.add(listener);
     this.daemon.lifetime.holdUntil(until);

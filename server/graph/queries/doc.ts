@@ -1,5 +1,5 @@
 import type { Lines } from "../../../protocol/lines.ts";
-import { showLine } from "../../../protocol/shortening.ts";
+import { showLine } from "../../text/shortening.ts";
 import type { GraphSymbol } from "../model.ts";
 import { excerpt } from "./answer.ts";
 

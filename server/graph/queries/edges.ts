@@ -1,7 +1,6 @@
 // The queries whose results are edges.
-import type { GraphArguments } from "../../../protocol/tools/graph.ts";
 import type { Graph } from "../graph.ts";
-import type { Edge } from "../model.ts";
+import type { Edge, EdgeKind, Resolution } from "../model.ts";
 import {
   type Answer,
   bySite,
@@ -9,6 +8,7 @@ import {
   coverageOf,
   groupBy,
   noCoverage,
+  type Paging,
   type Project,
   page,
   siteOf,
@@ -20,7 +20,7 @@ import { requireFile, requireNode } from "./search.ts";
 const EDGES_PER_REPLY: number = 50;
 const FEWEST_EDGES_PER_TARGET: number = 2;
 
-export function findReferences(project: Project, args: GraphArguments<"find_references">): Answer {
+export function findReferences(project: Project, args: Paging & { symbol: string; kind?: EdgeKind }): Answer {
   const { id, name } = requireNode(project.graph, args.symbol);
   const implied = args.kind === "implements" ? project.graph.impliedEdgesTo(id) : [];
   const edges = [...project.graph.edgesTo(id), ...implied].filter(({ kind }) => kind === (args.kind ?? kind));
@@ -30,7 +30,7 @@ export function findReferences(project: Project, args: GraphArguments<"find_refe
 }
 
 /** Files first, then packages. */
-export function getDeps(project: Project, args: GraphArguments<"get_deps">): Answer {
+export function getDeps(project: Project, args: Paging & { file: string }): Answer {
   const { graph } = project;
   const file = requireFile(project, args.file);
   const fileOf = ({ to }: Edge): string => graph.symbol(to!)?.file ?? to!;
@@ -49,7 +49,7 @@ export function getDeps(project: Project, args: GraphArguments<"get_deps">): Ans
 }
 
 /** Unresolved calls lead nowhere, so they are only counted. */
-export function getCallGraph({ graph }: Project, args: GraphArguments<"get_call_graph">): Answer {
+export function getCallGraph({ graph }: Project, args: Paging & { symbol: string; depth: number }): Answer {
   let level = withConstructors(graph, requireNode(graph, args.symbol).id);
   const seen = new Set(level);
   const found: { edge: Edge; depth: number }[] = [];
@@ -69,7 +69,10 @@ export function getCallGraph({ graph }: Project, args: GraphArguments<"get_call_
   return page(resolved, args, ({ edge, depth }) => ({ ...plain(edge), depth }), coverage);
 }
 
-export function listEdges({ graph }: Project, args: GraphArguments<"list_edges">): Answer {
+export function listEdges(
+  { graph }: Project,
+  args: Paging & { from?: string; to?: string; kind?: EdgeKind; resolution?: Resolution; file?: string },
+): Answer {
   const from = args.from && requireNode(graph, args.from).id;
   const to = args.to && requireNode(graph, args.to).id;
   const files = new Set(filesUnder(graph.files(), args.file));

@@ -1,8 +1,17 @@
 // Who reaches a symbol: breadth-first walks along the edges, backwards.
-import type { GraphArguments } from "../../../protocol/tools/graph.ts";
 import type { Graph } from "../graph.ts";
 import type { Edge, EdgeKind, Resolution } from "../model.ts";
-import { type Answer, brief, bySite, type Coverage, coverageOf, type Project, page, siteOf } from "./answer.ts";
+import {
+  type Answer,
+  brief,
+  bySite,
+  type Coverage,
+  coverageOf,
+  type Paging,
+  type Project,
+  page,
+  siteOf,
+} from "./answer.ts";
 import { requireNode, requireSymbol } from "./search.ts";
 import { isTestFile } from "./symbols.ts";
 
@@ -18,17 +27,17 @@ interface Reacher {
 const CALLS: readonly EdgeKind[] = ["calls"];
 const USES: readonly EdgeKind[] = ["calls", "references", "extends", "implements"];
 const SUREST_FIRST: readonly Resolution[] = ["static", "typed", "inferred"];
-const MOST_SITES: number = 20;
-const MOST_POSSIBLE: number = 10;
+const MAX_SITES: number = 20;
+const MAX_POSSIBLE: number = 10;
 
-export function findCallers(project: Project, args: GraphArguments<"find_callers">): Answer {
+export function findCallers(project: Project, args: Paging & { symbol: string; depth: number }): Answer {
   const { graph } = project;
   const target = requireSymbol(graph, args.symbol);
   const callers = callersOf(graph, target.id, args.depth);
   const unproved = unresolvedUses(graph, target.name, CALLS);
   const show = ({ id, depth, edges, via }: Reacher): object => {
     const lines = edges.filter((edge, index) => edge.line !== edges[index - 1]?.line);
-    const sites = lines.slice(0, MOST_SITES).map((edge) => siteOf(project, edge, graph.symbol(edge.to!)!.name));
+    const sites = lines.slice(0, MAX_SITES).map((edge) => siteOf(project, edge, graph.symbol(edge.to!)!.name));
     return {
       ...brief(graph, id),
       depth,
@@ -44,12 +53,12 @@ export function findCallers(project: Project, args: GraphArguments<"find_callers
   return { ...answer, ...possibleSites(project, unproved), ...(isPassedAround && { note }) };
 }
 
-export function getImpact({ graph }: Project, args: GraphArguments<"get_impact">): Answer {
+export function getImpact({ graph }: Project, args: Paging & { symbol: string; depth?: number }): Answer {
   const { reachers, coverage } = usersOf(graph, args.symbol, args.depth);
   return page(reachers, args, ({ id, depth }) => ({ ...brief(graph, id), depth }), coverage);
 }
 
-export function findTestsForSymbol({ graph }: Project, args: GraphArguments<"find_tests_for_symbol">): Answer {
+export function findTestsForSymbol({ graph }: Project, args: Paging & { symbol: string; depth?: number }): Answer {
   const { reachers, coverage } = usersOf(graph, args.symbol, args.depth);
   const tests = reachers.filter(({ id }) => isRunByTests(graph, id));
   return page(tests, args, ({ id, depth }) => ({ ...brief(graph, id), depth }), coverage);
@@ -65,7 +74,7 @@ export function unresolvedUses(graph: Graph, name: string, kinds?: readonly Edge
 
 export function possibleSites(project: Project, unproved: readonly Edge[]): Pick<Answer, "possible"> {
   if (unproved.length === 0) return {};
-  const first = [...unproved].sort(bySite).slice(0, MOST_POSSIBLE);
+  const first = [...unproved].sort(bySite).slice(0, MAX_POSSIBLE);
   return { possible: [...new Set(first.map((edge) => `${edge.file}:${siteOf(project, edge, edge.name ?? "")}`))] };
 }
 

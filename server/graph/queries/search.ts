@@ -8,8 +8,8 @@ import { nameMatcher, withinEdits } from "./fuzzy.ts";
 
 const SEPARATOR: RegExp = /::|->|[.#\\]/;
 const BORROWED: RegExp = /\.min\.js$|(^|\/)(vendor|third[_-]party)\//;
-const MOST_CANDIDATES: number = 25;
-const MOST_SUGGESTIONS: number = 5;
+const MAX_CANDIDATES: number = 25;
+const MAX_SUGGESTIONS: number = 5;
 
 /** The symbols whose names fit, the best first. `Outer.name` asks for members of something that fits `Outer`. */
 export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
@@ -43,14 +43,14 @@ export function requireSymbol(graph: Graph, given: string): GraphSymbol {
   const matches = symbolsCalled(graph, given);
   if (matches.length === 1) return matches[0]!;
   if (matches.length > 1) {
-    const more = matches.length > MOST_CANDIDATES ? ", … (find_symbol lists them all)" : "";
-    const ids = idsOf(matches, MOST_CANDIDATES) + more;
+    const more = matches.length > MAX_CANDIDATES ? ", … (find_symbol lists them all)" : "";
+    const ids = idsOf(matches, MAX_CANDIDATES) + more;
     throw new UserError(`"${given}" names ${matches.length} symbols. Give one of these ids: ${ids}`);
   }
   const near = nearSymbols(graph, given);
   const advice =
     near.length > 0
-      ? `Near names: ${idsOf(near, MOST_SUGGESTIONS)}`
+      ? `Near names: ${idsOf(near, MAX_SUGGESTIONS)}`
       : "Libraries and local variables are not in the graph; search_pattern finds any text.";
   throw new UserError(`No symbol is named "${given}". ${advice}`);
 }
@@ -64,7 +64,7 @@ export function requireFile({ graph, whyAbsent }: Project, file: string): string
   if (graph.hasFile(file)) return file;
   const name = baseOf(file);
   const near = graph.files().filter((path) => withinEdits(name, baseOf(path), 1));
-  const advice = near.length > 0 ? ` Near names: ${near.slice(0, MOST_SUGGESTIONS).join(", ")}` : "";
+  const advice = near.length > 0 ? ` Near names: ${near.slice(0, MAX_SUGGESTIONS).join(", ")}` : "";
   throw new UserError(`${file || "."} is not a file of the graph: ${whyAbsent(file)}.${advice}`);
 }
 

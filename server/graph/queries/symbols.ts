@@ -1,17 +1,19 @@
-import { showLine } from "../../../protocol/shortening.ts";
-import type { GraphArguments } from "../../../protocol/tools/graph.ts";
 import { SYMBOL_KINDS, type SymbolKind } from "../../syntax/usage/summary.ts";
+import { showLine } from "../../text/shortening.ts";
 import type { GraphSymbol } from "../model.ts";
 import { baseOf } from "../paths.ts";
-import { type Answer, brief, noCoverage, type Project, page } from "./answer.ts";
+import { type Answer, brief, noCoverage, type Paging, type Project, page } from "./answer.ts";
 import { docOf } from "./doc.ts";
 import { filesUnder, languageFilter, requireOneOf } from "./filters.ts";
 import { requireSymbol, searchSymbols } from "./search.ts";
 
-const MOST_MEMBERS: number = 200;
+const MAX_MEMBERS: number = 200;
 const LONGEST_SOURCE: number = 20_000;
 
-export function findSymbol({ graph }: Project, args: GraphArguments<"find_symbol">): Answer {
+export function findSymbol(
+  { graph }: Project,
+  args: Paging & { query: string; kind?: string; language?: string; file?: string },
+): Answer {
   const kind = args.kind && requireOneOf("kind", args.kind, SYMBOL_KINDS);
   const inLanguage = languageFilter(args.language);
   const files = args.file ? new Set(filesUnder(graph.files(), args.file)) : undefined;
@@ -24,12 +26,12 @@ export function findSymbol({ graph }: Project, args: GraphArguments<"find_symbol
   return page(found, args, ({ id, kind, line, signature }) => ({ id, kind, line, signature }));
 }
 
-export function getSymbol(project: Project, args: GraphArguments<"get_symbol">): Answer {
+export function getSymbol(project: Project, args: { symbol: string; source: boolean }): Answer {
   const { graph } = project;
   const isFile = graph.hasFile(args.symbol);
   const record = isFile ? fileRecord(project, args.symbol) : symbolRecord(project, requireSymbol(graph, args.symbol));
   const { startLine, members, ...shown } = record;
-  const listed = members.slice(0, MOST_MEMBERS).map(({ id }) => brief(graph, id));
+  const listed = members.slice(0, MAX_MEMBERS).map(({ id }) => brief(graph, id));
   const text = args.source
     ? project
         .linesOf(record.file)

@@ -2,10 +2,10 @@
 import { MessageType, type Position, ShowDocumentRequest, ShowMessageNotification } from "vscode-languageserver";
 import * as z from "zod";
 import { timestamp } from "../../../protocol/clock.ts";
-import { Command, type Landmark } from "../../../protocol/lsp.ts";
 import { CURSOR_COMMAND } from "../../../protocol/lsp-sync.ts";
-import type { OpenDocument } from "../../workspace/editors/open-document.ts";
+import type { OpenDocument } from "../../live/editors/open-document.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
+import { Command, type Landmark } from "../extensions.ts";
 import { activeDocument, type FeatureContext, invalidParams, parseParams } from "./context.ts";
 import { declarationAround, summaryOf } from "./hover.ts";
 import { hotspotLandmarks, peakLandmarks } from "./landmarks.ts";

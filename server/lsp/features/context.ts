@@ -1,8 +1,8 @@
 import { type Connection, ErrorCodes, type InitializeParams, ResponseError } from "vscode-languageserver";
 import type * as z from "zod";
-import type { Editor } from "../../workspace/editors/editor.ts";
-import type { OpenDocument } from "../../workspace/editors/open-document.ts";
-import type { LiveState } from "../../workspace/live-state.ts";
+import type { Editor } from "../../live/editors/editor.ts";
+import type { OpenDocument } from "../../live/editors/open-document.ts";
+import type { LiveState } from "../../live/live-state.ts";
 
 export interface FeatureContext {
   connection: Connection;

@@ -12,13 +12,14 @@ import {
 import * as z from "zod";
 import { messageOf } from "../../../protocol/errors.ts";
 import { workTreeOf } from "../../../protocol/workspace.ts";
+import { isInside, relativePath } from "../../files/paths.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
+import { indexesOf } from "../../index/indexes.ts";
+import { graphCounts } from "../../index/queries/counts.ts";
+import type { OpenDocument } from "../../live/editors/open-document.ts";
 import type { Declaration } from "../../syntax/facts.ts";
-import type { OpenDocument } from "../../workspace/editors/open-document.ts";
-import { graphsOf } from "../../workspace/graph/graphs.ts";
-import type { Callers } from "../../workspace/graph/questions.ts";
-import { isInside, relativePath } from "../../workspace/paths.ts";
 import { activeDocument, type FeatureContext, parseParams } from "./context.ts";
+import { type Callers, callersAt, symbolsLike } from "./graph-questions.ts";
 import { SYMBOL_KINDS } from "./symbols.ts";
 
 const MAX_SYMBOLS = 200;
@@ -41,8 +42,8 @@ export async function indexWorkspace(context: FeatureContext): Promise<void> {
   const hasStayed = await Promise.race([sleep(INDEX_DELAY_MS, true, { ref: false }), closed]);
   if (!hasStayed) return;
   await live
-    .service(graphsOf)
-    .ask(root, "census", undefined, { waitMs: Infinity })
+    .service(indexesOf)
+    .ask(root, graphCounts, undefined, { waitMs: Infinity })
     .catch((error: unknown) => live.log.info(`${root} was not indexed: ${messageOf(error)}`));
 }
 
@@ -58,7 +59,7 @@ export async function workspaceSymbols(
   token.onCancellationRequested(() => cancellation.abort());
   const options = { waitMs: SEARCH_WAIT_MS, signal: cancellation.signal };
   try {
-    const found = await context.live.service(graphsOf).ask(root, "search", { query, limit: MAX_SYMBOLS }, options);
+    const found = await context.live.service(indexesOf).ask(root, symbolsLike, { query, limit: MAX_SYMBOLS }, options);
     return found.map((symbol) => informationOf(root, symbol));
   } catch (error) {
     if (token.isCancellationRequested) return [];
@@ -72,12 +73,12 @@ export async function callersOf(
   document: OpenDocument,
   { name, line }: Declaration,
 ): Promise<Callers | undefined> {
-  const graphs = context.live.service(graphsOf);
+  const graphs = context.live.service(indexesOf);
   const root = rootOf(context, document);
   if (root === undefined || !isInside(root, document.path)) return undefined;
   if (!graphs.roots.includes(root) && workTreeOf(root) !== root) return undefined;
   const place = { file: relativePath(root, document.path), line: line + 1, name };
-  const asked = graphs.ask(root, "callers", place, { waitMs: CALLERS_WAIT_MS }).catch(() => undefined);
+  const asked = graphs.ask(root, callersAt, place, { waitMs: CALLERS_WAIT_MS }).catch(() => undefined);
   // The index's thread may be starting, or too busy to notice that the time is up.
   return Promise.race([asked, sleep(2 * CALLERS_WAIT_MS, undefined, { ref: false })]);
 }
@@ -105,7 +106,7 @@ function showProgress({ connection, editor, live, closed }: FeatureContext): voi
     reporter.begin("WaveScope: indexing", 0);
     return reporter;
   };
-  const stopListening = live.service(graphsOf).onProgress((root, { done, total }) => {
+  const stopListening = live.service(indexesOf).onProgress((root, { done, total }) => {
     const isOver = done >= total;
     if (!reporters.has(root) && (isOver || !editor.concerns(root))) return;
     const reporter = reporters.get(root) ?? begin();

@@ -1,9 +1,9 @@
 import { type Hover, MarkupKind, type Position } from "vscode-languageserver";
-import type { Callers } from "../../workspace/graph/questions.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { type DeclarationEntropy, entropies } from "../../zoom/entropy.ts";
 import { isFunction } from "../../zoom/outline.ts";
 import { peakOf } from "../../zoom/positions.ts";
+import type { Callers } from "./graph-questions.ts";
 import { nameRange } from "./ranges.ts";
 import { entropyText, peakText } from "./wording.ts";
 

@@ -1,13 +1,13 @@
 // The peaks and the heat of a file, for plugins and for the commands that jump.
 
 import type { Position } from "vscode-languageserver";
-import type { HeatmapResult, PeaksResult } from "../../../protocol/lsp.ts";
-import { toFourDigits } from "../../../protocol/rounding.ts";
+import { toFourDigits } from "../../text/rounding.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { entropies, hotspots } from "../../zoom/entropy.ts";
 import { lineScores } from "../../zoom/heatmap.ts";
 import { declaredIn, isFunction } from "../../zoom/outline.ts";
 import { importantPositions } from "../../zoom/positions.ts";
+import type { HeatmapResult, PeaksResult } from "../extensions.ts";
 import { nameRange } from "./ranges.ts";
 import { entropyText, peakText } from "./wording.ts";
 

@@ -1,10 +1,10 @@
 // A declaration's entropy as a code lens, or as an inlay hint for the editors that have no lenses.
 import type { CodeLens, InlayHint, Range } from "vscode-languageserver";
-import { Command } from "../../../protocol/lsp.ts";
 import type { DeclarationKind } from "../../syntax/facts.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { type DeclarationEntropy, entropies } from "../../zoom/entropy.ts";
 import { enclosing, isFunction } from "../../zoom/outline.ts";
+import { Command } from "../extensions.ts";
 import { nameRange } from "./ranges.ts";
 import { entropyText } from "./wording.ts";
 

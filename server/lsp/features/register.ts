@@ -8,6 +8,9 @@ import {
 } from "vscode-languageserver";
 import type * as z from "zod";
 import { isRecord } from "../../../protocol/json-rpc.ts";
+import type { OpenDocument } from "../../live/editors/open-document.ts";
+import type { Analysis } from "../../zoom/analysis.ts";
+import type { DeclarationEntropy } from "../../zoom/entropy.ts";
 import {
   DETAILS_METHOD,
   documentParamsSchema,
@@ -19,10 +22,7 @@ import {
   peaksParamsSchema,
   positionParamsSchema,
   rangeParamsSchema,
-} from "../../../protocol/lsp.ts";
-import type { OpenDocument } from "../../workspace/editors/open-document.ts";
-import type { Analysis } from "../../zoom/analysis.ts";
-import type { DeclarationEntropy } from "../../zoom/entropy.ts";
+} from "../extensions.ts";
 import { COMMANDS, executeCommand } from "./commands.ts";
 import { describeIssues, type FeatureContext, parseParams } from "./context.ts";
 import { foldingRanges } from "./folding.ts";

@@ -1,9 +1,9 @@
 import { type DocumentSymbol, type SymbolInformation, SymbolKind } from "vscode-languageserver";
-import type { FeatureOptions } from "../../../protocol/lsp.ts";
 import type { Declaration, DeclarationKind } from "../../syntax/facts.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { entropies } from "../../zoom/entropy.ts";
 import { DEFAULT_MIN_COEFFICIENT, importantPositions } from "../../zoom/positions.ts";
+import type { FeatureOptions } from "../extensions.ts";
 import { fullRange, nameRange } from "./ranges.ts";
 import { entropyText, peakText } from "./wording.ts";
 

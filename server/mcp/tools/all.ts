@@ -1,4 +1,4 @@
-import { CORE_TOOLS, parseToolsets } from "../../../protocol/toolsets.ts";
+import { parseToolsets } from "../../../protocol/toolsets.ts";
 import type { Tool } from "../tool.ts";
 import { editorTools } from "./editor.ts";
 import { graphTools } from "./graph.ts";
@@ -12,7 +12,5 @@ export const allTools: readonly Tool[] = [...zoomTools, ...streamTools, ...edito
 export function toolsOf(toolsets: string | undefined): readonly Tool[] {
   const names = parseToolsets(toolsets ?? "");
   if (names.length === 0 || names.includes("all")) return allTools;
-  return allTools.filter(
-    ({ name, toolset }) => names.includes(toolset) || (names.includes("core") && CORE_TOOLS.includes(name)),
-  );
+  return allTools.filter((tool) => tool.toolsets.some((name) => names.includes(name)));
 }

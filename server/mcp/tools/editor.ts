@@ -1,6 +1,6 @@
-import { editBufferInput, editorStateInput, showInEditorInput } from "../../../protocol/tools/editor.ts";
-import { editBuffer, showInEditor } from "../../workspace/editors/actions.ts";
-import { describeEditors } from "../../workspace/editors/describe.ts";
+import * as z from "zod";
+import { editBuffer, showInEditor } from "../../live/editors/actions.ts";
+import { describeEditors } from "../../live/editors/describe.ts";
 import { defineTool, type Tool } from "../tool.ts";
 
 const NO_EDITOR_HINT: string =
@@ -9,10 +9,10 @@ const NO_EDITOR_HINT: string =
 export const editorTools: Tool[] = [
   defineTool({
     name: "get_editor_state",
-    toolset: "editor",
+    toolsets: ["editor", "core", "agent"],
     description:
       "What the user has open: each editor's active file, cursor, enclosing declarations, selected text, and which files have unsaved edits. The most recently active first. Lines and columns are 1-based.",
-    input: editorStateInput,
+    input: z.object({}),
     effect: "read",
     async run(_args, { agent }) {
       const editors = await describeEditors(agent);
@@ -21,9 +21,13 @@ export const editorTools: Tool[] = [
   }),
   defineTool({
     name: "show_in_editor",
-    toolset: "editor",
+    toolsets: ["editor", "core", "agent"],
     description: "Open a file in the user's editor at a line or range, to point something out. Lines are 1-based.",
-    input: showInEditorInput,
+    input: z.object({
+      file: z.string().min(1),
+      line: z.int().min(1).default(1),
+      endLine: z.int().min(1).optional(),
+    }),
     effect: "write",
     async run({ file, line, endLine }, { agent }) {
       await showInEditor(agent, file, line, endLine);
@@ -32,10 +36,14 @@ export const editorTools: Tool[] = [
   }),
   defineTool({
     name: "edit_buffer",
-    toolset: "editor",
+    toolsets: ["editor", "core", "agent"],
     description:
       "Replace the one occurrence of `old` with `new` in a file that is open in the user's editor, as one undo step, without saving. Use it instead of writing to disk when a file has unsaved edits. Returns the 1-based line.",
-    input: editBufferInput,
+    input: z.object({
+      file: z.string().min(1),
+      old: z.string().describe("Exact text that occurs once in the buffer"),
+      new: z.string(),
+    }),
     effect: "write",
     async run(edit, { agent, signal }) {
       const line = await editBuffer(agent, edit, signal);

@@ -1,43 +1,163 @@
-import { batchQueryInput, type GraphQuery, type GraphToolName, graphInputs } from "../../../protocol/tools/graph.ts";
+import * as z from "zod";
+import { findReferences, getCallGraph, getDeps, listEdges } from "../../graph/queries/edges.ts";
+import { findCallers, findTestsForSymbol, getImpact } from "../../graph/queries/reach.ts";
+import { findSymbol, getSymbol } from "../../graph/queries/symbols.ts";
+import { getFreshness } from "../../index/queries/freshness.ts";
+import { searchPattern } from "../../index/queries/search-pattern.ts";
+import { getTodos } from "../../index/queries/todos.ts";
 import { defineTool, type Tool } from "../tool.ts";
+import { defineGraphTool, fromGraph, type GraphTool, questionOf } from "./graph/define.ts";
 import { runBatch, runQuery } from "./graph/run.ts";
 
-const DESCRIPTIONS: Record<GraphToolName, string> = {
-  find_symbol:
-    "Find declarations by fuzzy name in the live symbol graph, unsaved edits included. In all graph tools: ids are file#Outer.name, `symbol` is an id, qualified or bare name, lines are 1-based, `directory` names another workspace.",
-  get_symbol: "A symbol's signature, doc, members and, with source, its text.",
-  find_callers:
-    "Who calls a symbol, with the call sites: resolved by imports and types, not by name. `via` marks calls through a base or interface method; `possible` lists unproved ones.",
-  find_references: "Every use of a symbol or file, with its line of text.",
-  get_deps: "What a file uses, grouped by target file or package.",
-  get_impact: "Everything that reaches a symbol or file by calls and references, nearest first.",
-  get_call_graph: "What a symbol calls, breadth-first.",
-  find_tests_for_symbol: "The tests that reach a symbol or file, nearest first.",
-  get_todos: "TODO, FIXME, XXX and HACK comments with their authors. `path` is a folder or glob.",
-  list_edges: "Raw graph edges. `from` and `to` are symbols; `file` is the site's.",
-  search_pattern:
-    "Regex (JavaScript) search of text files and unsaved buffers, with the symbol around each match. `path` is a folder or glob.",
-  get_freshness: "The graph's state: counts per language, and skipped files.",
-};
+const directory = z.string().optional();
+const LONGEST_ARGUMENT: number = 2000;
+// A refinement, unlike `max`, adds nothing to `tools/list`.
+const bounded = z.string().refine(({ length }) => length <= LONGEST_ARGUMENT, `is over ${LONGEST_ARGUMENT} characters`);
+const text = bounded.min(1);
+const optionalText = bounded.optional();
+const edgeKind = z.enum(["calls", "references", "imports", "extends", "implements"]).optional();
+const anyDepth = z.int().min(1).optional();
+const list = { limit: z.int().min(1).max(500).default(50), offset: z.int().min(0).default(0), directory };
+const depth = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(10).default(usual);
 
-const queryTools: Tool[] = (Object.keys(DESCRIPTIONS) as GraphToolName[]).map((name) =>
+/** The tools that `batch_query` can hold. */
+const queries: GraphTool[] = [
+  defineGraphTool({
+    name: "find_symbol",
+    toolsets: ["graph", "core"],
+    description:
+      "Find declarations by fuzzy name in the live symbol graph, unsaved edits included. In all graph tools: ids are file#Outer.name, `symbol` is an id, qualified or bare name, lines are 1-based, `directory` names another workspace.",
+    input: z.object({ query: text, kind: optionalText, language: optionalText, file: optionalText, ...list }),
+    prepare: fromGraph(findSymbol),
+  }),
+  defineGraphTool({
+    name: "get_symbol",
+    toolsets: ["graph"],
+    description: "A symbol's signature, doc, members and, with source, its text.",
+    input: z.object({ symbol: text, source: z.boolean().default(false), directory }),
+    prepare: fromGraph(getSymbol),
+  }),
+  defineGraphTool({
+    name: "find_callers",
+    toolsets: ["graph", "core"],
+    description:
+      "Who calls a symbol, with the call sites: resolved by imports and types, not by name. `via` marks calls through a base or interface method; `possible` lists unproved ones.",
+    input: z.object({ symbol: text, depth: depth(1), ...list }),
+    prepare: fromGraph(findCallers),
+  }),
+  defineGraphTool({
+    name: "find_references",
+    toolsets: ["graph", "core"],
+    description: "Every use of a symbol or file, with its line of text.",
+    input: z.object({ symbol: text, kind: edgeKind, ...list }),
+    prepare: fromGraph(findReferences),
+  }),
+  defineGraphTool({
+    name: "get_deps",
+    toolsets: ["graph"],
+    description: "What a file uses, grouped by target file or package.",
+    input: z.object({ file: text, ...list }),
+    prepare: fromGraph(getDeps),
+  }),
+  defineGraphTool({
+    name: "get_impact",
+    toolsets: ["graph"],
+    description: "Everything that reaches a symbol or file by calls and references, nearest first.",
+    input: z.object({ symbol: text, depth: anyDepth, ...list }),
+    prepare: fromGraph(getImpact),
+  }),
+  defineGraphTool({
+    name: "get_call_graph",
+    toolsets: ["graph"],
+    description: "What a symbol calls, breadth-first.",
+    input: z.object({ symbol: text, depth: depth(2), ...list }),
+    prepare: fromGraph(getCallGraph),
+  }),
+  defineGraphTool({
+    name: "find_tests_for_symbol",
+    toolsets: ["graph", "core"],
+    description: "The tests that reach a symbol or file, nearest first.",
+    input: z.object({ symbol: text, depth: anyDepth, ...list }),
+    prepare: fromGraph(findTestsForSymbol),
+  }),
+  defineGraphTool({
+    name: "get_todos",
+    toolsets: ["graph"],
+    description: "TODO, FIXME, XXX and HACK comments with their authors. `path` is a folder or glob.",
+    input: z.object({ path: optionalText, marker: optionalText, author: optionalText, ...list }),
+    prepare:
+      (args, { index, signal }) =>
+      (project) =>
+        getTodos(index, project, args, signal),
+  }),
+  defineGraphTool({
+    name: "list_edges",
+    toolsets: ["graph"],
+    description: "Raw graph edges. `from` and `to` are symbols; `file` is the site's.",
+    input: z.object({
+      from: optionalText,
+      to: optionalText,
+      kind: edgeKind,
+      resolution: z.enum(["static", "typed", "inferred", "unresolved"]).optional(),
+      file: optionalText,
+      ...list,
+    }),
+    prepare: fromGraph(listEdges),
+    needsAllEdges: ({ from, to }) => !from && !to,
+  }),
+  defineGraphTool({
+    name: "search_pattern",
+    toolsets: ["graph"],
+    description:
+      "Regex (JavaScript) search of text files and unsaved buffers, with the symbol around each match. `path` is a folder or glob.",
+    input: z.object({
+      pattern: text,
+      path: optionalText,
+      language: optionalText,
+      ignore_case: z.boolean().default(false),
+      ...list,
+    }),
+    prepare: (args, { index, signal }) => searchPattern(index, args, signal),
+  }),
+  defineGraphTool({
+    name: "get_freshness",
+    toolsets: ["graph"],
+    description: "The graph's state: counts per language, and skipped files.",
+    input: z.object({ directory }),
+    prepare:
+      (_args, { index }) =>
+      () =>
+        getFreshness(index),
+    needsAllEdges: () => true,
+  }),
+];
+
+export const graphQuestion = questionOf(queries);
+
+const queryTools: Tool[] = queries.map(({ name, toolsets, description, input }) =>
   defineTool({
     name,
-    toolset: "graph",
-    description: DESCRIPTIONS[name],
-    input: graphInputs[name],
+    toolsets,
+    description,
+    input,
     effect: "read",
-    run: (args, context) => runQuery({ tool: name, args } as GraphQuery, context),
+    run: (args, context) => runQuery(graphQuestion, { tool: name, args }, context),
   }),
 );
 
 const batchQuery: Tool = defineTool({
   name: "batch_query",
-  toolset: "graph",
+  toolsets: ["graph"],
   description: "Up to 20 graph queries in one call, on one state of the graph.",
-  input: batchQueryInput,
+  input: z.object({
+    queries: z
+      .array(z.object({ tool: z.string(), arguments: z.looseObject({}).default({}) }))
+      .min(1)
+      .max(20),
+    directory,
+  }),
   effect: "read",
-  run: (args, context) => runBatch(args, queryTools, context),
+  run: (args, context) => runBatch(graphQuestion, args, queryTools, context),
 });
 
 export const graphTools: Tool[] = [...queryTools, batchQuery];

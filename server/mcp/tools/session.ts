@@ -1,16 +1,13 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { UserError } from "../../../protocol/errors.ts";
-import {
-  apiDocsInput,
-  historyInput,
-  listSessionsInput,
-  openSessionInput,
-  runInput,
-  sessionInput,
-} from "../../../protocol/tools/session.ts";
+import type { Agent } from "../../live/agent.ts";
 import type { Sessions } from "../../sandbox/host/sessions.ts";
-import type { Agent } from "../../workspace/agent.ts";
 import { defineTool, type Tool, type ToolContext } from "../tool.ts";
+
+/** wavekit-mcp's README and its server spell these arguments differently, so both spellings are taken. */
+const sessionFields = { sid: z.string().optional(), session_id: z.string().optional().describe("Same as sid") };
+
+const sessionInput = z.object(sessionFields);
 
 /** Imported on first use, so that a client without sessions pays nothing for them. */
 let makeSessions: ((agent: Agent) => Sessions) | undefined;
@@ -35,35 +32,35 @@ function idOf({ sid, session_id }: z.output<typeof sessionInput>): string {
 export const sessionTools: Tool[] = [
   defineTool({
     name: "open_session",
-    toolset: "session",
+    toolsets: ["session"],
     description:
       "Open a persistent, confined Python session, to analyse simulation waveforms (VCD, FST, FSDB) or to script " +
       "over WaveScope's read-only tools. Large objects stay inside. Returns session_id for run.",
-    input: openSessionInput,
+    input: z.object({ description: z.string().max(1000).default("") }),
     effect: "state",
     run: async ({ description }, context) => ({ session_id: (await sessionsOf(context)).open(description).id }),
   }),
   defineTool({
     name: "run",
-    toolset: "session",
+    toolsets: ["session"],
     description:
       "Run Python in a session. Returns the last expression's value or summary, and the start of what was printed. " +
       "Variables persist. Ready to use: open_reader, Pattern, MatchStatus (wavekit 0.5's API), np (a 1-D subset of " +
       'numpy) and code. E.g. open_reader("sim.vcd").load_waveform("tb.data", clock="tb.clk") or ' +
       'code.find_callers(symbol="parse"). Read get_api_docs("cheatsheet") first.',
-    input: runInput,
+    input: z.object({ ...sessionFields, code: z.string() }),
     effect: "write",
     exactNumbers: true,
     async run(args, context) {
       const { signal, callTool, tools } = context;
-      const readOnly = tools.filter(({ effect, toolset }) => effect === "read" && toolset !== "session");
+      const readOnly = tools.filter(({ effect, toolsets }) => effect === "read" && !toolsets.includes("session"));
       const session = (await sessionsOf(context)).get(idOf(args));
       return session.run(args.code, { signal, callTool, toolNames: readOnly.map(({ name }) => name) });
     },
   }),
   defineTool({
     name: "reset_session",
-    toolset: "session",
+    toolsets: ["session"],
     description: "Clear a session's variables and readers. Its history is kept.",
     input: sessionInput,
     effect: "state",
@@ -74,7 +71,7 @@ export const sessionTools: Tool[] = [
   }),
   defineTool({
     name: "close_session",
-    toolset: "session",
+    toolsets: ["session"],
     description: "End a session and free its memory.",
     input: sessionInput,
     effect: "state",
@@ -85,9 +82,9 @@ export const sessionTools: Tool[] = [
   }),
   defineTool({
     name: "list_sessions",
-    toolset: "session",
+    toolsets: ["session"],
     description: "This client's open sessions.",
-    input: listSessionsInput,
+    input: z.object({}),
     effect: "state",
     async run(_args, context) {
       const { all } = await sessionsOf(context);
@@ -96,9 +93,13 @@ export const sessionTools: Tool[] = [
   }),
   defineTool({
     name: "get_history",
-    toolset: "session",
+    toolsets: ["session"],
     description: "A session's last n runs, oldest first: code, error and duration.",
-    input: historyInput,
+    input: z.object({
+      ...sessionFields,
+      n: z.int().min(0).default(10),
+      last_n: z.int().min(0).optional().describe("Same as n"),
+    }),
     effect: "state",
     async run(args, context) {
       const { history } = (await sessionsOf(context)).get(idOf(args));
@@ -107,9 +108,9 @@ export const sessionTools: Tool[] = [
   }),
   defineTool({
     name: "get_api_docs",
-    toolset: "session",
+    toolsets: ["session"],
     description: "The reference for code in a session, with examples. No topic lists the topics.",
-    input: apiDocsInput,
+    input: z.object({ topic: z.string().default("") }),
     effect: "read",
     run: async ({ topic }) => (await import("../../sandbox/reference/topics.ts")).apiDocs(topic),
   }),

@@ -1,16 +1,23 @@
-import { streamInput, streamStartInput } from "../../../protocol/tools/streams.ts";
-import { directoryPositions } from "../../workspace/scan/directory-answers.ts";
-import { requireDirectory } from "../../workspace/scan/sources.ts";
-import { streamsOf } from "../../workspace/scan/streams.ts";
+import * as z from "zod";
+import { directoryPositions } from "../../answers/scan/directory-answers.ts";
+import { requireDirectory } from "../../answers/scan/sources.ts";
+import { streamsOf } from "../../answers/scan/streams.ts";
 import { defineTool, type Tool } from "../tool.ts";
+
+const streamInput = z.object({ stream_id: z.string() });
 
 export const streamTools: Tool[] = [
   defineTool({
     name: "stream_start",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "Start get_important_positions for a large directory in the background. Returns a stream_id for stream_poll at once.",
-    input: streamStartInput,
+    input: z.object({
+      directory: z.string().min(1),
+      min_coefficient: z.number().min(0).max(20).default(0.3),
+      limit: z.int().min(1).max(100).default(20),
+      batch_size: z.int().min(10).max(500).default(50),
+    }),
     effect: "state",
     run({ directory, min_coefficient: minCoefficient, limit, batch_size }, { agent }) {
       const path = agent.resolve(directory);
@@ -26,7 +33,7 @@ export const streamTools: Tool[] = [
   }),
   defineTool({
     name: "stream_poll",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "A stream's progress, then its peaks in batches, strongest first. Poll until complete is true. Lines are 0-indexed.",
     input: streamInput,
@@ -35,7 +42,7 @@ export const streamTools: Tool[] = [
   }),
   defineTool({
     name: "stream_close",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description: "Stop a stream's scan and drop its results.",
     input: streamInput,
     effect: "state",

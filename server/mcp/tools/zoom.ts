@@ -1,11 +1,11 @@
+import * as z from "zod";
 import { UserError } from "../../../protocol/errors.ts";
-import * as inputs from "../../../protocol/tools/zoom.ts";
-import type { Agent } from "../../workspace/agent.ts";
-import type { Cursor } from "../../workspace/agent-cursors.ts";
-import { directoryPositions } from "../../workspace/scan/directory-answers.ts";
-import { versionsOf } from "../../workspace/zoom/versions.ts";
-import { entropyBands, preparePeaks } from "../../workspace/zoom/whole-file.ts";
-import { zoom } from "../../workspace/zoom/zoom.ts";
+import { directoryPositions } from "../../answers/scan/directory-answers.ts";
+import { versionsOf } from "../../answers/zoom/versions.ts";
+import { entropyBands, preparePeaks } from "../../answers/zoom/whole-file.ts";
+import { zoom } from "../../answers/zoom/zoom.ts";
+import type { Agent } from "../../live/agent.ts";
+import type { Cursor } from "../../live/agent-cursors.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { cursorContext, waveletContext } from "../../zoom/context.ts";
 import { diffDeclarations } from "../../zoom/declaration-diff.ts";
@@ -13,16 +13,26 @@ import { changesWithin, diffPeaks } from "../../zoom/peak-diff.ts";
 import { importantPositions, positionsNear } from "../../zoom/positions.ts";
 import { clampRange, coefficientsIn, heatmapIn, outsideFile } from "../../zoom/ranges.ts";
 import { scaleForLength, summaryAtScale } from "../../zoom/summary.ts";
-import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
+import { CHARACTERS_PER_TOKEN, DEFAULT_BUDGET } from "../../zoom/text.ts";
 import { defineTool, type Tool } from "../tool.ts";
+
+const file = z.string().min(1);
+const minCoefficient = z.number().min(0).max(20).default(0.3);
+const lossyBits = z.int().min(0).max(8).default(0).describe("Low bits to drop");
+const scale = z.number().min(1).max(128);
 
 export const zoomTools: Tool[] = [
   defineTool({
     name: "zoom",
-    toolset: "zoom",
+    toolsets: ["zoom", "core", "agent"],
     description:
       "Read code with this first: one call replaces grep plus a read, and it sees unsaved edits. No arguments: what the user is looking at in their editor. symbol or line: that declaration's numbered source, what it calls and what calls it in the file, and its neighbours; symbol needs no path. A file alone: its outline with line ranges. A directory: its main files and declarations. Lines are 1-based.",
-    input: inputs.zoomInput,
+    input: z.object({
+      path: z.string().min(1).optional().describe("File or directory"),
+      line: z.int().min(1).optional(),
+      symbol: z.string().min(1).max(1000).optional().describe("As in parse or Parser.parse"),
+      budget: z.int().min(200).max(10_000).default(DEFAULT_BUDGET).describe("Most tokens to return"),
+    }),
     effect: "read",
     run(request, { agent, signal, progress }) {
       const budget = Math.min(request.budget, Math.floor(replyLimit(agent) / CHARACTERS_PER_TOKEN));
@@ -31,19 +41,28 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "query_wavelet_context",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "Three views around a line: fine (raw lines within radius/5), medium (signatures within radius/2), coarse (sections within radius), plus the strongest peaks. Lines are 0-indexed.",
-    input: inputs.waveletContextInput,
+    input: z.object({
+      file,
+      center: z.int(),
+      radius: z.int().min(10).max(2000).default(300),
+    }),
     effect: "read",
     run: ({ file, center, radius }, { agent }) =>
       aboutFile(agent, file, (analysis, room) => waveletContext(analysis, center, radius, room)),
   }),
   defineTool({
     name: "get_important_positions",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description: "The main declarations of a file or of a directory (give one), strongest first. Lines are 0-indexed.",
-    input: inputs.importantPositionsInput,
+    input: z.object({
+      file: file.optional(),
+      directory: z.string().min(1).optional(),
+      min_coefficient: minCoefficient.describe("0.1 to 3 is useful"),
+      limit: z.int().min(1).max(100).default(20),
+    }),
     effect: "read",
     run({ file, directory, min_coefficient: minCoefficient, limit }, { agent, signal, progress }) {
       if ((file === undefined) === (directory === undefined)) {
@@ -65,20 +84,20 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "get_wavelet_coefficients",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "Raw Ricker coefficients, one per line, at the nearest scale of 1, 2, 4 … 128. Lines are 0-indexed, inclusive.",
-    input: inputs.waveletCoefficientsInput,
+    input: z.object({ file, start: z.int(), end: z.int(), scale }),
     effect: "read",
     run: ({ file, start, end, scale }, { agent }) =>
       aboutFile(agent, file, (analysis, room) => coefficientsIn(analysis, start, end, scale, room)),
   }),
   defineTool({
     name: "get_summary_at_scale",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "A range as text: source at scales 1-2, declarations at 4-16, sections at 32-128. The default scale suits the range's length. Lines are 0-indexed, inclusive.",
-    input: inputs.summaryAtScaleInput,
+    input: z.object({ file, start: z.int(), end: z.int(), scale: scale.optional() }),
     effect: "read",
     async run({ file, start, end, scale }, { agent }) {
       const analysis = await agent.read(file).analyse();
@@ -90,10 +109,17 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "diff_wavelet_context",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "Which declarations of a file were added, removed or modified between two git refs, and how its peaks changed. Without targetRef: the file now, unsaved edits included. Lines are 0-indexed.",
-    input: inputs.diffContextInput,
+    input: z.object({
+      file,
+      baseRef: z.string().min(1),
+      targetRef: z.string().min(1).optional(),
+      minCoefficient,
+      limit: z.int().min(1).max(500).default(100),
+      window: z.int().min(1).max(50).default(2).describe("Lines a peak may shift"),
+    }),
     effect: "read",
     async run({ file, baseRef, targetRef, ...options }, { agent, signal }) {
       const { before, after, document } = await versionsOf(agent, file, baseRef, targetRef, signal);
@@ -113,10 +139,10 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "update_cursor_position",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "Set your own cursor for the get_cursor tools and zoom; the user's does not move. Line and column are 0-indexed.",
-    input: inputs.updateCursorInput,
+    input: z.object({ file, line: z.int().min(0), column: z.int().min(0) }),
     effect: "state",
     async run({ file, line, column }, { agent }) {
       const snapshot = agent.read(file);
@@ -127,18 +153,18 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "get_cursor_context",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "query_wavelet_context at the latest cursor, the user's or yours, in the active file by default. Lines are 0-indexed.",
-    input: inputs.cursorContextInput,
+    input: z.object({ file: file.optional() }),
     effect: "read",
     run: ({ file }, { agent }) => contextAtCursor(agent, agent.cursor(file)),
   }),
   defineTool({
     name: "get_cursor_important_positions",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description: "The declaration around the cursor and the main ones near it, nearest first. Lines are 0-indexed.",
-    input: inputs.cursorPositionsInput,
+    input: z.object({ file: file.optional(), limit: z.int().min(1).max(50).default(10) }),
     effect: "read",
     async run({ file, limit }, { agent }) {
       const { path, line } = agent.cursor(file);
@@ -149,9 +175,9 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "get_entropy_bands",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description: "The bits needed to encode a file's structure at each Ricker scale: more bits, less regular.",
-    input: inputs.entropyBandsInput,
+    input: z.object({ file, lossy_bits: lossyBits }),
     effect: "read",
     run: ({ file, lossy_bits }, { agent }) =>
       aboutFile(agent, file, async (analysis) => {
@@ -162,10 +188,15 @@ export const zoomTools: Tool[] = [
   }),
   defineTool({
     name: "get_complexity_heatmap",
-    toolset: "zoom",
+    toolsets: ["zoom"],
     description:
       "Where a file is tangled: its ten most complex functions, and a score for each line from start to end. Lines are 0-indexed, inclusive.",
-    input: inputs.complexityHeatmapInput,
+    input: z.object({
+      file,
+      lossy_bits: lossyBits,
+      start: z.int().optional(),
+      end: z.int().optional(),
+    }),
     effect: "read",
     run: ({ file, lossy_bits, start = 0, end = Infinity }, { agent }) =>
       aboutFile(agent, file, (analysis, room) => heatmapIn(analysis, start, end, lossy_bits, room)),

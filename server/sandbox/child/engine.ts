@@ -4,7 +4,7 @@ import { OutOfMemory } from "../../waveform/columns.ts";
 import { type Answer, type Limits, SessionError } from "../messages.ts";
 import { createOperations, type Operations, type PatternCallback } from "./operations.ts";
 
-const MOST_WARNINGS = 10;
+const MAX_WARNINGS = 10;
 
 /** The other end of runtime/bridge.py. Calls are JSON, in which `{$bytes: id}` stands for an array of bytes. */
 export class Engine {
@@ -36,7 +36,7 @@ export class Engine {
 
   /** Ends a run. Bytes that a failed call left behind go too. */
   takeWarnings(): string[] {
-    const warnings = [...this.#warnings].slice(0, MOST_WARNINGS);
+    const warnings = [...this.#warnings].slice(0, MAX_WARNINGS);
     this.#warnings.clear();
     this.#inTransit.clear();
     return warnings;

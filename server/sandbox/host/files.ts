@@ -2,9 +2,9 @@ import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { isAbsolute, posix } from "node:path";
 import picomatch from "picomatch";
+import type { Settings } from "../../../protocol/config/settings.ts";
 import { codeOf } from "../../../protocol/errors.ts";
 import { expandHome, realPath, withSlashes } from "../../../protocol/files.ts";
-import type { Settings } from "../../../protocol/settings.ts";
 import { type FileMode, SessionError } from "../messages.ts";
 
 /** Something that a session has open, and reads or writes from start to end. */

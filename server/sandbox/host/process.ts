@@ -19,7 +19,7 @@ import {
 export type Serve = (call: keyof HostCalls, request: object, payload: Uint8Array) => Promise<Answer>;
 
 const WASM_PAGES_PER_MB = 16;
-const MOST_WASM_MB = 4096;
+const MAX_WASM_MB = 4096;
 const LARGEST_FRAME = 16 << 20;
 const KEPT_STDERR_CHARS = 4000;
 
@@ -134,7 +134,7 @@ function nodeFlags(dist: string, { session_memory_mb: memory }: Limits): string[
     "--allow-worker",
     "--disallow-code-generation-from-strings",
     "--no-warnings",
-    `--wasm-max-mem-pages=${Math.min(memory, MOST_WASM_MB) * WASM_PAGES_PER_MB}`,
+    `--wasm-max-mem-pages=${Math.min(memory, MAX_WASM_MB) * WASM_PAGES_PER_MB}`,
   ];
 }
 

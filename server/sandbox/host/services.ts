@@ -1,7 +1,7 @@
+import type { Settings } from "../../../protocol/config/settings.ts";
 import { codeOf, messageOf, UserError } from "../../../protocol/errors.ts";
 import type { Environment } from "../../../protocol/greeting.ts";
-import type { Log } from "../../../protocol/log.ts";
-import type { Settings } from "../../../protocol/settings.ts";
+import type { Log } from "../../files/log.ts";
 import { type Answer, type ErrorType, type HostCalls, SessionError } from "../messages.ts";
 import { Dumps } from "./dumps.ts";
 import { type OpenFile, openAllowed } from "./files.ts";
@@ -30,7 +30,7 @@ type Handlers = {
   ) => Promise<ReturnType<HostCalls[Name]>>;
 };
 
-const MOST_OPEN_FILES = 32;
+const MAX_OPEN_FILES = 32;
 const ERROR_TYPES: Record<string, ErrorType> = {
   ENOENT: "FileNotFoundError",
   EEXIST: "FileExistsError",
@@ -98,9 +98,9 @@ export class HostServices {
   }
 
   async #keep(file: OpenFile): Promise<number> {
-    if (this.#files.size >= MOST_OPEN_FILES) {
+    if (this.#files.size >= MAX_OPEN_FILES) {
       await file.close();
-      throw new SessionError("OSError", `a session may have ${MOST_OPEN_FILES} files open; close some`);
+      throw new SessionError("OSError", `a session may have ${MAX_OPEN_FILES} files open; close some`);
     }
     this.#files.set(++this.#lastHandle, file);
     return this.#lastHandle;

@@ -8,7 +8,7 @@ export const MAX_DEPTH: number = 200;
 /** Bounds the memory for one file: about 150,000 lines of ordinary code. */
 export const MAX_FORMS: number = 1_000_000;
 
-export interface Reading {
+export interface ReadForms {
   readonly forms: readonly Form[];
   /** `LineFlag.code` and `LineFlag.comment`. */
   readonly lineFlags: Uint8Array;
@@ -17,7 +17,7 @@ export interface Reading {
   readonly complete: boolean;
 }
 
-export function readForms(notation: Notation, lines: readonly string[]): Reading {
+export function readForms(notation: Notation, lines: readonly string[]): ReadForms {
   const strict = new Reader(notation, lines, false).read();
   return strict.balanced ? strict : { ...new Reader(notation, lines, true).read(), balanced: false };
 }
@@ -61,7 +61,7 @@ class Reader {
     this.lineFlags = new Uint8Array(lines.length);
   }
 
-  read(): Reading {
+  read(): ReadForms {
     for (this.moveTo(0); this.line < this.lines.length; this.moveTo(this.line + 1)) {
       if (this.byLayout && this.text[0] === "(") this.closeAll();
       while (this.column < this.text.length) this.readToken();

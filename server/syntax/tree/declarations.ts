@@ -6,7 +6,7 @@ import type { Grammar, Language } from "../language.ts";
 import { byStart, type Prose, type Span, skipSpaces } from "../line-flags.ts";
 import { isCallable, isType, labelOf, MAX_SIGNATURE, memberKind } from "../naming.ts";
 import { encloses } from "../nesting.ts";
-import type { Allowance } from "./allowance.ts";
+import type { ParseLimits } from "./limits.ts";
 import { headerEnd, readSignature } from "./signature.ts";
 
 /** A text, and what its query captured. */
@@ -42,14 +42,14 @@ export function spanOf(node: Node): Span {
 
 export function readDeclarations(
   captured: Captured,
-  allowance: Allowance,
+  limits: ParseLimits,
 ): { declarations: Declaration[]; continued: Uint8Array } {
   const { lines, prose, decorators } = captured;
   const continued = new Uint8Array(lines.length);
-  const decoratorBefore = indexDecorators(decorators, continued, allowance);
+  const decoratorBefore = indexDecorators(decorators, continued, limits);
   const omitted = [...prose.filter((span) => span.isComment), ...decorators.map(spanOf)].sort(byStart);
   const candidates = firstPerName(captured).flatMap((match) => {
-    allowance.check();
+    limits.check();
     return candidateOf(match, captured, decoratorBefore) ?? [];
   });
   const declarations: Declaration[] = [];
@@ -84,11 +84,11 @@ function firstPerName({ named, exportedNames }: Captured): QueryMatch[] {
 }
 
 /** By a node's id, the decorator that is its sibling and stands just before it. */
-function indexDecorators(decorators: readonly Node[], continued: Uint8Array, allowance: Allowance): Map<number, Node> {
+function indexDecorators(decorators: readonly Node[], continued: Uint8Array, limits: ParseLimits): Map<number, Node> {
   const before = new Map<number, Node>();
   for (const decorator of decorators) {
     let next = decorator.nextNamedSibling;
-    for (; next?.isExtra; next = next.nextNamedSibling) allowance.check();
+    for (; next?.isExtra; next = next.nextNamedSibling) limits.check();
     if (!next) continue;
     before.set(next.id, decorator);
     continued.fill(1, decorator.startPosition.row + 1, next.startPosition.row + 1);

@@ -6,9 +6,9 @@ import { measureIndents } from "../indents.ts";
 import type { Grammar, Language } from "../language.ts";
 import { applyMask } from "../languages/masks/mask.ts";
 import { byStart, flagLines, type Prose } from "../line-flags.ts";
-import { type Allowance, allowanceFor, ParseAbandoned, ParseStalled, watchForStall } from "./allowance.ts";
 import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
 import { loadGrammar } from "./grammar.ts";
+import { limitsFor, ParseAbandoned, type ParseLimits, ParseStalled, watchForStall } from "./limits.ts";
 
 /** A name that a statement such as `export { a }` exports. */
 export interface ExportedName {
@@ -42,18 +42,18 @@ export function parseTree(
   exportedElsewhere: readonly ExportedName[] = [],
 ): Parsed {
   const { parser } = loadGrammar(grammar);
-  const allowance = allowanceFor(lines);
+  const limits = limitsFor(lines);
   const text = `${lines.join("\n")}\n`;
   let tree: Tree | null = null;
   try {
     const masked = grammar.mask ? applyMask(grammar.mask, text) : text;
     const isStalled = watchForStall();
-    tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || allowance.isSpent() });
+    tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || limits.isSpent() });
     if (!tree) {
-      allowance.check();
+      limits.check();
       throw new ParseStalled("the parser could not get past an error");
     }
-    return extract(language, grammar, tree, lines, exportedElsewhere, allowance);
+    return extract(language, grammar, tree, lines, exportedElsewhere, limits);
   } catch (error) {
     tree?.delete();
     // An interrupted parser would otherwise resume this text when given the next.
@@ -68,17 +68,17 @@ function extract(
   tree: Tree,
   lines: Lines,
   exportedElsewhere: readonly ExportedName[],
-  allowance: Allowance,
+  limits: ParseLimits,
 ): Parsed {
   const root = tree.rootNode;
-  const matches = loadGrammar(grammar).query.matches(root, { progressCallback: allowance.isSpent });
-  allowance.check();
+  const matches = loadGrammar(grammar).query.matches(root, { progressCallback: limits.isSpent });
+  limits.check();
   const { named, decorators, prose, marks, branches, exported } = sortCaptures(matches, lines);
   const lineFlags = flagLines(lines, prose);
   for (let line = 0; line < lines.length; line++) lineFlags[line]! |= marks[line]!;
   const exportedNames = new Set([...exportedElsewhere, ...exported].map(({ name }) => name));
   const captured: Captured = { language, grammar, lines, lineFlags, named, decorators, prose, exportedNames };
-  const { declarations, continued } = readDeclarations(captured, allowance);
+  const { declarations, continued } = readDeclarations(captured, limits);
   const facts: Facts = {
     language: language.id,
     source: "tree-sitter",

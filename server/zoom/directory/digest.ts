@@ -3,7 +3,7 @@ import { importantPositions, type Position } from "../positions.ts";
 import { type MainDeclarations, mainDeclarations } from "./main-declarations.ts";
 
 /** No directory answer can use more positions of one file than the largest `limit`. */
-const MOST_POSITIONS: number = 100;
+const MAX_POSITIONS: number = 100;
 const HEADER_LINES: number = 12;
 const GENERATED_MARK: RegExp = /@generated|do not (edit|modify)|auto-?generated|(code|file) (is |was )?generated/i;
 /** People do not write lines that are this long on average. */
@@ -34,7 +34,7 @@ export function digestOf(analysis: Analysis): Digest {
     looksGenerated:
       characters > lines.length * MINIFIED_LINE_LENGTH ||
       lines.slice(0, HEADER_LINES).some((line) => GENERATED_MARK.test(line)),
-    positions: importantPositions(analysis, 0, MOST_POSITIONS),
+    positions: importantPositions(analysis, 0, MAX_POSITIONS),
     ...mainDeclarations(analysis),
   };
 }

@@ -1,7 +1,7 @@
 // What a newcomer should be told that a file declares, judged from its text alone.
 
-import { shorten } from "../../../protocol/shortening.ts";
 import type { Declaration } from "../../syntax/facts.ts";
+import { shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, isValue, lengthOf, nest, type OutlineNode, ownName } from "../outline.ts";
 import { strengthOf } from "../positions.ts";
@@ -23,8 +23,8 @@ export interface MainDeclarations {
 }
 
 /** More than a row names, as the use that other files make of them reorders them. */
-const MOST_MAIN = 40;
-const MOST_MEMBERS = 12;
+const MAX_MAIN = 40;
+const MAX_MEMBERS = 12;
 const MAX_NAME_LENGTH = 60;
 const MAX_WRAPPERS = 8;
 const PRIVATE_WEIGHT = 0.4;
@@ -38,9 +38,9 @@ export function mainDeclarations(analysis: Analysis): MainDeclarations {
   const members = roots.flatMap((root) => (isFunction(root.declaration) ? [] : root.members));
   const main = ranked(analysis, roots);
   return {
-    main: main.slice(0, MOST_MAIN),
+    main: main.slice(0, MAX_MAIN),
     mainCount: main.length,
-    members: ranked(analysis, members.filter(isTellingMember)).slice(0, MOST_MEMBERS),
+    members: ranked(analysis, members.filter(isTellingMember)).slice(0, MAX_MEMBERS),
   };
 }
 

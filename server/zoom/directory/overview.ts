@@ -1,11 +1,11 @@
 // `zoom` on a directory. Lines are 1-based here.
-import { shorten } from "../../../protocol/shortening.ts";
+import { shorten } from "../../text/shortening.ts";
 import { counted, sizeOf } from "../text.ts";
 import type { DigestedFile } from "./digest.ts";
 import { type FolderGroup, groupByFolder } from "./folders.ts";
 import { type RankedFile, rankFiles, type Use } from "./ranking.ts";
 
-const MOST_NAMES_PER_FILE: number = 12;
+const MAX_NAMES_PER_FILE: number = 12;
 /** With fewer names than this for each file, a map of the folders says more than a row per file. */
 const FEWEST_NAMES_PER_FILE: number = 2;
 const NAMES_PER_KEY_FILE: number = 3;
@@ -40,7 +40,7 @@ function headerOf({ directory, files, caveats }: DirectoryView): string {
 
 function everyFile(ranked: readonly RankedFile[], room: number): string[] | undefined {
   if (ranked.length * SHORTEST_FILE_ROW > room) return undefined;
-  for (let names = MOST_NAMES_PER_FILE; names >= FEWEST_NAMES_PER_FILE; names--) {
+  for (let names = MAX_NAMES_PER_FILE; names >= FEWEST_NAMES_PER_FILE; names--) {
     const rows = ranked.map((file) => fileRow(file, file.role === "source" ? names : names >> 1));
     if (sizeOf(rows) <= room) return rows;
   }

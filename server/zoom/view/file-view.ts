@@ -1,7 +1,7 @@
 // The text of `zoom` for one file.
 
-import { MAX_LINE_LENGTH, shorten } from "../../../protocol/shortening.ts";
 import { LineFlag } from "../../syntax/facts.ts";
+import { MAX_LINE_LENGTH, shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, type LineRange, overlapping } from "../outline.ts";
 import { CHARACTERS_PER_TOKEN, sizeOf } from "../text.ts";

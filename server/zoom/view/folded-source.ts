@@ -1,7 +1,7 @@
 // Numbered source within a size: every line gets a rank, and those that do not make it are folded.
 
-import { MAX_LINE_LENGTH } from "../../../protocol/shortening.ts";
 import { LineFlag } from "../../syntax/facts.ts";
+import { MAX_LINE_LENGTH } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import type { LineRange } from "../outline.ts";
 import { mostThatFit, showRange, sourceRow } from "./rows.ts";

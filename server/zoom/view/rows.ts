@@ -1,6 +1,6 @@
 // What the rows of `zoom` have in common. Lines are 0-based in the code and 1-based in the text.
 
-import { showLine } from "../../../protocol/shortening.ts";
+import { showLine } from "../../text/shortening.ts";
 import type { LineRange } from "../outline.ts";
 import { sizeOf } from "../text.ts";
 

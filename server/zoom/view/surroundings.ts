@@ -1,7 +1,7 @@
 // What `zoom` says around a focus. It grows by steps, the most useful first, until its room is used.
 
-import { shorten } from "../../../protocol/shortening.ts";
 import type { Declaration } from "../../syntax/facts.ts";
+import { shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import { enclosing, isWithin, type LineRange, labelOf, ownName, rangeOf } from "../outline.ts";
 import { sizeOf } from "../text.ts";

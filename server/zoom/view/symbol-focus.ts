@@ -1,7 +1,7 @@
 // From a name that someone typed to the declaration that they mean.
 import { UserError } from "../../../protocol/errors.ts";
-import { shorten } from "../../../protocol/shortening.ts";
 import type { Declaration, Facts } from "../../syntax/facts.ts";
+import { shorten } from "../../text/shortening.ts";
 import { qualifiedNames, rangeOf } from "../outline.ts";
 import type { Focus } from "./focus.ts";
 import { showRange } from "./rows.ts";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { afterEach, expect, test, vi } from "vitest";
 import { detectLanguage } from "../../../server/syntax/detect.ts";
 import { openParser } from "../../../server/syntax/parse.ts";
-import { watchForStall } from "../../../server/syntax/tree/allowance.ts";
+import { watchForStall } from "../../../server/syntax/tree/limits.ts";
 import { watchParses } from "../../support/facts.ts";
 import { factsOf } from "../../support/marked-sample.ts";
 

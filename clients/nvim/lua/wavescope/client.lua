@@ -1,6 +1,6 @@
 -- The one language client that serves all of this Neovim's files, from its start to its end.
 local config = require("wavescope.config")
-local courtesy = require("wavescope.courtesy")
+local other_servers = require("wavescope.other_servers")
 local cursor = require("wavescope.cursor")
 local documents = require("wavescope.documents")
 local overlays = require("wavescope.overlays")
@@ -66,14 +66,14 @@ local function on_init(client)
     documents.flush()
     return request(...)
   end
-  courtesy.yield_features(client, (config.get()))
+  other_servers.yield_features(client, (config.get()))
   watch_editor(client)
 end
 
 ---@param client vim.lsp.Client
 ---@param buf integer
 local function on_attach(client, buf)
-  courtesy.give_back_hover_key(client, buf)
+  other_servers.give_back_hover_key(client, buf)
   documents.open(client, buf, on_sent)
 end
 
@@ -155,7 +155,7 @@ end
 
 ---Tells the server all that has happened here.
 function M.catch_up()
-  require("wavescope.arrivals").admit()
+  require("wavescope.attach_queue").flush()
   documents.send_closings()
   cursor.report()
 end

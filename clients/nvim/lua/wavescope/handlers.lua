@@ -1,5 +1,5 @@
 -- What the server may ask of the editor on an agent's behalf.
-local arrivals = require("wavescope.arrivals")
+local attach_queue = require("wavescope.attach_queue")
 local cursor = require("wavescope.cursor")
 local documents = require("wavescope.documents")
 local position = require("wavescope.position")
@@ -71,7 +71,7 @@ local function show(params)
     local ends_at_line_start = range["end"].character == 0 and range["end"].line > range.start.line
     flash(buf, range.start.line, range["end"].line - (ends_at_line_start and 1 or 0))
   end
-  arrivals.admit()
+  attach_queue.flush()
   cursor.work_in(win)
 end
 

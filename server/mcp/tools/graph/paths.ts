@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { UserError } from "../../../../protocol/errors.ts";
-import type { GraphQuery } from "../../../../protocol/tools/graph.ts";
-import type { Agent } from "../../../workspace/agent.ts";
-import { isInside, relativePath } from "../../../workspace/paths.ts";
+import { isInside, relativePath } from "../../../files/paths.ts";
+import type { Agent } from "../../../live/agent.ts";
+import type { GraphQuery } from "./define.ts";
 
 const PATH_ARGUMENTS: readonly string[] = ["file", "path"];
 const SYMBOL_ARGUMENTS: readonly string[] = ["symbol", "from", "to"];
@@ -20,7 +20,7 @@ export function withRelativePaths(agent: Agent, root: string, { tool, args }: Gr
     return SYMBOL_ARGUMENTS.includes(name) ? relativeId(agent, root, value) : value;
   };
   const converted = Object.entries(args).map(([name, value]) => [name, convert(name, value)]);
-  return { tool, args: Object.fromEntries(converted) } as GraphQuery;
+  return { tool, args: Object.fromEntries(converted) };
 }
 
 function relativeTo(agent: Agent, root: string, given: string): string {

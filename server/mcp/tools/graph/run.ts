@@ -1,37 +1,41 @@
 // From a graph tool's arguments to the index, and from its answers to the envelope.
-import type * as z from "zod";
 import { UserError } from "../../../../protocol/errors.ts";
-import type { batchQueryInput, GraphQuery } from "../../../../protocol/tools/graph.ts";
+import { askIndex } from "../../../answers/call.ts";
 import { type Answer, noCoverage } from "../../../graph/queries/answer.ts";
-import { graphsOf } from "../../../workspace/graph/graphs.ts";
-import type { QuestionResult } from "../../../workspace/graph/questions.ts";
-import type { Progress } from "../../../workspace/graph/workspace-index.ts";
+import type { Question } from "../../../index/question.ts";
 import { parseArguments } from "../../arguments.ts";
 import type { Tool, ToolContext } from "../../tool.ts";
+import type { Answers, GraphQuery } from "./define.ts";
 import { rootFor, withRelativePaths } from "./paths.ts";
 
-type Answers = QuestionResult<"tools">;
+type GraphQuestion = Question<GraphQuery[], Answers>;
+
+interface Batch {
+  queries: { tool: string; arguments: object }[];
+  directory?: string;
+}
 
 /** What the envelope and a cut's own marks may add to an answer, besides the root. */
 const ENVELOPE_CHARS: number = 450;
 
-export async function runQuery(query: GraphQuery, context: ToolContext): Promise<object> {
+export async function runQuery(question: GraphQuestion, query: GraphQuery, context: ToolContext): Promise<object> {
   const root = rootFor(context.agent, query.args.directory);
-  const answers = await askIndex(root, [withRelativePaths(context.agent, root, query)], context);
+  const answers = await askIndex(context, root, question, [withRelativePaths(context.agent, root, query)]);
   const outcome = answers.outcomes[0]!;
-  if ("error" in outcome) throw new UserError(outcome.error + caveat(answers));
+  if ("error" in outcome) throw new UserError(outcome.error);
   return envelope(root, fitted(outcome, query, roomIn(root, context)), answers);
 }
 
 export async function runBatch(
-  batch: z.output<typeof batchQueryInput>,
+  question: GraphQuestion,
+  batch: Batch,
   tools: readonly Tool[],
   context: ToolContext,
 ): Promise<object> {
   const root = rootFor(context.agent, batch.directory);
   const parsed = batch.queries.map((query) => parseQuery(query, root, tools, context));
   const queries = parsed.filter((query): query is GraphQuery => !("error" in query));
-  const answers = await askIndex(root, queries, context);
+  const answers = await askIndex(context, root, question, queries);
   const outcomes = parsed.map((query) => ("error" in query ? query : answers.outcomes[queries.indexOf(query)]!));
   const share = fairShare(outcomes.map(sizeOf), roomIn(root, context) - 50 * outcomes.length);
   const coverage = noCoverage();
@@ -64,34 +68,17 @@ function parseQuery(
   }
 }
 
-function askIndex(root: string, queries: GraphQuery[], { agent, signal, progress }: ToolContext): Promise<Answers> {
-  let reported = -1;
-  const onProgress = ({ done, total }: Progress): void => {
-    // MCP's progress may only grow, but a second round of changes starts lower.
-    if (done > reported) progress(done, total, `Indexing ${root}`);
-    reported = Math.max(reported, done);
-  };
-  return agent.live.service(graphsOf).ask(root, "tools", queries, { signal, onProgress });
+function envelope(root: string, answer: Answer, { freshness }: Answers): object {
+  return { root, ...answer, freshness, _attribution: "via WaveScope" };
 }
 
-function envelope(root: string, answer: Answer, { freshness, note }: Answers): object {
-  const notes = [answer.note, note].filter(Boolean).join(" ");
-  return { root, ...answer, ...(notes && { note: notes }), freshness, _attribution: "via WaveScope" };
-}
-
-/** "Not found" from an incomplete graph proves nothing. */
-function caveat({ freshness: { indexing }, note }: Answers): string {
-  if (indexing) return ` (Indexing is at ${indexing.done} of ${indexing.total} files; ask again soon.)`;
-  return note ? ` (${note})` : "";
-}
-
-function roomIn(root: string, { agent }: ToolContext): number {
-  return agent.settings.limits.reply_max_chars - root.length - ENVELOPE_CHARS;
+function roomIn(root: string, { agent, caveats }: ToolContext): number {
+  return agent.settings.limits.reply_max_chars - root.length - [...caveats].join(" ").length - ENVELOPE_CHARS;
 }
 
 /** Drops whole results from the end, so that `nextOffset` leads on without a gap. */
 function fitted(answer: Answer, { args }: GraphQuery, room: number): Answer {
-  if (sizeOf(answer) <= room || !("offset" in args)) return answer;
+  if (sizeOf(answer) <= room || args.offset === undefined) return answer;
   let left = room - sizeOf({ ...answer, results: [] });
   const results = answer.results.filter((result, index) => {
     left -= sizeOf(result) + 1;

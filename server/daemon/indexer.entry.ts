@@ -1,0 +1,5 @@
+// An index's thread. It loads the modules that define questions, and then answers them.
+import "../index/queries/counts.ts";
+import "../lsp/features/graph-questions.ts";
+import "../mcp/tools/all.ts";
+import "../index/serve-thread.ts";

@@ -1,0 +1,36 @@
+import { ALREADY_COVERED } from "../../files/discovery/project-files.ts";
+import type { Counts } from "../../graph/model.ts";
+import { type Answer, compareText, noCoverage } from "../../graph/queries/answer.ts";
+import type { WorkspaceIndex } from "../workspace-index.ts";
+import { totalOf } from "./counts.ts";
+
+const MAX_SKIPPED: number = 50;
+
+export function getFreshness(index: WorkspaceIndex): Answer {
+  const { contents, tree, options } = index;
+  const skipped = [
+    ...tree.skipped().map(({ path, reason }) => ({ file: contents.relative(path) || ".", reason })),
+    ...[...contents.readings].flatMap(([file, reading]) => {
+      const reason = reading.skipped ?? reading.summary?.note;
+      return reason ? { file, reason } : [];
+    }),
+  ].sort(
+    (a, b) =>
+      Number(a.reason === ALREADY_COVERED) - Number(b.reason === ALREADY_COVERED) || compareText(a.file, b.file),
+  );
+  const result = {
+    // Counting edges resolves every file, and each file still to come would undo some of that work.
+    ...(contents.pending > 0 ? { files: contents.graph.files().length } : countsByLanguage(index)),
+    skipped: skipped.slice(0, MAX_SKIPPED),
+    ...(skipped.length > MAX_SKIPPED && { moreSkipped: skipped.length - MAX_SKIPPED }),
+    ...(tree.truncated && { fileLimit: options.maxFiles }),
+    ...(tree.pollingReason && { polling: tree.pollingReason }),
+  };
+  return { results: [result], total: 1, coverage: noCoverage() };
+}
+
+function countsByLanguage(index: WorkspaceIndex): Counts & { languages: Record<string, Counts> } {
+  const counts = index.contents.graph.counts();
+  const languages = Object.fromEntries([...counts].sort(([a], [b]) => compareText(a, b)));
+  return { ...totalOf(counts), languages };
+}

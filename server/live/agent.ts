@@ -1,0 +1,95 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { Settings } from "../../protocol/config/settings.ts";
+import { UserError } from "../../protocol/errors.ts";
+import { expandHome, realPath } from "../../protocol/files.ts";
+import type { Environment } from "../../protocol/greeting.ts";
+import { workspaceAround } from "../../protocol/workspace.ts";
+import { belongsTo, pathOfUri } from "../files/paths.ts";
+import { AgentCursors, type Cursor } from "./agent-cursors.ts";
+import { denied, type LiveState } from "./live-state.ts";
+import { Services } from "./services.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export interface AgentOptions {
+  /** None for a client started in the home directory or the file system's root. */
+  root: string | undefined;
+  cwd: string;
+  settings: Settings;
+  environment: Environment;
+  /** What its relay kept from earlier daemons, and the way to have more kept. */
+  kept?: Record<string, unknown> | undefined;
+  keep?(key: string, value: unknown): void;
+}
+
+/** One MCP client's view of the live state. */
+export class Agent {
+  name: string = "agent";
+  readonly settings: Settings;
+  readonly environment: Environment;
+  readonly cursors: AgentCursors;
+  private readonly services: Services<Agent> = new Services(this);
+
+  constructor(
+    readonly live: LiveState,
+    private readonly options: AgentOptions,
+  ) {
+    this.settings = options.settings;
+    this.environment = options.environment;
+    this.cursors = new AgentCursors(this, options);
+  }
+
+  /** Its own workspace, or else that of the most recently active editor. */
+  get root(): string | undefined {
+    if (this.options.root !== undefined) return this.options.root;
+    const [editor] = this.live.editors.all;
+    const files = editor?.documents.filter(({ spelledPath }) => spelledPath !== undefined) ?? [];
+    const active = files.sort((a, b) => b.focusedAt - a.focusedAt)[0];
+    if (!active) return editor?.root;
+    return editor?.root !== undefined && belongsTo(editor.root, active.path)
+      ? editor.root
+      : workspaceAround(dirname(active.path));
+  }
+
+  /** The workspace that a directory is part of: this client's own if it can be. */
+  rootAround(directory: string): string | undefined {
+    const { root } = this;
+    return root !== undefined && belongsTo(root, directory) ? root : workspaceAround(directory);
+  }
+
+  requireRoot(): string {
+    const { root } = this;
+    if (root !== undefined) return root;
+    throw new UserError(
+      `No workspace: this client started in ${this.options.cwd}, and no editor has a project open. Give a directory, or start it with --root.`,
+    );
+  }
+
+  /** The real path for an absolute path, a `file:` URI or a path relative to the workspace. It need not exist. */
+  resolve(given: string): string {
+    if (given === "" || given.includes("\0")) throw new UserError(`${JSON.stringify(given)} is not a path.`);
+    const plain = /^file:/i.test(given) ? pathOfUri(given) : expandHome(given);
+    if (plain === undefined) throw new UserError(`${given} is not the URI of a local file.`);
+    const spelled = resolve(isAbsolute(plain) ? plain : join(this.root ?? this.options.cwd, plain));
+    const real = realPath(spelled);
+    if (this.live.isDenied(spelled) || this.live.isDenied(real)) throw denied(spelled);
+    return real;
+  }
+
+  read(given: string): Snapshot {
+    return this.live.read(this.resolve(given));
+  }
+
+  /** The latest cursor in a file, or with none given in the active one. No known cursor is an error. */
+  cursor(given?: string): Cursor {
+    return this.cursors.require(given === undefined ? undefined : this.resolve(given));
+  }
+
+  /** This client's one instance of what `make` makes. Its `dispose`, if any, runs when the client leaves. */
+  service<Made extends object>(make: (agent: Agent) => Made): Made {
+    return this.services.get(make);
+  }
+
+  dispose(): Promise<void> {
+    return this.services.dispose();
+  }
+}

@@ -1,0 +1,123 @@
+import type { SharedSettings } from "../../protocol/config/settings.ts";
+import { UserError } from "../../protocol/errors.ts";
+import type { Lines } from "../../protocol/lines.ts";
+import { denyListWith, denyMatcher } from "../files/deny.ts";
+import { DiskFile } from "../files/disk-file.ts";
+import type { Log } from "../files/log.ts";
+import { isInside } from "../files/paths.ts";
+import { WorkerPool } from "../workers/pool.ts";
+import { Analyser } from "./analyser.ts";
+import { Editors } from "./editors/editors.ts";
+import type { OpenDocument } from "./editors/open-document.ts";
+import { Services } from "./services.ts";
+import type { DocumentInfo, Snapshot } from "./snapshot.ts";
+
+const MAX_CACHED_FILES: number = 32;
+const MAX_CACHED_BYTES: number = 16 * 2 ** 20;
+
+const DIRTY_NOTE: string = "Unsaved in the editor: change it with edit_buffer, not on disk.";
+const CONFLICT_NOTE: string = `${DIRTY_NOTE} The file on disk has changed too, and this text lacks that change.`;
+
+/** Everything that editors and agents share: buffers laid over the disk. One per daemon. */
+export class LiveState {
+  readonly editors: Editors;
+  readonly pool: WorkerPool = new WorkerPool();
+  readonly denyList: readonly string[];
+  private readonly services: Services<LiveState> = new Services(this);
+  private readonly matchesDenyList: (path: string) => boolean;
+  /** The least recently used first. */
+  private readonly diskFiles: Map<string, { file: DiskFile; analyser: Analyser }> = new Map();
+
+  constructor(
+    readonly settings: SharedSettings,
+    readonly log: Log,
+    presentRelays: readonly number[] = [],
+  ) {
+    this.editors = new Editors(presentRelays);
+    this.denyList = denyListWith(settings.workspace.deny);
+    this.matchesDenyList = denyMatcher(this.denyList);
+  }
+
+  /** The daemon's one instance of what `make` makes. Its `dispose`, if any, runs when the daemon ends. */
+  service<Made extends object>(make: (live: LiveState) => Made): Made {
+    return this.services.get(make);
+  }
+
+  isDenied(path: string): boolean {
+    return this.matchesDenyList(path);
+  }
+
+  /** A buffer is denied under either name, its symlink's or its file's. */
+  isDeniedBuffer({ path, spelledPath }: OpenDocument): boolean {
+    return spelledPath === undefined || this.isDenied(path) || this.isDenied(spelledPath);
+  }
+
+  /** The text of a real path: a buffer with unsaved edits wins, and an unmodified one yields to a changed disk. */
+  read(path: string): Snapshot {
+    const open = this.editors.holderOf(path)?.document;
+    if (this.isDenied(path) || (open && this.isDeniedBuffer(open))) throw denied(path);
+    const synced = this.editors.isSynced(path);
+    const status = open?.diskStatus();
+    if (!open || !status || (status.diskChanged && !status.dirty)) return this.readDisk(path, synced);
+
+    const { dirty, diskChanged } = status;
+    const document: DocumentInfo = { source: "buffer", dirty, version: open.version, synced };
+    if (diskChanged) document.conflict = true;
+    if (dirty) document.note = diskChanged ? CONFLICT_NOTE : DIRTY_NOTE;
+    const { lines } = open;
+    return {
+      path,
+      lines,
+      document,
+      ...(dirty && { savedLines: open.disk.tryRead() ?? [] }),
+      analyse: () => open.analyse(lines),
+    };
+  }
+
+  /** The buffers below a folder that stand in for their files, by real path. Each array is kept until an edit. */
+  unsavedBelow(directory: string): Map<string, Lines> {
+    const latest = new Map<string, OpenDocument>();
+    for (const { document } of this.editors.held()) {
+      const rival = latest.get(document.path);
+      if (isInside(directory, document.path) && !(rival && rival.touchedAt > document.touchedAt)) {
+        latest.set(document.path, document);
+      }
+    }
+    const unsaved = [...latest.values()].filter((open) => !this.isDeniedBuffer(open) && open.diskStatus().dirty);
+    return new Map(unsaved.map((open) => [open.path, open.lines]));
+  }
+
+  async dispose(): Promise<void> {
+    await this.services.dispose();
+    this.pool.dispose();
+  }
+
+  private readDisk(path: string, synced: boolean): Snapshot {
+    const entry = this.diskFiles.get(path) ?? {
+      file: new DiskFile(path),
+      analyser: new Analyser({ path }, "disk", this.pool),
+    };
+    this.diskFiles.delete(path);
+    const lines = entry.file.read();
+    this.makeRoom();
+    this.diskFiles.set(path, entry);
+    const { bytes } = entry.file;
+    const document: DocumentInfo = { source: "disk", dirty: false, ...(!synced && { synced }) };
+    return { path, lines, document, analyse: () => entry.analyser.analyse(lines, bytes) };
+  }
+
+  private makeRoom(): void {
+    let bytes = [...this.diskFiles.values()].reduce((sum, { file }) => sum + file.bytes, 0);
+    for (const [path, { file }] of this.diskFiles) {
+      if (this.diskFiles.size < MAX_CACHED_FILES && bytes <= MAX_CACHED_BYTES) return;
+      this.diskFiles.delete(path);
+      bytes -= file.bytes;
+    }
+  }
+}
+
+export function denied(path: string): UserError {
+  return new UserError(
+    `${path} is denied: it may hold secrets. The user can allow it with a "!" pattern in the "deny" list in [workspace] of WaveScope's settings.`,
+  );
+}

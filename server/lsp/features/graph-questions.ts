@@ -1,0 +1,42 @@
+// What an editor's features ask of the index. They are apart so that its thread need not load the LSP library.
+import type { GraphSymbol } from "../../graph/model.ts";
+import { callersOf, unresolvedUses } from "../../graph/queries/reach.ts";
+import { searchSymbols } from "../../graph/queries/search.ts";
+import { defineQuestion } from "../../index/question.ts";
+
+export interface Callers {
+  readonly symbol: GraphSymbol;
+  /** The first few, by their sites. `id` is a file's path for a call outside every symbol. */
+  readonly first: { id: string; file: string; line: number }[];
+  readonly total: number;
+  /** Calls by that name whose target is unknown. */
+  readonly possible: number;
+}
+
+const FIRST_CALLERS: number = 10;
+
+/** By fuzzy name, the best first. */
+export const symbolsLike = defineQuestion(
+  "symbolsLike",
+  async ({ index, ready }, { query, limit }: { query: string; limit: number }) => {
+    await ready();
+    return searchSymbols(index.contents.graph, query).slice(0, limit);
+  },
+);
+
+/** Of the symbol whose name is on that line (1-based). Nothing while the graph is behind, lest the count mislead. */
+export const callersAt = defineQuestion(
+  "callersAt",
+  async ({ index, ready }, place: { file: string; line: number; name: string }): Promise<Callers | undefined> => {
+    const { graph } = index.contents;
+    if (!(await ready())) return undefined;
+    const named = graph.symbolsIn(place.file).filter(({ name }) => name === place.name);
+    const symbol = named.findLast(({ startLine, endLine }) => startLine <= place.line && place.line <= endLine);
+    if (!symbol) return undefined;
+    const all = callersOf(graph, symbol.id, 1);
+    const first = all
+      .slice(0, FIRST_CALLERS)
+      .map(({ id, edges }) => ({ id, file: edges[0]!.file, line: edges[0]!.line }));
+    return { symbol, first, total: all.length, possible: unresolvedUses(graph, symbol.name, ["calls"]).length };
+  },
+);
