@@ -8,7 +8,6 @@ import { commitsBetween } from "../files/git/history.ts";
 import { FileTree } from "../files/watch/file-tree.ts";
 import { isSourcePath } from "../syntax/detect.ts";
 import { WorkerPool } from "../workers/pool.ts";
-import { tunedFor } from "../workers/tuning.ts";
 import { Contents } from "./contents.ts";
 import { type CacheOptions, GraphCache } from "./records/cache.ts";
 import { isGraphInput, type Reading } from "./records/record.ts";
@@ -44,7 +43,6 @@ export interface IndexListener {
 const QUIET_MS: number = 500;
 const SAVE_DELAY_MS: number = 60_000;
 const RESOLVE_SLICE_MS: number = 5;
-const MANY_FILES: number = 200;
 
 export class WorkspaceIndex {
   readonly tree: FileTree;
@@ -105,8 +103,7 @@ export class WorkspaceIndex {
       do await nextTurn();
       while (this.contents.pending === 0 && !this.contents.graph.settle(RESOLVE_SLICE_MS));
     };
-    const isLong = this.contents.graph.pending > MANY_FILES;
-    this.resolving ??= (isLong ? tunedFor("resolving", resolve) : resolve()).finally(() => {
+    this.resolving ??= resolve().finally(() => {
       this.resolving = undefined;
     });
     return this.resolving;

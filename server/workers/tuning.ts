@@ -1,4 +1,4 @@
-// V8's defaults suit one long-lived thread. These suit several that each work for a few seconds.
+// V8's defaults suit one long-lived thread. These suit several that each parse for a few seconds.
 import { setFlagsFromString } from "node:v8";
 import type { ResourceLimits } from "node:worker_threads";
 
@@ -7,32 +7,20 @@ export const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
 
 type Flag = readonly [thrifty: string, usual: string];
 
-/** Later versions have a cheap middle tier, and need no help. */
-const onNode20 = (flag: Flag): Flag[] => (process.version.startsWith("v20.") ? [flag] : []);
+/** None may be a flag of the optimiser, such as its limits on inlining: changing one in mid-compilation aborts V8. */
+const PARSING_FLAGS: readonly Flag[] = [
+  // One huge file would teach the collector that such objects last, and let the heap grow fourfold.
+  ["--heap-growing-percent=30", "--heap-growing-percent=0"],
+  ["--no-allocation-site-pretenuring", "--allocation-site-pretenuring"],
+  // Each worker optimises the same functions anew, many of them barely warm. Later versions have a cheap middle tier.
+  ...(process.version.startsWith("v20.") ? [["--interrupt-budget=540000", "--interrupt-budget=67584"] as const] : []),
+];
 
-/** Optimised code comes sooner with less inlined into it. */
-const LESS_INLINING: Flag[] = onNode20(["--max-inlined-bytecode-size=30", "--max-inlined-bytecode-size=460"]);
-
-const THRIFTY_FLAGS = {
-  resolving: LESS_INLINING,
-  parsing: [
-    // One huge file would teach the collector that such objects last, and let the heap grow fourfold.
-    ["--heap-growing-percent=30", "--heap-growing-percent=0"],
-    ["--no-allocation-site-pretenuring", "--allocation-site-pretenuring"],
-    // Each worker optimises the same functions anew, many of them barely warm.
-    ...onNode20(["--interrupt-budget=540000", "--interrupt-budget=67584"]),
-    ...LESS_INLINING,
-  ],
-} as const satisfies Record<string, readonly Flag[]>;
-
-export async function tunedFor<Result>(
-  phase: keyof typeof THRIFTY_FLAGS,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  for (const [thrifty] of THRIFTY_FLAGS[phase]) setFlagsFromString(thrifty);
+export async function tunedForParsing<Result>(work: () => Promise<Result>): Promise<Result> {
+  for (const [thrifty] of PARSING_FLAGS) setFlagsFromString(thrifty);
   try {
     return await work();
   } finally {
-    for (const [, usual] of THRIFTY_FLAGS[phase]) setFlagsFromString(usual);
+    for (const [, usual] of PARSING_FLAGS) setFlagsFromString(usual);
   }
 }

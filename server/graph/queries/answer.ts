@@ -7,6 +7,8 @@ export interface Project {
   readonly graph: Graph;
   /** The text that the graph was made from. */
   linesOf(file: string): Lines;
+  /** In order, every text file that holds this whole word, whether or not it is in the graph, and perhaps a few more. */
+  filesWithWord(word: string): readonly string[];
   /** Why a path has no part in the graph. */
   whyAbsent(file: string): string;
 }

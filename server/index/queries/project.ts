@@ -16,6 +16,12 @@ export function projectOf(index: WorkspaceIndex): Project {
       if (!texts.has(file)) texts.set(file, readSourceLines(join(index.options.root, file)) ?? []);
       return texts.get(file)!;
     },
+    filesWithWord: (word) =>
+      [...new Set([...index.tree.files().map((path) => index.contents.relative(path)), ...overlaid.keys()])]
+        .filter((file) =>
+          (overlaid.get(file) ?? readSourceLines(join(index.options.root, file)))?.some((line) => line.includes(word)),
+        )
+        .sort(),
     whyAbsent: (file) => whyAbsent(index, file),
   };
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../graph/queries/answer.ts";
 import { detectLanguage } from "../../syntax/detect.ts";
 import type { WorkerPool } from "../../workers/pool.ts";
-import { tunedFor } from "../../workers/tuning.ts";
+import { tunedForParsing } from "../../workers/tuning.ts";
 import { failedReading, type Reading, type ReadingJob, readFiles } from "./record.ts";
 
 export interface SizedJob extends ReadingJob {
@@ -31,7 +31,7 @@ export async function readAll<Job extends SizedJob>(
     else await Promise.all(batch.map((job) => read([job])));
   };
   const readBatches = (): Promise<unknown> => Promise.all(batches(jobs, pool.size).map(read));
-  await (inPool ? tunedFor("parsing", readBatches) : readBatches());
+  await (inPool ? tunedForParsing(readBatches) : readBatches());
   // Resolving comes next, and needs memory of its own.
   if (inPool) pool.endIdle();
 }
