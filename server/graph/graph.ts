@@ -119,10 +119,11 @@ export class Graph {
     return undefined;
   }
 
-  /** The edges of all a file's sites, in order. */
-  edgesIn(path: string): Edge[] {
+  /** The edges of a file's sites, or of those from one 1-based line to another, in order. */
+  edgesIn(path: string, firstLine: number = 1, lastLine: number = Infinity): Edge[] {
     const file = this.store.files.get(path);
-    return file ? this.edgesWhere(file, () => true) : [];
+    const within = (line: number): boolean => firstLine <= line && line <= lastLine;
+    return file ? this.edgesWhere(file, (site) => within(file.summary.get(Sites.line, site))) : [];
   }
 
   /** From a symbol's own text, not that of its members; for a path, from outside all symbols. */

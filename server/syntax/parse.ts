@@ -38,8 +38,17 @@ export async function readSyntax<T>(
   lines: Lines,
   use: (facts: Facts, tree: Tree | undefined) => T,
 ): Promise<T> {
+  if (language.grammar) await startRuntime();
+  return readSyntaxNow(language, lines, use);
+}
+
+/** As `readSyntax`, once the runtime has started. */
+export function readSyntaxNow<T>(
+  language: Language,
+  lines: Lines,
+  use: (facts: Facts, tree: Tree | undefined) => T,
+): T {
   if (!language.grammar) return use(readPlainly(language, lines), undefined);
-  await startRuntime();
   let parsed: Parsed;
   try {
     parsed = parseTree(language, grammarFor(language.grammar, lines), lines);
