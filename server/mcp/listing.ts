@@ -11,8 +11,14 @@ interface InputSchema {
 
 /** A tool as `tools/list` shows it. */
 export function listed(tool: Tool): ListedTool {
-  const { name, description, effect } = tool;
-  return { name, description, inputSchema: inputSchemaOf(tool), annotations: { readOnlyHint: effect !== "write" } };
+  const { name, description, effect, alwaysLoad } = tool;
+  return {
+    name,
+    description,
+    inputSchema: inputSchemaOf(tool),
+    annotations: { readOnlyHint: effect !== "write" },
+    ...(alwaysLoad && { _meta: { "anthropic/alwaysLoad": true } }),
+  };
 }
 
 const schemas: WeakMap<Tool, InputSchema> = new WeakMap();

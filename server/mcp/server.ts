@@ -11,10 +11,11 @@ import { replyText } from "./reply.ts";
 import type { Reply, Tool, ToolContext } from "./tool.ts";
 import { allTools } from "./tools/all.ts";
 
+/** Codex shows its model only the first 250 characters. */
 const INSTRUCTIONS: string =
-  "WaveScope sees the user's editor: unsaved text, cursor and selection. Call zoom first: with no arguments it shows " +
-  "what the user is looking at, and with a path or symbol it shows that, for fewer tokens than grep and a read. " +
-  "When a reply says that a file is dirty or unsaved, the disk is stale: change the file with edit_buffer.";
+  "WaveScope sees the user's editor. If a file is unsaved, the disk is stale: read it with zoom and change it with " +
+  "edit_buffer. Call zoom first: with no arguments it shows what the user is looking at, else a path or symbol, for " +
+  "less than grep and read.";
 
 /** Made only if used: the SDK would otherwise build one for every client, which slows the handshake. */
 const jsonSchemaValidator: SchemaValidator = {

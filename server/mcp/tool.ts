@@ -26,6 +26,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   run(args: z.output<Input>, context: ToolContext): Reply | Promise<Reply>;
   /** Its replies hold exact data, so their reals are not rounded. */
   exactNumbers?: true;
+  /** Asks a client that hides tools behind a search to show this one to its model from the start. */
+  alwaysLoad?: true;
 }
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {

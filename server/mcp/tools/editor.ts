@@ -36,6 +36,7 @@ export const editorTools: Tool[] = [
   }),
   defineTool({
     name: "edit_buffer",
+    alwaysLoad: true,
     toolsets: ["editor", "core", "agent"],
     description:
       "Replace the one occurrence of `old` with `new` in a file that is open in the user's editor, as one undo step, without saving. Use it instead of writing to disk when a file has unsaved edits. Returns the 1-based line.",

@@ -24,6 +24,7 @@ const scale = z.number().min(1).max(128);
 export const zoomTools: Tool[] = [
   defineTool({
     name: "zoom",
+    alwaysLoad: true,
     toolsets: ["zoom", "core", "agent"],
     description:
       "Read code with this first: one call replaces grep plus a read, and it sees unsaved edits. No arguments: what the user is looking at in their editor. symbol or line: that declaration's numbered source, what it calls and what calls it in the file, and its neighbours; symbol needs no path. A file alone: its outline with line ranges. A directory: its main files and declarations. Lines are 1-based.",
