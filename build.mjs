@@ -1,9 +1,22 @@
 // Bundles every `NAME.entry.ts` into `dist/NAME.js` and copies the WebAssembly that those load.
+// Every library is bundled, so package.json lists them all as devDependencies and users install no second copy.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { context } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
@@ -25,11 +38,23 @@ const GRAMMARS = {
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
 
 function copyAssets() {
+  mkdirSync(join(dist, "grammars"), { recursive: true });
+  const wanted = Object.keys(GRAMMARS).map((name) => `${name}.wasm.gz`);
+  for (const file of readdirSync(join(dist, "grammars"))) {
+    if (!wanted.includes(file) && file !== "web-tree-sitter.wasm") rmSync(join(dist, "grammars", file));
+  }
   for (const [name, location] of Object.entries(GRAMMARS)) {
-    cpSync(installed(...location, `tree-sitter-${name}.wasm`), join(dist, "grammars", `${name}.wasm`));
+    compress(installed(...location, `tree-sitter-${name}.wasm`), join(dist, "grammars", `${name}.wasm.gz`));
   }
   cpSync(installed("web-tree-sitter", "web-tree-sitter.wasm"), join(dist, "grammars", "web-tree-sitter.wasm"));
   for (const file of PYODIDE_FILES) cpSync(installed("pyodide", file), join(dist, "pyodide", file));
+}
+
+/** A grammar is mostly sparse tables, and shrinks to a tenth. */
+function compress(source, target) {
+  if (statSync(target, { throwIfNoEntry: false })?.mtimeMs > statSync(source).ctimeMs) return;
+  writeFileSync(`${target}.part`, gzipSync(readFileSync(source)));
+  renameSync(`${target}.part`, target);
 }
 
 function writeLicences(bundledFiles) {

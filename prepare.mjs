@@ -1,8 +1,8 @@
 // npm runs this after `npm ci`, before `npm pack`, and when it installs from a git URL; never for a tarball.
 //
 // `npm install -g GIT_URL` needs help. npm fetches the build tools with a nested install that inherits global mode,
-// so that install fetches nothing, and links the temporary clone to where the package should go. Dependencies
-// that npm unpacked meanwhile would land in the clone, which is why `bundleDependencies` has them come in the package.
+// so that install fetches nothing, and links the temporary clone to where the package should go. Runtime
+// dependencies would be unpacked into that clone and lost, which is one reason why the package has none.
 import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";

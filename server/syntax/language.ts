@@ -28,7 +28,7 @@ export interface Language {
 }
 
 export interface Grammar {
-  /** The file `dist/grammars/<wasm>.wasm`. */
+  /** The file `dist/grammars/<wasm>.wasm.gz`. */
   readonly wasm: string;
   readonly query: string;
   /** Lets V8 optimise the grammar's code. For some lexers that takes gigabytes, which the memory test would show. */

@@ -1,7 +1,7 @@
 // Installs the committed HEAD outside the checkout in each way that the README names, and has it do the main job.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -10,6 +10,7 @@ import { startAgent } from "../support/agent.ts";
 import { TYPED, typeWithoutSaving } from "../support/main-job.ts";
 import { createScratch } from "../support/scratch.ts";
 
+const MAX_INSTALLED_MB = 60;
 const top = mkdtempSync(join(tmpdir(), "ws-installs-"));
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
@@ -43,7 +44,9 @@ async function doesTheMainJob(name, { wavescope, mcp, folder }) {
     const { scripts = {} } = JSON.parse(readFileSync(join(folder, file), "utf8"));
     assert.ok(!scripts.preinstall && !scripts.install && !scripts.postinstall, `${file} has no install script`);
   }
-  console.log(`ok: ${name}`);
+  const megabytes = files.reduce((sum, file) => sum + lstatSync(join(folder, file)).size, 0) / 1e6;
+  assert.ok(megabytes < MAX_INSTALLED_MB, `${megabytes} MB are installed`);
+  console.log(`ok: ${name} (${megabytes.toFixed(1)} MB)`);
 }
 
 function installGlobally(name, source) {

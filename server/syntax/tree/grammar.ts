@@ -1,6 +1,7 @@
 // Loads a grammar and compiles its query, once per thread and only when the language is met.
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
+import { gunzipSync } from "node:zlib";
 import { Parser, Query, Language as WasmLanguage } from "web-tree-sitter";
 import { packagePath } from "../../../protocol/package.ts";
 import type { Grammar } from "../language.ts";
@@ -41,7 +42,9 @@ function load(grammar: Grammar): LoadedGrammar {
     setFlagsFromString("--no-wasm-dynamic-tiering");
     setFlagsFromString("--no-wasm-tier-up");
   }
-  const bytes = readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm`));
+  const bytes = gunzipSync(readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm.gz`)), {
+    chunkSize: 2 ** 20,
+  });
   const wasm = WasmLanguage.loadSync(new WebAssembly.Module(bytes));
   return { parser: new Parser().setLanguage(wasm), query: new Query(wasm, grammar.query) };
 }
