@@ -6,8 +6,7 @@ import { createInterface } from "node:readline";
 import { BUILT_COMMAND } from "./scratch.ts";
 
 /** `wavescope serve` on a free port, until the scratch user is closed. */
-export async function startServe(scratch, args = ["--port", "0"]) {
-  const [node, script] = BUILT_COMMAND;
+export async function startServe(scratch, args = ["--port", "0"], [node, script] = BUILT_COMMAND) {
   const child = spawn(node, [script, "serve", ...args], { cwd: scratch.root, env: scratch.env });
   const ended = once(child, "close").then(([code]) => code);
   let stderr = "";
