@@ -1,4 +1,5 @@
 import { basename, extname } from "node:path";
+import { HOSTS } from "./embedded/hosts.ts";
 import { MARKDOWN } from "./generic/plain-text.ts";
 import type { Language } from "./language.ts";
 import { LANGUAGES, TEXT } from "./languages/table.ts";
@@ -18,22 +19,27 @@ const BY_EDITOR_ID: Map<string, Language> = indexBy((language) => [
 ]);
 const BY_INTERPRETER: Map<string, Language> = indexBy((language) => language.interpreters);
 
-/** The file's name decides; where it says nothing, the editor's language id does, and then a shebang. */
+/** The file's name decides; where it says nothing, the editor's language id does, and then the first line. */
 export function detectLanguage(path: string, { languageId = "", firstLine = "" }: LanguageHints = {}): Language {
-  return byName(path) ?? BY_EDITOR_ID.get(languageId.toLowerCase()) ?? byShebang(firstLine) ?? TEXT;
+  return byName(path) ?? BY_EDITOR_ID.get(languageId.toLowerCase()) ?? byFirstLine(firstLine) ?? TEXT;
 }
 
 /** Whether directory scans read the file. */
 export function isSourcePath(path: string): boolean {
-  const language = byName(path);
-  return (language?.grammar ?? language?.read) !== undefined;
+  return hasParser(byName(path) ?? TEXT);
+}
+
+/** Whether the language is read by more than keywords and indentation. */
+export function hasParser({ grammar, read, host }: Language): boolean {
+  return (grammar ?? read ?? host) !== undefined;
 }
 
 function byName(path: string): Language | undefined {
   return BY_EXTENSION.get(extname(path).toLowerCase()) ?? BY_FILENAME.get(basename(path));
 }
 
-function byShebang(firstLine: string): Language | undefined {
+function byFirstLine(firstLine: string): Language | undefined {
+  if (firstLine.startsWith("<?php")) return BY_EDITOR_ID.get("php");
   if (!firstLine.startsWith("#!")) return undefined;
   const words = firstLine.slice(2, 200).trim().split(/\s+/);
   return words.map((word) => BY_INTERPRETER.get(basename(word).replace(/[\d.]+$/, ""))).find(Boolean);
@@ -41,6 +47,8 @@ function byShebang(firstLine: string): Language | undefined {
 
 function indexBy(keys: (language: Language) => readonly string[] | undefined): Map<string, Language> {
   return new Map(
-    [...LANGUAGES, MARKDOWN].flatMap((language) => (keys(language) ?? []).map((key) => [key, language] as const)),
+    [...LANGUAGES, ...HOSTS, MARKDOWN].flatMap((language) =>
+      (keys(language) ?? []).map((key) => [key, language] as const),
+    ),
   );
 }

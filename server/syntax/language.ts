@@ -1,5 +1,6 @@
 // What the table says about a language. languages/README.md shows how to add one.
 import type { Lines } from "../../protocol/lines.ts";
+import type { Code } from "./embedded/code.ts";
 import type { Facts } from "./facts.ts";
 
 export interface Language {
@@ -15,6 +16,8 @@ export interface Language {
   /** With neither a grammar nor a reader, the generic scorer reads the language. */
   readonly grammar?: Grammar;
   readonly read?: (lines: Lines) => Facts;
+  /** For a file in which only some of the text is code, of another language. */
+  readonly host?: Host;
   /** For the generic scorer, which also stands in where the grammar fails. */
   readonly lexicon?: Lexicon;
   /** By kind, the word that starts a label where it is not the kind itself: `def` for a Python function. */
@@ -25,6 +28,12 @@ export interface Language {
   readonly namedConstructors?: boolean;
   /** Whether the text is Markdown, which declares headings and nothing else. */
   readonly headings?: boolean;
+}
+
+export interface Host {
+  readonly embed: (text: string) => Code;
+  /** What the rest of the file is. A component is markup that has a name, and data is not for people to read. */
+  readonly around: "component" | "markup" | "data";
 }
 
 export interface Grammar {

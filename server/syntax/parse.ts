@@ -4,6 +4,8 @@ import type { Lines } from "../../protocol/lines.ts";
 import { findChange } from "./edits/change.ts";
 import { nextVersion } from "./edits/next-version.ts";
 import { readVersion, type Version } from "./edits/version.ts";
+import { factsOfHost } from "./embedded/facts.ts";
+import { embeddedIn } from "./embedded/hosts.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
 import type { Grammar, Language } from "./language.ts";
@@ -23,9 +25,8 @@ interface DocumentParser {
 const REST_FACTOR = 10;
 
 export async function openParser(language: Language): Promise<DocumentParser> {
-  if (!language.grammar) return { update: (lines) => readPlainly(language, lines), dispose: () => {} };
-  await startRuntime();
-  return followEdits(language, language.grammar);
+  if (language.grammar ?? language.host) await startRuntime();
+  return language.host ? followHost(language) : follow(language);
 }
 
 export function parseText(language: Language, lines: Lines): Promise<Facts> {
@@ -38,7 +39,7 @@ export async function readSyntax<T>(
   lines: Lines,
   use: (facts: Facts, tree: Tree | undefined) => T,
 ): Promise<T> {
-  if (language.grammar) await startRuntime();
+  if (language.grammar ?? language.host) await startRuntime();
   return readSyntaxNow(language, lines, use);
 }
 
@@ -48,6 +49,12 @@ export function readSyntaxNow<T>(
   lines: Lines,
   use: (facts: Facts, tree: Tree | undefined) => T,
 ): T {
+  const embedded = embeddedIn(language, lines);
+  if (embedded) {
+    return readSyntaxNow(embedded.language, embedded.lines, (facts, tree) =>
+      use(factsOfHost(language, lines, embedded, facts), tree),
+    );
+  }
   if (!language.grammar) return use(readPlainly(language, lines), undefined);
   let parsed: Parsed;
   try {
@@ -61,6 +68,23 @@ export function readSyntaxNow<T>(
   } finally {
     parsed.tree.delete();
   }
+}
+
+function follow(language: Language): DocumentParser {
+  if (language.grammar) return followEdits(language, language.grammar);
+  return { update: (lines) => readPlainly(language, lines), dispose: () => {} };
+}
+
+/** Follows the embedded code, whose language an edit may change. */
+function followHost(host: Language): DocumentParser {
+  let inner: { language: Language; parser: DocumentParser } | undefined;
+  const update = (lines: Lines): Facts => {
+    const embedded = embeddedIn(host, lines)!;
+    const { language } = embedded;
+    if (inner?.language !== language) inner = { language, parser: follow(language) };
+    return factsOfHost(host, lines, embedded, inner.parser.update(embedded.lines));
+  };
+  return { update, dispose: () => inner?.parser.dispose() };
 }
 
 function followEdits(language: Language, usual: Grammar): DocumentParser {

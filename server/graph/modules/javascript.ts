@@ -4,7 +4,10 @@ import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../pat
 import { external, library, MISSING, moduleOf, type Value } from "../resolve/values.ts";
 import type { View } from "../resolve/view.ts";
 
-const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts"];
+const EXTENSIONS = [
+  ...[".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts"],
+  ...[".vue", ".svelte", ".astro"],
+];
 /** The sources that TypeScript compiles to each extension. */
 const SOURCES: Readonly<Record<string, readonly string[]>> = {
   ".js": [".ts", ".tsx", ".js", ".jsx", ".d.ts"],
@@ -12,7 +15,7 @@ const SOURCES: Readonly<Record<string, readonly string[]>> = {
   ".mjs": [".mts", ".mjs", ".d.mts"],
   ".cjs": [".cts", ".cjs", ".d.cts"],
 };
-const ASSET = /\.(?:json|s?css|less|svg|png|jpe?g|gif|webp|html|md|txt|wasm|node|vue|svelte|ya?ml|glsl|woff2?)$|\?/;
+const ASSET = /\.(?:json|s?css|less|svg|png|jpe?g|gif|webp|html|md|txt|wasm|node|ya?ml|glsl|woff2?)$|\?/;
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out|esm|cjs)\/(?:(?:esm?|cjs|types|src|modern|legacy)\/)?/;
 const MAX_EXTENDS = 16;
 

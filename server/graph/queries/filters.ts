@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { UserError } from "../../../protocol/errors.ts";
+import { HOSTS } from "../../syntax/embedded/hosts.ts";
 import { LANGUAGES, TEXT } from "../../syntax/languages/table.ts";
 
 /** The files at or below `path`, or if there are none, those that it matches as a glob. Never none for a `path`. */
@@ -19,7 +20,7 @@ export function filesUnder(files: readonly string[], path: string | undefined): 
 export function languageFilter(given: string | undefined): (id: string) => boolean {
   if (given === undefined) return () => true;
   const word = given.toLowerCase();
-  const all = [...LANGUAGES, TEXT];
+  const all = [...LANGUAGES, ...HOSTS, TEXT];
   const meant = all.filter(
     ({ id, aliases, extensions }) => id === word || aliases?.includes(word) || extensions?.includes(`.${word}`),
   );

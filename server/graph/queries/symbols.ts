@@ -1,3 +1,4 @@
+import { detectLanguage } from "../../syntax/detect.ts";
 import { SYMBOL_KINDS, type SymbolKind } from "../../syntax/usage/summary.ts";
 import { showLine } from "../../text/shortening.ts";
 import type { GraphSymbol } from "../model.ts";
@@ -20,7 +21,7 @@ export function findSymbol(
   const found = searchSymbols(graph, args.query.trim() || args.query).filter(
     (symbol) =>
       (!kind || symbol.kind === kind || (kind === "test" && symbol.isTestCase)) &&
-      inLanguage(symbol.language) &&
+      (inLanguage(symbol.language) || inLanguage(detectLanguage(symbol.file).id)) &&
       (!files || files.has(symbol.file)),
   );
   return page(found, args, ({ id, kind, line, signature }) => ({ id, kind, line, signature }));

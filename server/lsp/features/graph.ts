@@ -88,12 +88,15 @@ function rootOf({ editor }: FeatureContext, document: OpenDocument | undefined):
   return (document?.spelledPath && workTreeOf(document.path)) || editor.root;
 }
 
+/** The kinds that no outline has. */
+const GRAPH_KINDS = { test: SymbolKind.Function, component: SymbolKind.Class, route: SymbolKind.Event } as const;
+
 function informationOf(root: string, { id, name, kind, file, line }: GraphSymbol): SymbolInformation {
   const start = { line: line - 1, character: 0 };
   const containerName = id.slice(file.length + 1, Math.max(0, id.lastIndexOf(`.${name}`)));
   return {
     name,
-    kind: kind === "test" ? SymbolKind.Function : SYMBOL_KINDS[kind],
+    kind: { ...SYMBOL_KINDS, ...GRAPH_KINDS }[kind],
     location: { uri: pathToFileURL(join(root, file)).href, range: { start, end: start } },
     ...(containerName && { containerName }),
   };

@@ -74,17 +74,18 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     id: "javascript",
-    extensions: [".js", ".jsx", ".mjs", ".cjs"],
+    extensions: [".js", ".jsx", ".mjs", ".cjs", ".es6"],
     aliases: ["javascriptreact", "jsx"],
-    interpreters: ["node", "nodejs", "bun"],
+    interpreters: ["node", "nodejs", "bun", "zx"],
     grammar: JAVASCRIPT_GRAMMAR,
     ...ECMASCRIPT,
   },
   {
     id: "python",
-    extensions: [".py", ".pyi", ".pyx"],
+    extensions: [".py", ".pyi", ".pyx", ".pyw", ".pxd", ".wsgi"],
+    filenames: ["SConstruct", "SConscript"],
     aliases: ["cython", "pyrex"],
-    interpreters: ["python", "pypy"],
+    interpreters: ["python", "pypy", "uv"],
     grammar: {
       wasm: "python",
       optimise: true,
@@ -170,8 +171,8 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     id: "ruby",
-    extensions: [".rb", ".rake", ".gemspec", ".ru", ".podspec"],
-    filenames: ["Rakefile", "Gemfile", "Podfile", "Guardfile", "Vagrantfile"],
+    extensions: [".rb", ".rake", ".gemspec", ".ru", ".podspec", ".jbuilder", ".builder", ".thor"],
+    filenames: ["Rakefile", "Gemfile", "Podfile", "Guardfile", "Vagrantfile", "Capfile", "Fastfile"],
     interpreters: ["ruby", "jruby"],
     grammar: { wasm: "ruby", query: ruby, blocks: ["program", "body_statement"] },
     lexicon: {
@@ -186,7 +187,7 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     id: "php",
-    extensions: [".php", ".phtml"],
+    extensions: [".php", ".phtml", ".module", ".ctp"],
     interpreters: ["php"],
     grammar: {
       wasm: "php",
@@ -241,8 +242,11 @@ export const LANGUAGES: readonly Language[] = [
   {
     id: "cpp",
     // A header may be either language, and this grammar reads both.
-    extensions: [".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tcc"],
-    aliases: ["c++"],
+    extensions: [
+      ...[".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"],
+      ...[".cppm", ".ixx", ".cu", ".cuh", ".hip", ".ino"],
+    ],
+    aliases: ["c++", "cuda", "arduino"],
     namedConstructors: true,
     grammar: { wasm: "cpp", query: cpp + c, ...C_FAMILY },
     lexicon: { ...C_LEXICON, rawStrings: [['R"(', ')"']], taggedStrings: true },
@@ -285,10 +289,10 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     id: "bash",
-    extensions: [".sh", ".bash"],
-    filenames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD"],
-    aliases: ["sh", "shell", "shellscript"],
-    interpreters: ["bash", "sh", "dash", "ksh"],
+    extensions: [".sh", ".bash", ".zsh", ".ksh", ".bats"],
+    filenames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zshenv", ".zprofile", "PKGBUILD"],
+    aliases: ["sh", "shell", "shellscript", "zsh"],
+    interpreters: ["bash", "sh", "dash", "ksh", "ash", "zsh", "bats"],
     grammar: { wasm: "bash", query: bash, mask: maskBash, blocks: ["program", "compound_statement"] },
     lexicon: { lineComments: ["#"], quotes: ['"', "'"], heredocs: true },
   },

@@ -1,9 +1,11 @@
 import type { Tree } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
+import { embeddedIn, HOSTS } from "../embedded/hosts.ts";
 import type { Facts } from "../facts.ts";
 import { DIALECTS, type DialectId } from "../lisp/dialects.ts";
 import { isTestPath } from "../test-path.ts";
 import { FlatTree } from "./flat-tree.ts";
+import { addComponent } from "./languages/components.ts";
 import { RULES } from "./languages/index.ts";
 import { LispWalker } from "./languages/lisp.ts";
 import { pack } from "./pack.ts";
@@ -16,12 +18,16 @@ import { Walker } from "./walker.ts";
 
 /** What a file declares and uses, from the parse that gave its facts. */
 export function readUsage(path: string, lines: Lines, facts: Facts, tree: Tree | undefined): FileSummary {
-  const source = new Source(path, lines);
-  const recorder = recorderFor(source, lines, facts, tree);
+  const host = HOSTS.find(({ id }) => id === facts.language);
+  const embedded = host && embeddedIn(host, lines);
+  const language = embedded?.language.id ?? facts.language;
+  const source = new Source(path, lines, embedded?.code);
+  const recorder = recorderFor(source, embedded?.lines ?? lines, { ...facts, language }, tree);
   recorder.readFile();
+  if (host?.host?.around === "component") addComponent(recorder);
   if (isTestPath(path)) for (const symbol of recorder.symbols) symbol.testCode = true;
   const summary = pack(
-    facts.language,
+    language,
     recorder,
     findTodos(source, (offset) => recorder.inComment(offset)),
   );

@@ -1,29 +1,27 @@
-/** A file's text, with the way between offsets and 0-based lines. */
+import type { Code } from "../embedded/code.ts";
+import { LineStarts } from "../line-starts.ts";
+
+/** A file's code, with the way between its offsets and the file's 0-based lines. */
 export class Source {
   readonly path: string;
   readonly text: string;
-  private readonly lineStarts: Uint32Array;
+  private readonly starts: LineStarts;
+  private readonly embedded: Code | undefined;
 
-  constructor(path: string, lines: readonly string[]) {
+  /** `embedded` is for a file of which only some is code. */
+  constructor(path: string, lines: readonly string[], embedded?: Code) {
     this.path = path;
-    this.text = lines.join("\n");
-    this.lineStarts = new Uint32Array(lines.length + 1);
-    for (let line = 0; line < lines.length; line++)
-      this.lineStarts[line + 1] = this.lineStarts[line]! + lines[line]!.length + 1;
+    this.text = embedded?.text ?? lines.join("\n");
+    this.starts = new LineStarts(lines);
+    this.embedded = embedded;
   }
 
   offsetOf(line: number, column: number): number {
-    return (this.lineStarts[line] ?? this.text.length) + column;
+    const offset = this.starts.offsetOf(line, column);
+    return this.embedded?.fromFile(offset) ?? offset;
   }
 
   lineOf(offset: number): number {
-    let low = 0;
-    let high = this.lineStarts.length - 2;
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.lineStarts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return this.starts.lineOf(this.embedded?.toFile(offset) ?? offset);
   }
 }

@@ -50,7 +50,9 @@ export const SYMBOL_KINDS = [
   "constant",
   "variable",
   "test",
-] as const satisfies readonly (DeclarationKind | "test")[];
+  "component",
+  "route",
+] as const satisfies readonly (DeclarationKind | "test" | "component" | "route")[];
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 
 export const SITE_KINDS = ["calls", "references", "imports", "extends", "implements"] as const;

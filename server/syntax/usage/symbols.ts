@@ -92,7 +92,7 @@ export function arrange(found: readonly FoundSymbol[]): FoundSymbol[] {
     while (parent && (parent.end < symbol.end || parent.end <= symbol.start || isSibling(parent, symbol)))
       parent = parent.parent;
     const owner = symbol.owner === parent?.name ? undefined : symbol.owner?.replaceAll("::", ".");
-    const id = [parent?.id, owner, symbol.name].filter(Boolean).join(".").slice(-MAX_ID_LENGTH);
+    const id = [outerId(symbol, parent), owner, symbol.name].filter(Boolean).join(".").slice(-MAX_ID_LENGTH);
     const count = (repeats.get(id) ?? 0) + 1;
     repeats.set(id, count);
     symbol.id = count === 1 ? id : `${id}~${count}`;
@@ -102,6 +102,11 @@ export function arrange(found: readonly FoundSymbol[]): FoundSymbol[] {
     parent = symbol;
   }
   return symbols;
+}
+
+/** A component is its whole file, and a route is known by its path wherever it is written. */
+function outerId({ kind }: FoundSymbol, parent: FoundSymbol | undefined): string | undefined {
+  return kind === "route" || parent?.kind === "component" ? undefined : parent?.id;
 }
 
 /** As `a` and `b` are in `var a, b int`. */

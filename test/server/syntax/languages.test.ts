@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { detectLanguage } from "../../../server/syntax/detect.ts";
+import { detectLanguage, hasParser } from "../../../server/syntax/detect.ts";
+import { HOSTS } from "../../../server/syntax/embedded/hosts.ts";
 import { LineFlag } from "../../../server/syntax/facts.ts";
 import { LANGUAGES } from "../../../server/syntax/languages/table.ts";
 import { factsOf } from "../../support/marked-sample.ts";
@@ -19,6 +20,11 @@ test.each([
   ["run", { firstLine: "#!/usr/bin/env -S ruby -w" }, "ruby"],
   ["run", { firstLine: "#!/bin/sh" }, "bash"],
   ["run", { firstLine: "#!/usr/bin/lua5.4" }, "lua"],
+  ["run", { firstLine: "#!/usr/bin/env zsh" }, "bash"],
+  ["run", { firstLine: "#!/usr/bin/env -S uv run --script" }, "python"],
+  ["harbor.install", { firstLine: "<?php" }, "php"],
+  ["blur.cu", {}, "cpp"],
+  ["show.html.erb", {}, "erb"],
   ["Untitled", { languageId: "cs" }, "csharp"],
   ["Untitled", { languageId: "c-sharp" }, "csharp"],
   ["Untitled", { languageId: "common-lisp" }, "commonlisp"],
@@ -28,13 +34,13 @@ test.each([
 });
 
 test("no extension belongs to two languages", () => {
-  const extensions = LANGUAGES.flatMap((language) => language.extensions);
+  const extensions = [...LANGUAGES, ...HOSTS].flatMap((language) => language.extensions);
   expect(extensions).toEqual([...new Set(extensions)]);
 });
 
 test("the manual names every extension and file name", () => {
   const manual = readFileSync("docs/languages.md", "utf8");
-  const read = LANGUAGES.filter((language) => language.grammar ?? language.read);
+  const read = [...LANGUAGES, ...HOSTS].filter(hasParser);
   const names = read.flatMap(({ extensions, filenames = [] }) => [...extensions, ...filenames]);
   expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -119,6 +119,8 @@ function macroBodies(text: string): string {
 export const maskC: Mask = chain(
   (text) => flattenConditionals(text, true),
   macroBodies,
+  // CUDA's qualifiers, and the sizes of a kernel's launch.
+  overwrite(/__(?:global|device|host|shared|constant|managed)__|<<<(?<=[\w>] ?<<<)(?=[^<])[^;\n]{1,200}>>>/g, " "),
   byName,
   typeInArguments,
   afterClassName,

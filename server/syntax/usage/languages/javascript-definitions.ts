@@ -24,6 +24,7 @@ import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
 import { CALL_SIGNATURE } from "../terms.ts";
 import type { Rule, Walker } from "../walker.ts";
+import { joinOptions } from "./components.ts";
 import { documentedFunction, documentedType } from "./jsdoc.ts";
 
 const FUNCTION: FunctionShape = {
@@ -175,6 +176,7 @@ const object: Rule = (w, node) => {
       );
     }
   }
+  joinOptions(table);
   return tableValue(table);
 };
 

@@ -1,0 +1,43 @@
+// A Vue, Svelte or Astro file is a component: a symbol that is its default export, and that its markup's uses start at.
+import { pascalCase } from "../../embedded/statements.ts";
+import { call, element, instance, name, tableValue, UNKNOWN } from "../expression.ts";
+import type { Recorder } from "../recorder.ts";
+import type { Table } from "../scope.ts";
+import { FoundSymbol } from "../symbols.ts";
+import { Op } from "../terms.ts";
+
+/** The options of Vue, and of its stores, whose members all end up on one `this`. */
+const GROUPS = ["methods", "computed", "watch", "actions", "getters", "components"];
+
+export function joinOptions(options: Table): void {
+  for (const key of GROUPS) {
+    const group = options.members.get(key)?.[0]?.value;
+    if (group?.op !== Op.table) continue;
+    // A watcher is named after what it watches.
+    if (key !== "watch") options.bases.push(instance(group));
+    (group.a as Table).bases.push(instance(tableValue(options)));
+  }
+  if (!options.members.has("methods") && !options.members.has("computed")) return;
+  const [setup, mixins] = ["setup", "mixins"].map((key) => options.members.get(key)?.[0]?.value);
+  if (setup) options.bases.push(call(setup));
+  if (mixins) options.bases.push(element(mixins));
+}
+
+export function addComponent(recorder: Recorder): void {
+  const { source, exports, top, scope } = recorder;
+  const [file = "", folder] = source.path.split("/").reverse();
+  const stem = file.replace(/\.[^.]*$/, "");
+  const title = pascalCase(stem === "index" ? (folder ?? stem) : stem) || stem;
+  const symbol = new FoundSymbol({ kind: "component", name: title, signature: `<${title}>` }, 0, 0, source.text.length);
+  recorder.symbols.push(symbol);
+  const options = exports.members.get("default")?.[0]?.value;
+  exports.members.set("default", [recorder.claim(symbol, { value: UNKNOWN })]);
+  // The markup sees the methods of Vue's `export default { methods: … }`.
+  if (options) top.bases.push(options);
+  if (!file.endsWith(".svelte")) return;
+  // `$count` reads the store `count`.
+  for (const [read, store = ""] of source.text.matchAll(/\$(\w+)/g)) {
+    if (top.members.has(store) && !top.members.has(read))
+      scope.add(read, { value: name(scope, store, 0), role: "import" });
+  }
+}
