@@ -161,7 +161,7 @@ export function lambda(shape: FunctionShape): Rule {
 /** Makes one symbol of a function and the bodiless signatures of it that come just before. */
 export function foldOverloads(w: Walker, symbol: FoundSymbol | undefined): void {
   const previous = symbol && w.scope.get(symbol.name)?.at(-1)?.symbol;
-  if (!symbol || !previous?.bodiless || previous.kind !== symbol.kind) return;
+  if (!symbol || !previous?.bodiless || previous.kind !== symbol.kind || previous.nameEnd >= symbol.nameEnd) return;
   previous.foldedInto = symbol;
   symbol.start = previous.start;
 }

@@ -32,8 +32,8 @@ export interface Conventions extends Scoping {
 }
 
 const MAX_TITLE_LENGTH = 120;
-/** How many aliases are followed to the table that an assignment adds to. */
-const MAX_ALIASES = 8;
+/** How many aliases and members are followed to the table that an assignment adds to. */
+const MAX_ALIASES = 24;
 
 export class Recorder {
   readonly source: Source;
@@ -75,7 +75,9 @@ export class Recorder {
   }
 
   enter(kind: ScopeKind, table?: Table): void {
-    if (table) table.outer = this.scope.openTable();
+    // A table may be entered again from inside itself, as in half-typed code. Only its first place counts, so the
+    // tables around one are always older than it, and never form a circle.
+    if (table && table !== this.top) table.outer ??= this.scope.openTable();
     this.scope = new Scope(this.scope, kind, table);
   }
 
@@ -207,13 +209,14 @@ export class Recorder {
     return this.lookUp(variable).table === undefined;
   }
 
-  private tableOf(object: Expression): Table | undefined {
+  private tableOf(object: Expression, allowance = { steps: MAX_ALIASES }): Table | undefined {
     let value: Expression | undefined = object;
-    for (let steps = 0; value && steps < MAX_ALIASES; steps++) {
+    while (value && allowance.steps-- > 0) {
       const inner = value.a as Expression;
       if (value.op === Op.table) return value.a as Table;
       if (value.op === Op.name) value = this.bindingsOf(value)[0]?.value;
-      else if (value.op === Op.member) value = this.tableOf(inner)?.members.get(value.b as string)?.[0]?.value;
+      else if (value.op === Op.member)
+        value = this.tableOf(inner, allowance)?.members.get(value.b as string)?.[0]?.value;
       else if (value.op === Op.both) value = value.b as Expression;
       else if (value.op === Op.instance && inner.op === Op.table) value = inner;
       else return undefined;

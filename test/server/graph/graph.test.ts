@@ -155,6 +155,14 @@ describe("awkward input", () => {
       `function f() {}\nclass C0 {}\n${repeat(300, (at) => `class C${at + 1} extends C${at} { m() { this.n(); } }`)}\nf();`,
       1,
     ],
+    ["a method typed inside another", "a.cc", "void f() {}\nvoid A::e() {\nvoid A::g() { h(); f(); }\n}", 1],
+    ["a variable that is its own member", "a.js", "function f() {}\nvar a = a.b; a.c = 1; a.c.d = f();", 1],
+    [
+      "modules that re-export each other",
+      "lib.rs",
+      "mod a { pub use super::b::*; }\nmod b { pub use super::a::*; }\nfn f() { a::g(); f() }",
+      1,
+    ],
     [
       "cycles",
       "a.ts",
