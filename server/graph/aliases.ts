@@ -44,6 +44,8 @@ function termsNaming(summary: Summary, name: string): Set<number> {
         : op === Op.symbol && summary.stringIs(summary.get(Symbols.name, a), name)
     )
       naming.add(term);
+    else if (op === Op.stored && (naming.has(b) || summary.stringIs(summary.get(Symbols.name, a), name)))
+      naming.add(term);
     else if ((op === Op.type || op === Op.either) && (naming.has(a) || (op === Op.either && naming.has(b))))
       naming.add(term);
   }

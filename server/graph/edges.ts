@@ -3,6 +3,7 @@ import { SITE_KINDS, Sites, Symbols, Terms } from "../syntax/usage/summary.ts";
 import { isTypeKind } from "../syntax/usage/symbols.ts";
 import { Op } from "../syntax/usage/terms.ts";
 import { DIRECT, type GraphFile, type Links, OUTCOME_BITS, OUTCOME_MASK, Outcome, type Place } from "./file.ts";
+import { dataName } from "./keys.ts";
 import type { Edge, EdgeKind } from "./model.ts";
 import type { Registry } from "./registry.ts";
 
@@ -23,10 +24,11 @@ export function edgeAt(names: Registry, file: GraphFile, links: Links, site: num
   const source = summary.get(Sites.from, site) - 1;
   const from = file.idOf(source);
   const line = summary.get(Sites.line, site);
-  const kind = SITE_KINDS[summary.get(Sites.kind, site)]!;
+  const written = SITE_KINDS[summary.get(Sites.kind, site)]!;
+  const kind = written === "writes" ? "references" : written;
   const target = targetOf(links, site);
   if (target) {
-    const edge = {
+    const edge: Edge = {
       from,
       to: target.file.idOf(target.symbol),
       kind: refine(kind, { file, symbol: source }, target),
@@ -34,15 +36,24 @@ export function edgeAt(names: Registry, file: GraphFile, links: Links, site: num
       file: path,
       line,
     };
+    if (written === "writes") return { ...edge, access: "write" };
+    if (edge.kind === "references" && holdsValue(target)) return { ...edge, access: "read" };
     return links.outcomes[site]! & DIRECT ? { ...edge, direct: true } : edge;
   }
   const term = summary.get(Sites.term, site);
   const name = summary.writtenName(term);
-  const isOurs = outcome === Outcome.missing || mayBeOurs(names, file, name, outcome === Outcome.unknownName);
+  const isOurs =
+    outcome === Outcome.missing ||
+    mayBeOurs(names, file, name, outcome === Outcome.unknownName) ||
+    (kind === "references" && names.providers(dataName(name)).some(({ family }) => family === file.family));
   const isField = kind === "references" && outcome === Outcome.unknownMember && summary.get(Terms.op, term) === Op.name;
   return isOurs && name && !isField
     ? { from, to: null, name, kind, resolution: "unresolved", file: path, line }
     : undefined;
+}
+
+function holdsValue({ file, symbol }: Place): boolean {
+  return symbol >= 0 && /^(?:field|variable|constant)$/.test(file.summary.kindOf(symbol));
 }
 
 /** Languages in which a bare name cannot be a method. */
@@ -61,7 +72,10 @@ function mayBeOurs(names: Registry, { family }: GraphFile, name: string, isBare:
 
 /** What only the target can tell: a Go conversion is no call, and a class implements an interface in its bases. */
 function refine(kind: EdgeKind, source: Place, target: Place): EdgeKind {
-  if (target.symbol < 0 || source.symbol < 0) return kind;
+  if (target.symbol < 0) return kind;
+  // To call what a field holds, or to derive from it, is to read the field.
+  if (kind !== "imports" && target.file.summary.is("data", target.symbol)) return "references";
+  if (source.symbol < 0) return kind;
   const targetKind = target.file.summary.kindOf(target.symbol);
   if (kind === "calls" && source.file.family === "go" && isTypeKind(targetKind)) return "references";
   const isImplemented = targetKind === "interface" && source.file.summary.kindOf(source.symbol) !== "interface";

@@ -5,6 +5,7 @@ import { hashText } from "../syntax/usage/terms.ts";
 import { edgeAt } from "./edges.ts";
 import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from "./file.ts";
 import { Incoming } from "./incoming.ts";
+import { dataName } from "./keys.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
 import { goImplementers, membersOf, overridden } from "./resolve/dispatch.ts";
@@ -84,9 +85,10 @@ export class Graph {
 
   /** A test's title counts as a name only where no declaration has it. */
   symbolsNamed(name: string): GraphSymbol[] {
-    const named = this.store.names
-      .providers(name)
-      .flatMap((file) => file.symbolsWith(Symbols.name, name).map((symbol) => describe({ file, symbol })));
+    const { names } = this.store;
+    const named = [...new Set([...names.providers(name), ...names.providers(dataName(name))])].flatMap((file) =>
+      file.symbolsWith(Symbols.name, name).map((symbol) => describe({ file, symbol })),
+    );
     const declared = named.filter(({ kind }) => kind !== "test");
     return declared.length > 0 ? declared : named;
   }
@@ -99,7 +101,7 @@ export class Graph {
   }
 
   names(): Iterable<string> {
-    return this.store.names.offeredKeys();
+    return new Set(Array.from(this.store.names.offeredKeys(), (key) => key.trimStart()));
   }
 
   /** What is declared directly inside a symbol, and the methods that are declared for it elsewhere. */
@@ -113,6 +115,7 @@ export class Graph {
   symbolAt(path: string, line: number): GraphSymbol | undefined {
     const file = this.store.files.get(path);
     for (let symbol = (file?.summary.count(Symbols.id) ?? 0) - 1; file && symbol >= 0; symbol--) {
+      if (file.summary.is("data", symbol)) continue;
       if (file.summary.get(Symbols.startLine, symbol) <= line && line <= file.summary.get(Symbols.endLine, symbol))
         return describe({ file, symbol });
     }
@@ -268,5 +271,6 @@ function describe({ file, symbol }: Place): GraphSymbol {
     signature: summary.getString(Symbols.signature, symbol),
     nodeKind: flags & SymbolFlag.testCode ? "test" : "source",
     isTestCase: (flags & SymbolFlag.testCase) !== 0,
+    isData: (flags & SymbolFlag.data) !== 0,
   };
 }

@@ -66,9 +66,16 @@ function addSpace(keys: Set<string>, family: string, space: string): void {
     keys.add(Key.spaceOrParent(family, space.slice(0, end)));
 }
 
+/** Fields and variables are filed apart from other symbols, whose names they often share. */
+export function dataName(name: string): string {
+  return ` ${name}`;
+}
+
 export function symbolNamesOf({ summary }: GraphFile): Set<string> {
   const names = new Set<string>();
-  for (let symbol = 0; symbol < summary.count(Symbols.name); symbol++)
-    names.add(summary.getString(Symbols.name, symbol));
+  for (let symbol = 0; symbol < summary.count(Symbols.name); symbol++) {
+    const name = summary.getString(Symbols.name, symbol);
+    names.add(summary.is("data", symbol) ? dataName(name) : name);
+  }
   return names;
 }

@@ -1,7 +1,7 @@
 // What the graph answers with. Paths are relative to the workspace, with forward slashes, and lines are 1-based.
 import type { SiteKind, SymbolKind } from "../syntax/usage/summary.ts";
 
-export type EdgeKind = SiteKind;
+export type EdgeKind = Exclude<SiteKind, "writes">;
 export type Resolution = "static" | "typed" | "inferred" | "unresolved";
 
 export interface GraphSymbol {
@@ -21,6 +21,8 @@ export interface GraphSymbol {
   readonly nodeKind: "source" | "test";
   /** Whether a test runner runs this very symbol, as opposed to a fixture or helper beside it. */
   readonly isTestCase: boolean;
+  /** A field, an enum's member or a variable that no outline lists. Its signature is empty, and it encloses nothing. */
+  readonly isData: boolean;
 }
 
 export interface Edge {
@@ -34,6 +36,8 @@ export interface Edge {
   readonly resolution: Resolution;
   /** A call that no override can receive, such as `super.save()`. */
   readonly direct?: true;
+  /** On a reference that assigns, and on every one to a field, variable or constant. */
+  readonly access?: "read" | "write";
   readonly file: string;
   readonly line: number;
 }

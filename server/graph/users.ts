@@ -33,7 +33,7 @@ function linesUsedBy(file: GraphFile): Map<GraphFile, Set<number>> {
     const { summary } = place.file;
     const lines = used.get(place.file) ?? new Set<number>();
     for (let symbol = place.symbol; symbol >= 0; symbol = summary.get(Symbols.parent, symbol) - 1) {
-      lines.add(summary.get(Symbols.line, symbol));
+      if (!summary.is("data", symbol)) lines.add(summary.get(Symbols.line, symbol));
     }
     used.set(place.file, lines);
   }

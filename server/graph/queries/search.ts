@@ -32,7 +32,9 @@ function symbolsCalled(graph: Graph, given: string): GraphSymbol[] {
   const identified = graph.symbol(given);
   if (identified) return [identified];
   const named = graph.symbolsNamed(given);
-  const matches = named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""));
+  const all = named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""));
+  // A field or variable is no rival for the name of a function or class.
+  const matches = all.every(({ isData }) => isData) ? all : all.filter(({ isData }) => !isData);
   // A type's constructors bear its name, but are not rivals for it.
   const types = matches.filter(({ kind }) => kind !== "constructor");
   return [...(types.length > 0 ? types : matches)].sort(byLikelihood);
@@ -122,7 +124,12 @@ function distinct(symbols: readonly GraphSymbol[]): GraphSymbol[] {
 }
 
 function byLikelihood(a: GraphSymbol, b: GraphSymbol): number {
-  return remoteness(a) - remoteness(b) || a.name.length - b.name.length || compareText(a.id, b.id);
+  return (
+    Number(a.isData) - Number(b.isData) ||
+    remoteness(a) - remoteness(b) ||
+    a.name.length - b.name.length ||
+    compareText(a.id, b.id)
+  );
 }
 
 function remoteness({ file, nodeKind }: GraphSymbol): number {

@@ -9,12 +9,14 @@ import { filesUnder, languageFilter, requireOneOf } from "./filters.ts";
 import { requireSymbol, searchSymbols } from "./search.ts";
 
 const MAX_MEMBERS: number = 200;
+const MAX_DATA_SIGNATURE: number = 120;
 const LONGEST_SOURCE: number = 20_000;
 
 export function findSymbol(
-  { graph }: Project,
+  project: Project,
   args: Paging & { query: string; kind?: string; language?: string; file?: string },
 ): Answer {
+  const { graph } = project;
   const kind = args.kind && requireOneOf("kind", args.kind, SYMBOL_KINDS);
   const inLanguage = languageFilter(args.language);
   const files = args.file ? new Set(filesUnder(graph.files(), args.file)) : undefined;
@@ -24,7 +26,20 @@ export function findSymbol(
       (inLanguage(symbol.language) || inLanguage(detectLanguage(symbol.file).id)) &&
       (!files || files.has(symbol.file)),
   );
-  return page(found, args, ({ id, kind, line, signature }) => ({ id, kind, line, signature }));
+  return page(found, args, (symbol) => ({
+    id: symbol.id,
+    kind: symbol.kind,
+    line: symbol.line,
+    signature: signatureOf(project, symbol),
+  }));
+}
+
+/** That of a field or variable is its line, which the graph does not keep. */
+export function signatureOf(
+  { linesOf }: Pick<Project, "linesOf">,
+  { isData, file, line, signature }: GraphSymbol,
+): string {
+  return isData ? (linesOf(file)[line - 1] ?? "").trim().slice(0, MAX_DATA_SIGNATURE) : signature;
 }
 
 export function getSymbol(project: Project, args: { symbol: string; source: boolean }): Answer {
@@ -56,14 +71,15 @@ export function getSymbol(project: Project, args: { symbol: string; source: bool
   };
 }
 
-interface SymbolRecord extends Omit<GraphSymbol, "kind" | "isTestCase"> {
+interface SymbolRecord extends Omit<GraphSymbol, "kind" | "isTestCase" | "isData"> {
   kind: SymbolKind | "file";
   doc: string;
   members: readonly GraphSymbol[];
 }
 
 function symbolRecord({ graph, linesOf }: Project, symbol: GraphSymbol): SymbolRecord {
-  const { id, name, kind, language, file, line, startLine, endLine, signature, nodeKind } = symbol;
+  const { id, name, kind, language, file, line, startLine, endLine, nodeKind } = symbol;
+  const signature = signatureOf({ linesOf }, symbol);
   const doc = docOf(symbol, linesOf(file));
   return {
     id,

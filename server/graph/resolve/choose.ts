@@ -35,14 +35,17 @@ function preferences({ use }: Want, { family, summary }: GraphFile): readonly So
 }
 
 /** The symbol that an entry declares, or -1. */
-function symbolOf({
-  holder: {
-    file: { summary },
-  },
-  row,
-}: Candidate): number {
+function symbolOf(
+  {
+    holder: {
+      file: { summary },
+    },
+    row,
+  }: Candidate,
+  op: Op = Op.symbol,
+): number {
   const term = summary.get(Entries.term, row);
-  return summary.get(Terms.op, term) === Op.symbol ? summary.get(Terms.a, term) : -1;
+  return summary.get(Terms.op, term) === op ? summary.get(Terms.a, term) : -1;
 }
 
 /** Whether a class declares this method for itself where one of its instances is asked, or the other way round. */
@@ -83,6 +86,9 @@ export function choose(
   const chosen = candidates.filter((_, at) => sorts[at] === best);
   const versions = candidates.length > 1 && versionsAmong(candidates, sorts, best);
   if (versions) return anyVersion(evaluator, versions, best, want);
+  const stored =
+    want.stored && best === "field" ? chosen.flatMap((candidate) => named(candidate, Op.stored) ?? []) : [];
+  if (stored.length > 0) return breakTie(evaluator, stored, false, asker);
   if (symbolOf(chosen[0]!) < 0) return firstFound(evaluator, chosen, want);
   let symbols: readonly Named[] = chosen.flatMap((candidate) => named(candidate) ?? []);
   const overloaded = best === "callable" && HAS_OVERLOADS.has(symbols[0]!.file.summary.language);
@@ -91,8 +97,8 @@ export function choose(
   return breakTie(evaluator, symbols, overloaded, asker);
 }
 
-function named(candidate: Candidate): Named | undefined {
-  const [holder, symbol] = [candidate.holder, symbolOf(candidate)];
+function named(candidate: Candidate, op: Op = Op.symbol): Named | undefined {
+  const [holder, symbol] = [candidate.holder, symbolOf(candidate, op)];
   return symbol < 0 ? undefined : { is: "symbol", file: holder.file, symbol, resolution: "static", holder };
 }
 

@@ -37,6 +37,10 @@ const STEPS_PER_SITE = 2_000;
 const MAX_STEPS = 100_000;
 const USES = { value: 0, type: 1, call: 2 } as const;
 
+function held(want: Want): Want {
+  return want.stored ? { use: want.use } : want;
+}
+
 export class Evaluator {
   readonly view: View;
   private readonly frames = new Map<GraphFile, Frame>();
@@ -89,7 +93,7 @@ export class Evaluator {
 
   evaluate(frame: Frame, term: number, want: Want = AS_VALUE): Value {
     if (term <= NIL_TERM) return term === NIL_TERM ? NOTHING : UNTYPED;
-    const key = term * 3 + USES[want.use];
+    const key = term * 6 + USES[want.use] + (want.stored ? 3 : 0);
     const known = frame.memo.get(key);
     if (typeof known === "number") {
       this.cycleDepth = Math.min(this.cycleDepth, known);
@@ -120,14 +124,14 @@ export class Evaluator {
     if (value.is !== "symbol") return value;
     const { file, symbol, holder } = value;
     this.view.readSymbol(value);
-    const held = this.step<Value>(OPAQUE, () =>
+    const contents = this.step<Value>(OPAQUE, () =>
       this.contents(
         this.frameOf(file, holder),
         file.summary.get(Symbols.value, symbol),
-        want.values ? AS_CALLEE : want,
+        want.values ? AS_CALLEE : held(want),
       ),
     );
-    return held === MISSING ? OPAQUE : held;
+    return contents === MISSING ? OPAQUE : contents;
   }
 
   /** What a module is when it is called or constructed. */
@@ -194,7 +198,9 @@ export class Evaluator {
       case Op.call:
         return this.resultOf(this.open(this.callee(frame, term)), family);
       case Op.type:
-        return this.evaluate(frame, a, AS_TYPE);
+        return this.evaluate(frame, a, want.stored ? { use: "type", stored: true } : AS_TYPE);
+      case Op.stored:
+        return want.stored ? { is: "symbol", file, symbol: a, resolution: "static" } : this.evaluate(frame, b, want);
       case Op.instance:
         return this.instance(frame, a, b);
       case Op.function:
@@ -225,7 +231,7 @@ export class Evaluator {
       case Op.either:
         return eitherOf([this.evaluate(frame, a, want), this.evaluate(frame, b, want)]);
       case Op.both:
-        return bothOf([this.contents(frame, a, want), this.contents(frame, b, want)]);
+        return bothOf([a, b].map((part) => this.contents(frame, part, held(want))));
       case Op.super:
         return { is: "super", of: instanceOf({ file, table: a }, []) };
       case Op.generic:

@@ -25,7 +25,7 @@ export function inferMethod(
   const [file] = files;
   if (files.length !== 1 || !file || !inReach.has(file)) return undefined;
   view.read(file, name);
-  const symbols = file.symbolsWith(Symbols.name, name);
+  const symbols = file.symbolsWith(Symbols.name, name).filter((symbol) => !file.summary.is("data", symbol));
   return symbols.length === 1 && file.summary.kindOf(symbols[0]!) === "method"
     ? { file, symbol: symbols[0]! }
     : undefined;

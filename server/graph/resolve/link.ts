@@ -5,8 +5,12 @@ import { DIRECT, type GraphFile, isUnresolved, type Links, OUTCOME_BITS, Outcome
 import { Key } from "../keys.ts";
 import { Evaluator } from "./evaluator.ts";
 import { inferMethod } from "./infer.ts";
-import { MISSING, OPAQUE, UNBOUND, UNTYPED, type Value } from "./values.ts";
+import { MISSING, OPAQUE, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
 import { View, type Workspace } from "./view.ts";
+
+const NAMES_ONLY: ReadonlySet<SiteKind> = new Set(["imports", "references", "writes"]);
+const AS_STORAGE: Want = { use: "value", stored: true };
+const STORED_CALLEE: Want = { use: "call", stored: true };
 
 export function link(workspace: Workspace, file: GraphFile): Links {
   const linker = new Linker(new View(workspace), file);
@@ -39,7 +43,8 @@ class Linker {
 
   resolve(site: number): void {
     const kind = SITE_KINDS[this.file.summary.get(Sites.kind, site)]!;
-    const value = this.denoted(site, kind);
+    const denoted = this.denoted(site, kind);
+    const value = this.storageAt(site, kind, denoted) ?? denoted;
     const imported = kind === "imports" && (value.is === "module" || value.is === "space") && value.file;
     if (value.is === "symbol")
       this.point(site, value, Outcome[value.resolution] | (value.direct && kind === "calls" ? DIRECT : 0));
@@ -95,8 +100,9 @@ class Linker {
     const frame = evaluator.frameOf(file);
     const term = file.summary.get(Sites.term, site);
     const isCall = file.summary.get(Terms.op, term) === Op.call;
+    if (!isCall && NAMES_ONLY.has(kind)) return evaluator.evaluate(frame, term, AS_STORAGE);
     const value = isCall ? evaluator.callee(frame, term) : evaluator.evaluate(frame, term);
-    if (kind === "imports" || kind === "references") return value;
+    if (NAMES_ONLY.has(kind)) return value;
     // In `class Base(Base)` the base is an earlier thing of that name.
     const isItself =
       value.is === "symbol" && value.file === file && value.symbol === file.summary.get(Sites.from, site) - 1;
@@ -108,6 +114,18 @@ class Linker {
     return symbol < 0
       ? type
       : { is: "symbol", file: type.file, symbol, resolution: "typed", direct: value.is === "super" };
+  }
+
+  /** The field or variable that a call or a list of bases names, where what it holds can be no function or class of ours. */
+  private storageAt(site: number, kind: SiteKind, denoted: Value): Value | undefined {
+    if (denoted.is === "symbol" || NAMES_ONLY.has(kind)) return undefined;
+    const { evaluator, file } = this;
+    const term = file.summary.get(Sites.term, site);
+    const callee = file.summary.get(Terms.op, term) === Op.call ? file.summary.get(Terms.a, term) : term;
+    const value = evaluator.evaluate(evaluator.frameOf(file), callee, STORED_CALLEE);
+    if (value.is !== "symbol" || !value.file.summary.is("data", value.symbol)) return undefined;
+    const mayHoldNamesake = isUnresolved(outcomeOf(denoted, kind)) && this.view.declaring(this.nameAt(site)).length > 0;
+    return mayHoldNamesake ? undefined : value;
   }
 
   private packageOf(value: Value): string | undefined {

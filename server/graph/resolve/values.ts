@@ -86,6 +86,8 @@ export interface Frame {
 /** What a name is wanted for. */
 export interface Want {
   readonly use: "value" | "type" | "call";
+  /** The field or variable of that name is wanted, rather than what it holds. */
+  readonly stored?: boolean;
   /** A call's arguments, in a language with overloads. */
   readonly values?: readonly (() => Value)[];
 }

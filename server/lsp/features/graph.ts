@@ -89,7 +89,12 @@ function rootOf({ editor }: FeatureContext, document: OpenDocument | undefined):
 }
 
 /** The kinds that no outline has. */
-const GRAPH_KINDS = { test: SymbolKind.Function, component: SymbolKind.Class, route: SymbolKind.Event } as const;
+const GRAPH_KINDS = {
+  test: SymbolKind.Function,
+  field: SymbolKind.Field,
+  component: SymbolKind.Class,
+  route: SymbolKind.Event,
+} as const;
 
 function informationOf(root: string, { id, name, kind, file, line }: GraphSymbol): SymbolInformation {
   const start = { line: line - 1, character: 0 };

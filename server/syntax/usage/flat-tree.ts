@@ -100,6 +100,20 @@ export class FlatTree {
     return last;
   }
 
+  /** The last node inside one, or else itself. */
+  lastLeaf(node: Node): Node {
+    return node && this.cells[node + AFTER]! - WIDTH;
+  }
+
+  /** The nodes around one, from the inside out, as far as they start within so many nodes of it. */
+  ancestors(node: Node, reach: number): Node[] {
+    const found: Node[] = [];
+    for (let at = node - WIDTH; at >= Math.max(this.root, node - reach * WIDTH); at -= WIDTH) {
+      if (this.cells[at + AFTER]! > node) found.push(at);
+    }
+    return found;
+  }
+
   children(parent: Node): Node[] {
     const children: Node[] = [];
     for (let child = this.first(parent); child; child = this.next(parent, child)) children.push(child);

@@ -1,5 +1,6 @@
 // Turns what was recorded into a summary. Only what a site, a symbol or another file can reach is kept.
-import { type Expression, either, isNamed, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
+import { heldBy, isPlain } from "./data.ts";
+import { Expression, either, isNamed, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
 import type { Recorder, Site } from "./recorder.ts";
 import type { Binding, Lookup, Table } from "./scope.ts";
 import {
@@ -14,7 +15,7 @@ import {
   SYMBOL_KINDS,
   SymbolFlag,
 } from "./summary.ts";
-import { arrange, type FoundSymbol, isTypeKind } from "./symbols.ts";
+import { arrange, type FoundSymbol, isTypeKind, startOf } from "./symbols.ts";
 import { ADDED_BASES, NIL_TERM, OPERANDS, Op, type Operand, UNKNOWN_TERM } from "./terms.ts";
 import type { FoundTodo } from "./todos.ts";
 
@@ -23,7 +24,6 @@ const MAX_DEPTH = 200;
 const SYMBOL_FLAGS = Object.keys(SymbolFlag) as (keyof typeof SymbolFlag)[];
 
 export function pack(language: string, recorder: Recorder, todos: readonly FoundTodo[]): FileSummary {
-  recorder.finish();
   const symbols = arrange(recorder.symbols);
   recorder.bindLeftovers(symbols);
   const packer = new Packer(recorder);
@@ -136,10 +136,10 @@ class Packer {
     const { bindings, table } = this.find(name);
     if (this.isBuiltIn(name)) return this.term(library(b as string));
     if (table) return this.intern(Op.name, this.table(table), this.string(b as string));
-    if (bindings.length === 1 && !bindings[0]!.symbol) return this.term(bindings[0]!.value);
+    if (bindings.length === 1 && !bindings[0]!.symbol) return this.term(storedIn(bindings[0]!, bindings[0]!.value));
     const symbols = bindings.flatMap(({ symbol }) => symbol ?? []);
     const symbol = symbols.find(({ kind }) => isTypeKind(kind) === (use === "type")) ?? symbols[0];
-    if (!symbol) return this.term(heldBy(bindings));
+    if (!symbol) return this.term(storedIn(bindings[0]!, heldBy(bindings)));
     const versions = new Set(symbols.filter(({ kind }) => kind === symbol.kind).map(implementation));
     return this.term(either([...versions].map(symbolValue)));
   }
@@ -164,15 +164,28 @@ class Packer {
   addSites(symbols: readonly FoundSymbol[]): void {
     let next = 0;
     let from: FoundSymbol | undefined;
+    let variable: FoundSymbol | undefined;
     for (const site of this.recorder.sites.sort((a, b) => a.offset - b.offset)) {
-      while (next < symbols.length && symbols[next]!.start <= site.offset) from = symbols[next++];
+      for (; next < symbols.length && startOf(symbols[next]!) <= site.offset; next++) {
+        const symbol = symbols[next]!;
+        if (!symbol.data) from = symbol;
+        else if (symbol.kind === "variable") variable = symbol;
+      }
       while (from && from.end <= site.offset) from = from.parent;
       if (!this.mayLeadToSymbol(site)) continue;
       const term = this.term(site.target);
       if (term === UNKNOWN_TERM) continue;
-      const holder = (site.from && this.recorder.bindingsOf(site.from).find(({ symbol }) => symbol)?.symbol) ?? from;
+      const kind = site.kind === "references" && this.recorder.writes.has(site.offset) ? "writes" : site.kind;
+      // What a module's variable is made of, as a table of handlers is, is used by whoever uses the variable.
+      const isHeld =
+        kind === "references" &&
+        variable &&
+        site.offset < variable.end &&
+        startOf(from ?? variable) <= startOf(variable);
+      const named = site.from && this.recorder.bindingsOf(site.from).find(({ symbol }) => symbol)?.symbol;
+      const holder = named ?? (isHeld ? variable : from);
       this.add("sites", {
-        kind: SITE_KINDS.indexOf(site.kind),
+        kind: SITE_KINDS.indexOf(kind),
         from: (holder?.index ?? -1) + 1,
         line: this.line(site.offset),
         term,
@@ -188,9 +201,9 @@ class Packer {
     if (written.op !== Op.name) return written.op !== Op.library;
     const { bindings, table } = this.find(written);
     if (table) return !this.isBuiltIn(written);
-    const { symbol, role, value } = bindings[0]!;
-    if (isMember || symbol || role === "import") return true;
-    return kind !== "references" && (isNamed(value) || value.op === Op.table || role === "type");
+    const { symbol, stored, role, value } = bindings[0]!;
+    if (isMember || symbol || stored || role === "import") return true;
+    return kind !== "references" && kind !== "writes" && (isNamed(value) || value.op === Op.table || role === "type");
   }
 
   addTodo({ offset, marker, text, author }: FoundTodo): void {
@@ -237,16 +250,18 @@ class Packer {
         (role === "import" ? EntryFlag.alias : 0) |
         (role === "type" ? EntryFlag.type : 0),
     });
-    const plain = bindings.filter(({ symbol, role }) => !symbol && role !== "import");
+    const plain = bindings.filter(isPlain);
     const rows = bindings
       .filter(({ symbol, role, replacedAt }) => !replacedAt && (symbol ? !symbol.foldedInto : role === "import"))
-      .map((binding) => entry(binding.symbol ? symbolValue(binding.symbol) : binding.value, binding));
-    return plain.length > 0 ? [...rows, entry(heldBy(plain), plain[0]!)] : rows;
+      .map((binding) =>
+        entry(binding.symbol ? symbolValue(binding.symbol) : storedIn(binding, binding.value), binding),
+      );
+    return plain.length > 0 ? [...rows, entry(storedIn(plain[0]!, heldBy(plain)), plain[0]!)] : rows;
   }
 }
 
-function heldBy(bindings: readonly Binding[]): Expression {
-  return bindings.find(({ typed }) => typed)?.value ?? either(bindings.map(({ value }) => value));
+function storedIn({ stored }: Binding, value: Expression): Expression {
+  return stored && !stored.dropped ? new Expression(Op.stored, stored, value) : value;
 }
 
 function implementation(symbol: FoundSymbol): FoundSymbol {

@@ -25,6 +25,7 @@ export function readUsage(path: string, lines: Lines, facts: Facts, tree: Tree |
   const recorder = recorderFor(source, embedded?.lines ?? lines, { ...facts, language }, tree);
   recorder.readFile();
   if (host?.host?.around === "component") addComponent(recorder);
+  recorder.finish();
   if (isTestPath(path)) for (const symbol of recorder.symbols) symbol.testCode = true;
   const summary = pack(
     language,

@@ -1,4 +1,5 @@
 // What reading a file notes down, whatever its language: scopes and their names, tables, and sites.
+import { dataSymbol } from "./data.ts";
 import {
   asType,
   call,
@@ -40,11 +41,15 @@ export class Recorder {
   readonly conventions: Conventions;
   readonly symbols: FoundSymbol[];
   readonly sites: Site[] = [];
-  readonly top: Table = new Table();
+  readonly top: Table = new Table(true);
   readonly exports: Table = new Table();
   /** Tables that are kept even if no term of this file leads to them. */
   readonly shared: Table[] = [];
   scope: Scope = new Scope(undefined, "open", this.top);
+  /** The offsets of the names that are assigned to. A reference there is a write. */
+  readonly writes = new Set<number>();
+  /** Per table, the names that may be fields or variables. */
+  private readonly data = new Map<Table, Set<string>>();
   private readonly byNameEnd: Map<number, FoundSymbol>;
   /** Work that needs every name to be declared first. */
   private readonly postponed: (() => void)[] = [];
@@ -102,6 +107,13 @@ export class Recorder {
     binding.symbol = symbol;
     if (binding.value.op === Op.table) (binding.value.a as Table).symbol ??= symbol;
     return binding;
+  }
+
+  /** Adds a member to a table. With an `origin`, the first of its name declares a field or variable. */
+  store(table: Table, key: string, binding: Binding): void {
+    addBinding(table.members, key, binding);
+    if (binding.origin && key !== "" && key !== "_")
+      this.data.set(table, (this.data.get(table) ?? new Set<string>()).add(key));
   }
 
   /** Leaves a declaration out of the graph. */
@@ -183,7 +195,7 @@ export class Recorder {
     });
   }
 
-  /** `object.key = value`: a member of the object's table, if that is in this file. */
+  /** `object.key = value`: a member of the object's table, if that is in this file. See `store`. */
   attach(object: Expression, key: string, binding: Binding): void {
     this.postponed.push(() => {
       const table =
@@ -192,7 +204,7 @@ export class Recorder {
       const earlier = table?.members.get(key) ?? [];
       const variable = earlier.find(({ symbol }) => symbol?.kind === "variable");
       if (variable && !binding.symbol) widen(variable, binding.value);
-      else if (table && !earlier.some(({ typed }) => typed)) addBinding(table.members, key, binding);
+      else if (table && !earlier.some(({ typed }) => typed)) this.store(table, key, binding);
     });
   }
 
@@ -226,6 +238,12 @@ export class Recorder {
 
   finish(): void {
     for (const work of this.postponed) work();
+    for (const [table, names] of this.data) {
+      for (const key of names) {
+        const symbol = dataSymbol(table, key, this.conventions.separateFunctions === true);
+        if (symbol) this.symbols.push(symbol);
+      }
+    }
   }
 
   /** Gives a name to symbols that no rule met, as where a region did not parse. Needs their parents. */

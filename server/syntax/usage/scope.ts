@@ -1,9 +1,14 @@
+import type { Origin } from "./data.ts";
 import { type Expression, MAX_ALTERNATIVES, type Use } from "./expression.ts";
 import { type FoundSymbol, isTypeKind } from "./symbols.ts";
 
 export interface Binding {
   value: Expression;
   symbol?: FoundSymbol | undefined;
+  /** Where it is written, if it may be a field or a module's variable. */
+  origin?: Origin | undefined;
+  /** The symbol of that field or variable, once the whole file has been read. */
+  stored?: FoundSymbol | undefined;
   /** The offset from which it holds. Without one it holds in all its scope. */
   from?: number | undefined;
   /** The end of the block in which it is sure to have replaced earlier values. */
@@ -40,6 +45,11 @@ export class Table {
   extension: { readonly target: Expression; readonly name: string } | undefined;
   /** Its number among the file's tables, once it has one. */
   index = -1;
+  readonly isTop: boolean;
+
+  constructor(isTop = false) {
+    this.isTop = isTop;
+  }
 }
 
 export type ScopeKind =

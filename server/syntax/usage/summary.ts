@@ -52,13 +52,15 @@ export const SYMBOL_KINDS = [
   "test",
   "component",
   "route",
-] as const satisfies readonly (DeclarationKind | "test" | "component" | "route")[];
+  "field",
+] as const satisfies readonly (DeclarationKind | "test" | "component" | "route" | "field")[];
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 
-export const SITE_KINDS = ["calls", "references", "imports", "extends", "implements"] as const;
+/** `writes` is a reference that assigns. */
+export const SITE_KINDS = ["calls", "references", "imports", "extends", "implements", "writes"] as const;
 export type SiteKind = (typeof SITE_KINDS)[number];
 
-export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4, static: 8, private: 16 } as const;
+export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4, static: 8, private: 16, data: 32 } as const;
 export const EntryFlag = {
   /** Not seen from other files of the same package or namespace. */
   private: 1,

@@ -22,6 +22,8 @@ export class FoundSymbol {
   static = false;
   /** Not inherited. */
   private = false;
+  /** A field or variable that the outline lacks. */
+  data = false;
   /** A signature whose implementation, or next signature, is the symbol given. */
   foldedInto: FoundSymbol | undefined;
   testCase = false;
@@ -83,30 +85,55 @@ function implemented({ name, owner }: Declaration): string {
 
 /** Orders symbols, and gives each its parent, id and index. */
 export function arrange(found: readonly FoundSymbol[]): FoundSymbol[] {
-  const symbols = found
+  const ordered = found
     .filter((symbol) => !symbol.foldedInto && !symbol.dropped)
-    .sort((a, b) => a.start - b.start || b.end - a.end);
-  const repeats = new Map<string, number>();
+    .sort((a, b) => startOf(a) - startOf(b) || b.end - a.end);
   let parent: FoundSymbol | undefined;
-  for (const [index, symbol] of symbols.entries()) {
-    while (parent && (parent.end < symbol.end || parent.end <= symbol.start || isSibling(parent, symbol)))
-      parent = parent.parent;
-    const owner = symbol.owner === parent?.name ? undefined : symbol.owner?.replaceAll("::", ".");
-    const id = [outerId(symbol, parent), owner, symbol.name].filter(Boolean).join(".").slice(-MAX_ID_LENGTH);
-    const count = (repeats.get(id) ?? 0) + 1;
-    repeats.set(id, count);
-    symbol.id = count === 1 ? id : `${id}~${count}`;
-    symbol.index = index;
+  for (const symbol of ordered) {
+    while (parent && parent.end <= startOf(symbol)) parent = parent.parent;
+    if (symbol.data) {
+      // A field needs a type to be named after, which that of an anonymous class or an object lacks.
+      if (!symbol.parent || symbol.parent.dropped || symbol.parent.foldedInto)
+        symbol.parent = typeAround(symbol, parent);
+      symbol.dropped = symbol.kind === "field" && !symbol.parent && !symbol.owner;
+      continue;
+    }
+    while (parent && (parent.end < symbol.end || isSibling(parent, symbol))) parent = parent.parent;
     symbol.parent = parent;
-    symbol.testCode ||= symbol.testCase || parent?.testCode === true;
     parent = symbol;
   }
+  const symbols = ordered.filter(({ dropped }) => !dropped);
+  for (const [index, symbol] of symbols.entries()) symbol.index = index;
+  const repeats = new Map<string, number>();
+  for (const symbol of symbols) if (!symbol.data) identify(symbol, repeats);
+  for (const symbol of symbols) if (symbol.data) identify(symbol, repeats);
   return symbols;
 }
 
 /** A component is its whole file, and a route is known by its path wherever it is written. */
 function outerId({ kind }: FoundSymbol, parent: FoundSymbol | undefined): string | undefined {
   return kind === "route" || parent?.kind === "component" ? undefined : parent?.id;
+}
+
+/** Several fields may share one declaration, which may hold a type too, so their names order them. */
+export function startOf({ data, nameEnd, start }: FoundSymbol): number {
+  return data ? nameEnd - 1 : start;
+}
+
+function typeAround({ kind }: FoundSymbol, around: FoundSymbol | undefined): FoundSymbol | undefined {
+  const fits =
+    kind === "variable" ? /^(?:module|namespace)$/.test(around?.kind ?? "") : around && isTypeKind(around.kind);
+  return fits ? around : undefined;
+}
+
+function identify(symbol: FoundSymbol, repeats: Map<string, number>): void {
+  const { parent } = symbol;
+  const owner = symbol.owner === parent?.name ? undefined : symbol.owner?.replaceAll("::", ".");
+  const id = [outerId(symbol, parent), owner, symbol.name].filter(Boolean).join(".").slice(-MAX_ID_LENGTH);
+  const count = (repeats.get(id) ?? 0) + 1;
+  repeats.set(id, count);
+  symbol.id = count === 1 ? id : `${id}~${count}`;
+  symbol.testCode ||= symbol.testCase || parent?.testCode === true;
 }
 
 /** As `a` and `b` are in `var a, b int`. */

@@ -44,6 +44,8 @@ export const Op = {
   generic: 22,
   /** What a loop over a collection yields, which for a map is not what it holds. */
   iterated: 23,
+  /** A field or variable, and the term that it holds. Only a site that names it sees the symbol. */
+  stored: 24,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -74,6 +76,7 @@ export const OPERANDS: Readonly<Record<Op, readonly [Operand, Operand]>> = {
   [Op.super]: ["table", "number"],
   [Op.generic]: ["table", "number"],
   [Op.iterated]: ["term", "number"],
+  [Op.stored]: ["symbol", "term"],
 };
 
 /** Every file's first two terms. */

@@ -1,13 +1,15 @@
 // Reads a syntax tree by a language's rules. A node without a rule is read by reading its children.
 
 import { isTestPath } from "../test-path.ts";
-import { asType, type Expression, instance, member, UNKNOWN, writtenAt } from "./expression.ts";
+import type { Origin } from "./data.ts";
+import { asType, type Expression, instance, member, name as nameIn, UNKNOWN, writtenAt } from "./expression.ts";
 import { type FlatTree, NONE, type Node } from "./flat-tree.ts";
 import { type Conventions, Recorder } from "./recorder.ts";
-import type { Binding, Scope } from "./scope.ts";
+import { type Binding, Scope } from "./scope.ts";
 import type { Source } from "./source.ts";
 import { type FoundSymbol, isCallableKind } from "./symbols.ts";
 import { Op } from "./terms.ts";
+import { mayWrite, noteWrites } from "./writes.ts";
 
 // biome-ignore lint/suspicious/noConfusingVoidType: the rule of a statement has nothing to return.
 type Denoted = Expression | undefined | void;
@@ -41,6 +43,11 @@ const MAX_DEPTH = 150;
 /** A callee may go a little deeper, so that it is not parted from its call. */
 const SLACK = 20;
 
+/** The nodes that may be the whole declaration of a field or variable, and how far before its name one may start. */
+const DECLARATION =
+  /(?<!^variable_)declaration$|(?:definition|assignment(?:_statement)?|_spec|_item|parameter|variant|constant|entry|signature|(?:variable|init)_declarator)$/;
+const MAX_MODIFIER_NODES = 32;
+
 /** For each grammar, which has but one set of rules. */
 const rulesById = new WeakMap<readonly string[], readonly (Rule | undefined)[]>();
 
@@ -61,7 +68,7 @@ export class Walker extends Recorder {
     super(source, symbols, rules);
     this.tree = tree;
     this.rules = rules;
-    this.valueRules = rulesById.get(tree.types) ?? tree.types.map((type) => rules.values[type]);
+    this.valueRules = rulesById.get(tree.types) ?? tree.types.map((type) => ruleFor(rules, type));
     rulesById.set(tree.types, this.valueRules);
   }
 
@@ -147,7 +154,27 @@ export class Walker extends Recorder {
   }
 
   declare(name: Node, binding: Binding, scope: Scope = this.scope): void {
-    if (name) scope.add(this.tree.text(name), this.claim(this.symbolAt(name), binding));
+    if (!name) return;
+    const [text, { table }] = [this.tree.text(name), scope];
+    this.claim(this.symbolAt(name), binding);
+    if (!table || binding.symbol || binding.role) scope.add(text, binding);
+    else {
+      // Where assignment declares, every one after the first is a write.
+      if (this.rules.assignmentDeclares && scope.get(text))
+        this.site("writes", this.tree.start(name), nameIn(new Scope(undefined, "open", table), text, Infinity));
+      binding.origin ??= this.originOf(name);
+      this.store(table, text, binding);
+    }
+  }
+
+  /** Where the field or variable of this name is declared. `declare` asks this itself; `attach` and `store` are told. */
+  originOf(name: Node, kind?: Origin["kind"]): Origin {
+    const { tree } = this;
+    const around = tree
+      .ancestors(name, MAX_MODIFIER_NODES)
+      .find((node) => DECLARATION.test(tree.type(node)) || /(?:block|body)$/.test(tree.type(node)));
+    const whole = around && DECLARATION.test(tree.type(around)) ? around : name;
+    return { start: tree.start(whole), nameEnd: tree.end(name), end: tree.end(whole), kind };
   }
 
   /** Declares names in the present scope, from an offset on or else throughout. */
@@ -165,6 +192,15 @@ export class Walker extends Recorder {
     this.depth--;
     return stated ?? UNKNOWN;
   }
+}
+
+function ruleFor(rules: UsageRules, type: string): Rule | undefined {
+  const rule = rules.values[type];
+  if (!mayWrite(type)) return rule;
+  return (w, node) => {
+    noteWrites(w.tree, node, w.writes);
+    return rule ? rule(w, node) : w.readChildren(node);
+  };
 }
 
 /** The name in a type such as `Name<Argument>`. */

@@ -24,8 +24,13 @@ describe("symbols", () => {
   });
 
   test("a type's members include those declared outside it", async () => {
-    expect(ids((await project("go")).members("store/store.go#Disk"))).toEqual(["store/save.go#Disk.Save"]);
+    expect(ids((await project("go")).members("store/store.go#Disk"))).toEqual([
+      "store/store.go#Disk.next",
+      "store/save.go#Disk.Save",
+    ]);
     expect((await project("rust")).members("src/store/disk.rs#Disk").map(({ name }) => name)).toEqual([
+      "len",
+      "clouds",
       "new",
       "open",
       "len",

@@ -49,7 +49,8 @@ const enumConstant: Rule = (w, node) => {
   const self = r.keyword("this")(w, node)!;
   w.read(w.tree.child(node, "arguments"));
   readAnonymousClass(w, w.tree.child(node, "body"), self);
-  w.declare(w.tree.child(node, "name"), { value: self });
+  const name = w.tree.child(node, "name");
+  w.declare(name, { value: self, origin: w.originOf(name, "constant") });
 };
 
 /** A record's components are fields, and methods too. */
@@ -57,7 +58,7 @@ const components: Rule = (w, node) => {
   for (const component of w.tree.children(node)) {
     w.bind(component, UNKNOWN, (name, value) => {
       w.declare(name, { value });
-      w.declare(name, { value: functionOf(value, []), role: "import" });
+      w.declare(name, { value: functionOf(value, []), role: "import", origin: w.originOf(name) });
     });
   }
 };

@@ -39,7 +39,7 @@ function assigning(w: Walker, from: number, until: number = w.blockEnd): Binder 
     }
     const object = w.read(w.tree.first(target));
     w.use("references", w.memberAt(object, w.tree.last(target)));
-    w.attach(object, w.tree.text(w.tree.last(target)), { value, typed });
+    w.attach(object, w.tree.text(w.tree.last(target)), { value, typed, origin: w.originOf(w.tree.last(target)) });
   };
 }
 

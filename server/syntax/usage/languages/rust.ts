@@ -60,7 +60,8 @@ function readFields(w: Walker, list: Node): Expression[] {
   const isTuple = tree.type(list) === "ordered_field_declaration_list";
   return tree.all(list, isTuple ? "type" : "field_declaration").map((field, index) => {
     const value = w.readType(isTuple ? field : tree.child(field, "type"));
-    w.scope.add(isTuple ? String(index) : tree.text(tree.child(field, "name")), { value });
+    if (isTuple) w.scope.add(String(index), { value });
+    else w.declare(tree.child(field, "name"), { value });
     return value;
   });
 }
@@ -75,7 +76,9 @@ const variant: Rule = (w, node) => {
     : w.tree.startsWith(body, "(")
       ? functionOf(self, types)
       : both([tableValue(fields), self]);
-  w.declare(w.tree.child(node, "name"), { value, role: "import" });
+  const name = w.tree.child(node, "name");
+  if (w.scope.table)
+    w.store(w.scope.table, w.tree.text(name), { value, role: "import", origin: w.originOf(name, "constant") });
 };
 
 /** A struct, union, enum or trait. */
