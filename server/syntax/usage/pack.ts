@@ -32,6 +32,7 @@ export function pack(language: string, recorder: Recorder, todos: readonly Found
   packer.addSites(symbols);
   for (const todo of todos) packer.addTodo(todo);
   packer.addTables();
+  packer.addLocals();
   return { language, text: [...packer.strings.keys()].join(""), data: packSections(packer.sections) };
 }
 
@@ -44,6 +45,7 @@ class Packer {
     entries: [],
     sites: [],
     todos: [],
+    locals: [],
   };
   readonly strings = new Map<string, number>([["", 0]]);
   private readonly recorder: Recorder;
@@ -213,6 +215,13 @@ class Packer {
       text: this.string(text),
       author: this.string(author),
     });
+  }
+
+  addLocals(): void {
+    const { locals } = this.recorder;
+    locals.addUses(this.recorder);
+    for (const { name, start, end } of locals.all)
+      this.sections.locals.push(this.string(name), this.line(start), this.line(end));
   }
 
   /** Packing a table may reach further ones, which join the end of the list. */

@@ -13,6 +13,7 @@ import {
   UNKNOWN,
   writtenAt,
 } from "./expression.ts";
+import { Locals } from "./locals.ts";
 import { addBinding, type Binding, type Lookup, lookUp, Scope, type ScopeKind, type Scoping, Table } from "./scope.ts";
 import type { Source } from "./source.ts";
 import type { SiteKind } from "./summary.ts";
@@ -41,6 +42,7 @@ export class Recorder {
   readonly conventions: Conventions;
   readonly symbols: FoundSymbol[];
   readonly sites: Site[] = [];
+  readonly locals: Locals = new Locals();
   readonly top: Table = new Table(true);
   readonly exports: Table = new Table();
   /** Tables that are kept even if no term of this file leads to them. */

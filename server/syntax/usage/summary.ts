@@ -37,6 +37,8 @@ export const SECTIONS = {
   /** In order of position. */
   sites: ["kind", "from", "line", "term"],
   todos: ["line", "marker", "text", "author"],
+  /** The lines in which a name is a local or a built-in, in order of the first. */
+  locals: ["name", "line", "endLine"],
 } as const;
 
 export type Section = keyof typeof SECTIONS;
@@ -96,6 +98,7 @@ export const Tables = columnsOf("tables");
 export const Entries = columnsOf("entries");
 export const Sites = columnsOf("sites");
 export const Todos = columnsOf("todos");
+export const Locals = columnsOf("locals");
 
 /** Lays out sections, each given as its rows' cells in order. */
 export function packSections(sections: Readonly<Record<Section, readonly number[]>>): FileSummary["data"] {

@@ -157,6 +157,7 @@ export class Walker extends Recorder {
     if (!name) return;
     const [text, { table }] = [this.tree.text(name), scope];
     this.claim(this.symbolAt(name), binding);
+    this.locals.declare(this.source.text, scope, text, this.tree.start(name), binding);
     if (!table || binding.symbol || binding.role) scope.add(text, binding);
     else {
       // Where assignment declares, every one after the first is a write.
