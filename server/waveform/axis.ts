@@ -1,15 +1,18 @@
 import { type MemoryBudget, TimeColumn, WordColumn } from "./columns.ts";
+import { EdgeCounter, type EdgeKind } from "./edge-counter.ts";
 import type { Probe, TrackedPart } from "./probe.ts";
 import type { Time } from "./scanner.ts";
 
 /** When to sample. A window includes its start and excludes its end. */
 export interface Timing {
-  /** With `change`, once at every time at which the clock has an entry. */
-  edge: "falling" | "rising" | "change";
+  edge: EdgeKind;
   beginTime?: number;
   endTime?: number;
   beginCycle?: number;
   endCycle?: number;
+  maxSamples?: number;
+  /** The first sample is the last one up to `beginTime`, and so holds the value at the window's start. */
+  startsHeld?: boolean;
 }
 
 export interface Edges {
@@ -27,6 +30,7 @@ export interface Axis {
   /** Of the next edge, if that is known beforehand; otherwise infinite. */
   readonly nextTime: number;
   finishTime(time: Time): void;
+  setDumping?(isOn: boolean, time: Time): void;
   edges(): Edges;
 }
 
@@ -38,31 +42,43 @@ export class ClockAxis implements Axis {
   isPastWindow = false;
   readonly nextTime: number = Infinity;
   #nextCycle = 0;
-  /** Edges at the present time. They are sampled once that time's changes are all in. */
-  #edges = 0;
+  readonly #counter: EdgeCounter;
   readonly #timing: Required<Timing>;
   readonly #cycles: WordColumn;
   readonly #times: TimeColumn;
 
   constructor(clock: TrackedPart[], timing: Timing, budget: MemoryBudget) {
     const { edge, beginTime = 0, endTime = Infinity, beginCycle = 0, endCycle = Infinity } = timing;
-    this.#timing = { edge, beginTime, endTime, beginCycle, endCycle };
+    const { maxSamples = Infinity, startsHeld = false } = timing;
+    this.#timing = { edge, beginTime, endTime, beginCycle, endCycle, maxSamples, startsHeld };
     this.#cycles = new WordColumn(2, budget);
     this.#times = new TimeColumn(budget);
-    for (const part of clock) part.track.listeners.push(this.#edgeCounter(part));
+    this.#counter = new EdgeCounter(clock, edge);
   }
 
+  /** An edge is sampled once its time's changes are all in. */
   finishTime(time: Time): void {
-    if (this.#edges === 0) return;
-    const { beginTime, endTime, beginCycle, endCycle } = this.#timing;
-    for (; this.#edges > 0; this.#edges--) {
+    const { beginTime, endTime, beginCycle, endCycle, maxSamples, startsHeld } = this.#timing;
+    for (let edges = this.#counter.take(); edges > 0; edges--) {
       const cycle = this.#nextCycle++;
-      this.isPastWindow ||= time >= endTime || cycle >= endCycle;
-      if (this.isPastWindow || time < beginTime || cycle < beginCycle) continue;
+      const isHeld = startsHeld && time <= beginTime;
+      if (isHeld) this.#clear();
+      else this.isPastWindow ||= time >= endTime || cycle >= endCycle || this.#cycles.rows >= maxSamples;
+      if (!isHeld && (this.isPastWindow || time < beginTime || cycle < beginCycle)) {
+        for (const probe of this.probes) probe.skip();
+        continue;
+      }
       this.#cycles.addInteger(cycle);
       this.#times.add(time);
       sampleAll(this.probes);
     }
+  }
+
+  setDumping(isOn: boolean, time: Time): void {
+    if (this.#timing.edge === "change") return;
+    // An edge of this very time is sampled before `$dumpoff` turns every value into x.
+    if (!isOn) this.finishTime(time);
+    this.#counter.setDumping(isOn);
   }
 
   edges(): Edges {
@@ -70,17 +86,8 @@ export class ClockAxis implements Axis {
     return { id: ++lastId, cycles: this.#cycles.integers(), times, isFractional: times instanceof Float64Array };
   }
 
-  #edgeCounter({ track, from }: TrackedPart): () => void {
-    const { edge } = this.#timing;
-    const target = edge === "rising" ? 1 : 0;
-    let previous = -1;
-    return () => {
-      const level = (track.ones[from >> 5]! >>> (from & 31)) & 1;
-      if (edge === "change") this.#edges = 1;
-      // An entry of a vector may be about its other bits, so there the level must be new.
-      else if (level === target && (track.width === 1 || level !== previous)) this.#edges++;
-      previous = level;
-    };
+  #clear(): void {
+    for (const each of [this.#cycles, this.#times, ...this.probes]) each.clear();
   }
 }
 

@@ -1,9 +1,8 @@
 import type { ChangeLog } from "./change-log.ts";
-import type { Track } from "./track.ts";
+import type { Recorder } from "./track.ts";
 
-/** What takes the entries of one identifier code. */
 interface Receiver {
-  track: Track | undefined;
+  track: Recorder | undefined;
   log: ChangeLog | undefined;
 }
 
@@ -28,7 +27,7 @@ export class CodeTable {
   readonly #slots = new Uint16Array(SLOT_MASK + 1);
   readonly #chains: (Entry | undefined)[] = [undefined];
 
-  constructor(tracks: Track[], logs: Iterable<[code: string, log: ChangeLog]>) {
+  constructor(tracks: Recorder[], logs: Iterable<[code: string, log: ChangeLog]>) {
     for (const track of tracks) this.#receiverOf(track.code).track = track;
     for (const [code, log] of logs) this.#receiverOf(code).log = log;
   }

@@ -52,6 +52,11 @@ export class WordColumn {
     this.words[start + 1] = typeof value === "number" ? value / 2 ** 32 : Number(value >> 32n);
   }
 
+  clear(): void {
+    this.words.fill(0, 0, this.rows * this.stride);
+    this.rows = 0;
+  }
+
   bytes(): Uint8Array {
     return new Uint8Array(this.words.buffer, 0, 4 * this.stride * this.rows);
   }
@@ -73,6 +78,11 @@ export class TimeColumn {
   add(time: Time): void {
     if (typeof time === "number" && !Number.isInteger(time)) this.#fractional.push([this.#whole.rows, time]);
     this.#whole.addInteger(time);
+  }
+
+  clear(): void {
+    this.#whole.clear();
+    this.#fractional.length = 0;
   }
 
   values(): BigUint64Array | Float64Array {

@@ -60,7 +60,7 @@ export class Dump {
   }
 
   /** Resolves a request's paths, and so fails for what `sample` would fail for. */
-  select(request: SampleRequest): { signal: Selection; clock: Selection } {
+  select(request: Pick<SampleRequest, "signal" | "clock" | "edge">): { signal: Selection; clock: Selection } {
     const [signal, clock] = [this.signals.resolve(request.signal), this.signals.resolve(request.clock)];
     if (request.edge !== "change" && (clock.width !== 1 || clock.parts[0]!.variable.kind !== "bits")) {
       throw new UserError(`the clock ${clock.name} is not a single bit; name one of its bits, or another signal`);
@@ -74,7 +74,11 @@ export class Dump {
       (stream) => this.#sampleJournal(requests, maxBytes) ?? this.#sampleStream(stream, requests, maxBytes),
     );
     const silent = sampler.namesWithoutValue();
-    if (silent.length > 0) this.#warn(`it has no value for ${silent.slice(0, 5).join(", ")}, which read as x`);
+    if (silent.length > 0) this.warn(`it has no value for ${silent.slice(0, 5).join(", ")}, which read as x`);
+    const end = this.#declarations.wholeScan?.lastTime ?? Infinity;
+    if (requests.some(({ startsHeld, beginTime = 0 }) => startsHeld && beginTime > end)) {
+      this.warn(`it ends at time ${end}, so later times have its last values`);
+    }
     const samples = sampler.finish();
     if (this.#lastPass) this.#lastPass.edges = samples.edgesByKey;
     return samples;
@@ -87,6 +91,15 @@ export class Dump {
       const known = this.#declarations.wholeScan;
       return known ? this.#heed(known) : this.#scan(stream, new CodeTable([], []), listener);
     });
+  }
+
+  /** Lends a pass that the borrower steps through, once it has chosen the codes from the current declarations. */
+  withPass<T>(use: (start: (codes: CodeTable, listener: ScanListener) => Scanner) => T): T {
+    return this.#withCurrentStream((stream) => use((codes, listener) => this.#scannerOf(stream, codes, listener)));
+  }
+
+  warn(message: string): void {
+    this.#source.warn(`${this.name}: ${message}`);
   }
 
   dropJournal(): void {
@@ -125,14 +138,18 @@ export class Dump {
   }
 
   #scan(stream: ByteStream, codes: CodeTable, listener: ScanListener): ScanReport {
-    const scanner = new Scanner(stream, codes, listener);
-    const report = scanner.run(this.header.bodyOffset, (code) => this.#startsLongerCode(code));
+    const report = this.#scannerOf(stream, codes, listener).run();
     if (report.isWhole) this.#declarations.wholeScan = report;
     return this.#heed(report);
   }
 
+  #scannerOf(stream: ByteStream, codes: CodeTable, listener: ScanListener): Scanner {
+    const startsLongerCode = (code: string): boolean => this.#startsLongerCode(code);
+    return new Scanner(stream, { bodyOffset: this.header.bodyOffset, startsLongerCode }, codes, listener);
+  }
+
   #heed(report: ScanReport): ScanReport {
-    for (const warning of report.warnings) this.#warn(warning);
+    for (const warning of report.warnings) this.warn(warning);
     return report;
   }
 
@@ -141,7 +158,7 @@ export class Dump {
       if (stream.version !== this.#declarations.version) {
         this.dropJournal();
         this.#declarations = this.#readDeclarations();
-        this.#warn("it has changed since it was last read; what was loaded before is from the old file");
+        this.warn("it has changed since it was last read; what was loaded before is from the old file");
       }
       return use(stream);
     });
@@ -172,9 +189,5 @@ export class Dump {
     } finally {
       stream.close();
     }
-  }
-
-  #warn(message: string): void {
-    this.#source.warn(`${this.name}: ${message}`);
   }
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../../protocol/errors.ts";
-import { type ByteStream, NEWLINE, SPACE, TextWindow } from "./text-window.ts";
+import { type ByteStream, decodeText, NEWLINE, SPACE, TextWindow } from "./text-window.ts";
 
 export type ValueKind = "bits" | "real" | "string";
 
@@ -12,6 +12,8 @@ export interface Variable {
   name: string;
   /** The range as declared, such as `[7:0]` or `[3]`, or empty. */
   suffix: string;
+  /** As declared: `wire`, `reg`, `event`, `parameter` and so on. */
+  type: string;
   kind: ValueKind;
   width: number;
   /** The declared indices of the most and the least significant bit. */
@@ -31,6 +33,8 @@ export interface Header {
   /** The first is the unnamed root. */
   scopes: Scope[];
   timescale: string | undefined;
+  /** What wrote the dump, from its `$version`. */
+  writer: string;
   /** The position of the value changes in the stream. */
   bodyOffset: number;
 }
@@ -44,11 +48,15 @@ export function readHeader(stream: ByteStream): Header {
   const scopes: Scope[] = [{ name: "", path: "", variables: [], children: new Map() }];
   const open = [0];
   let timescale: string | undefined;
+  let writer = "";
   let declared = false;
   for (let word = words.next(); word !== undefined; word = words.next()) {
     if (word === "$enddefinitions" || (declared && BODY_START.test(word))) {
       if (!declared) throw new UserError("it declares no variables; check the testbench's $dumpvars");
-      return { scopes, timescale, bodyOffset: words.lastOffset };
+      if (scopes.every(({ variables }) => variables.every(({ type }) => type === "port"))) {
+        throw new UserError("it is extended VCD (EVCD), from $dumpports, which is not read; dump with $dumpvars");
+      }
+      return { scopes, timescale, writer, bodyOffset: words.lastOffset };
     }
     if (!word.startsWith("$") || word === "$end") continue;
     const fields = words.untilEnd();
@@ -57,6 +65,7 @@ export function readHeader(stream: ByteStream): Header {
     if (word === "$scope") open.push(enterScope(scopes, scopes[scope]!, fields.slice(1).join(" ")));
     else if (word === "$upscope" && open.length > 1) open.pop();
     else if (word === "$timescale") timescale = fields.join("");
+    else if (word === "$version") writer = fields.join(" ");
     else if (word === "$var") scopes[scope]!.variables.push(parseVariable(fields, scope, words.line));
     declared ||= word === "$var";
   }
@@ -67,6 +76,10 @@ export function readHeader(stream: ByteStream): Header {
 
 export function joinPath(scopePath: string, name: string): string {
   return scopePath && name ? `${scopePath}.${name}` : scopePath || name;
+}
+
+export function pathOf({ scopes }: Header, { scope, name }: Variable): string {
+  return joinPath(scopes[scope]!.path, name);
 }
 
 /** Splits off a final `[left:right]` or `[index]`. */
@@ -97,7 +110,7 @@ function parseVariable(
   const kind = type === "string" ? "string" : type.includes("real") ? "real" : "bits";
   const width = Math.max(1, Number(size));
   const text = reference.join(" ").replace(/ (?=[[\]:])|(?<=[[:]) /g, "");
-  const whole: Variable = { code, scope, name: text, suffix: "", kind, width, left: width - 1, right: 0 };
+  const whole: Variable = { code, scope, name: text, suffix: "", type, kind, width, left: width - 1, right: 0 };
   const range = splitRange(text);
   if (!range) return whole;
   if (kind === "bits" && Math.abs(range.left - range.right) + 1 === width) return { ...whole, ...range };
@@ -133,7 +146,8 @@ class Words {
     const start = this.#at;
     while (window.bytes[this.#at]! > SPACE) this.#at++;
     this.lastOffset = window.offset + start;
-    const word = window.bytes.toString("utf8", start, this.#at);
+    let word = window.bytes.toString("utf8", start, this.#at);
+    if (word.includes("\uFFFD")) word = decodeText(window.bytes.subarray(start, this.#at));
     this.sawKeyword ||= /^\$(date|version|timescale|scope|var)$/.test(word);
     return this.lastOffset === 0 ? word.replace(/^\uFEFF/, "") : word;
   }

@@ -21,9 +21,10 @@ export class Journal {
   constructor(candidates: Iterable<Variable>, maxBytes: number) {
     this.#bytesLeft = maxBytes;
     const reserve: Reserve = (log, bytes) => this.#reserve(log, bytes);
-    for (const { code } of candidates) {
+    for (const { code, type } of candidates) {
       if (this.logs.size === MAX_LOGS) break;
-      if (!this.logs.has(code)) this.logs.set(code, new ChangeLog(reserve));
+      // A log would not tell an event's firing from a checkpoint's mention of it.
+      if (!this.logs.has(code) && type !== "event") this.logs.set(code, new ChangeLog(reserve));
     }
     this.#kept.push(...this.logs.values());
   }

@@ -167,7 +167,7 @@ class Matcher {
         if (status !== Status.ok || (!isWhile && holds(this.#at))) return status;
         instantRounds = this.#at === before ? instantRounds + 1 : 0;
       }
-      throw new UserError(`a loop never ends at sample ${this.#at}: its body needs a wait or a delay`);
+      throw new UserError(`Infinite loop: a loop never ends at sample ${this.#at}: its body needs a wait or a delay`);
     };
   }
 

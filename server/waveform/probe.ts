@@ -1,22 +1,29 @@
 import { type MemoryBudget, WordColumn } from "./columns.ts";
 import type { Part } from "./signal-index.ts";
-import { type Track, wordsFor } from "./track.ts";
+import { ONE, type Track, wordsFor } from "./track.ts";
 
 export interface ValueOptions {
-  /** What an x or z bit becomes. With `mask` it is 1, and every known bit 0. */
-  unknown: 0 | 1 | "mask";
+  /** What an x or z bit becomes. With `z`, an x is 0 and a z is 1. With `mask` both are 1, and every known bit 0. */
+  unknown: 0 | 1 | "z" | "mask";
   signed: boolean;
 }
 
-export type Values =
-  /** Little-endian integers of `size` bytes each, which is 8 up to a width of 64. */
-  | { kind: "bits"; width: number; size: number; bytes: Uint8Array }
+export type Values = {
+  /** The unknown bits of the samples, up to the last that has any, in `size` bytes each. */
+  masks: Uint8Array;
+  size: number;
+} & (
+  | /** Little-endian integers of `size` bytes each, which is 8 up to a width of 64. */
+  { kind: "bits"; width: number; bytes: Uint8Array; isEvent: boolean }
   | { kind: "real"; numbers: Float64Array }
-  | { kind: "string"; strings: string[]; indices: BigUint64Array };
+  | { kind: "string"; strings: string[]; indices: BigUint64Array }
+);
 
 export interface TrackedPart extends Omit<Part, "variable"> {
   track: Track;
 }
+
+const NAN_WORDS: Uint32Array = new Uint32Array(Float64Array.of(Number.NaN).buffer);
 
 /** Collects the samples of one signal. */
 export class Probe {
@@ -24,41 +31,64 @@ export class Probe {
   readonly #width: number;
   readonly #options: ValueOptions;
   readonly #column: WordColumn;
+  readonly #masks: WordColumn;
+  readonly #isEvent: boolean;
+  /** Since the last edge. */
+  #hasFired = false;
 
   constructor(parts: TrackedPart[], width: number, options: ValueOptions, budget: MemoryBudget) {
+    const { track } = parts[0]!;
     this.#parts = parts;
     this.#width = width;
     this.#options = options;
     this.#column = new WordColumn(wordsFor(width), budget);
-    for (const part of parts) {
-      part.track.listeners.push(() => {
-        if (!part.track.hasValue) this.#fillEarlierRows(part);
-      });
-    }
+    this.#masks = new WordColumn(wordsFor(width), budget);
+    this.#isEvent = track.isEvent;
+    track.listeners.push(() => {
+      if (track.isEvent) this.#hasFired ||= track.levelOf(0) === ONE;
+      else if (!track.hasValue && track.kind !== "bits") this.#blankEarlierRows(track);
+    });
   }
 
   sample(): void {
     const row = this.#column.addRow();
     const parts = this.#parts;
-    for (let at = 0; at < parts.length; at++) if (parts[at]!.track.hasValue) this.#write(parts[at]!, row);
+    if (this.#isEvent) this.#column.words[row] = Number(this.#hasFired && this.#options.unknown !== "mask");
+    else for (let at = 0; at < parts.length; at++) this.#write(parts[at]!, row);
+    this.#hasFired = false;
+  }
+
+  /** Passes an edge outside the window. */
+  skip(): void {
+    this.#hasFired = false;
+  }
+
+  clear(): void {
+    this.#column.clear();
+    this.#masks.clear();
   }
 
   values(): Values {
-    const { kind, strings } = this.#parts[0]!.track;
+    const { kind, strings, isEvent } = this.#parts[0]!.track;
     const column = this.#column;
+    const unknown = { masks: this.#masks.bytes(), size: 4 * column.stride };
     if (kind === "bits") {
       if (this.#options.signed) this.#extendSigns();
-      return { kind, width: this.#width, size: 4 * column.stride, bytes: column.bytes() };
+      return { ...unknown, kind, width: this.#width, bytes: column.bytes(), isEvent };
     }
     // A string's declared width can make its rows longer than the two words that count.
     const words = column.stride === 2 ? column.words : column.words.filter((_, at) => at % column.stride < 2);
-    if (kind === "real") return { kind, numbers: new Float64Array(words.buffer, 0, column.rows) };
-    return { kind, strings: [...strings.keys()], indices: new BigUint64Array(words.buffer, 0, column.rows) };
+    if (kind === "real") return { ...unknown, kind, numbers: new Float64Array(words.buffer, 0, column.rows) };
+    const indices = new BigUint64Array(words.buffer, 0, column.rows);
+    return { ...unknown, kind, strings: [...strings.keys()], indices };
   }
 
-  /** An edge before a signal's first entry takes that entry. */
-  #fillEarlierRows(part: TrackedPart): void {
-    for (let row = 0; row < this.#column.rows; row++) this.#write(part, row * this.#column.stride);
+  /** Only the first entry settles that a signal is a real or a string. Until then it was nan, or empty. */
+  #blankEarlierRows(track: Track): void {
+    const { words, rows, stride } = this.#column;
+    if (rows === 0) return;
+    const blank = track.kind === "real" ? NAN_WORDS : [track.indexOf(""), 0];
+    for (let row = 0; row < rows; row++) words.set(blank, row * stride);
   }
 
   #write({ track, from, to, width }: TrackedPart, row: number): void {
@@ -66,21 +96,30 @@ export class Probe {
     if (track.kind !== "bits") {
       words[row] = track.ones[0]!;
       words[row + 1] = track.ones[1]!;
+      if (!track.hasValue) this.#markUnknown(row, 0, 1);
       return;
     }
     for (let done = 0; done < width; ) {
       const source = from + done;
       const target = to + done;
       const count = Math.min(width - done, 32 - (source & 31), 32 - (target & 31));
-      const bits = (this.#wordOf(track, source >> 5) >>> (source & 31)) & (-1 >>> (32 - count));
-      words[row + (target >> 5)]! |= bits << (target & 31);
+      const kept = -1 >>> (32 - count);
+      let bits = (track.ones[source >> 5]! >>> source) & kept;
+      const unknown = track.hasUnknownBits ? (track.unknown[source >> 5]! >>> source) & kept : 0;
+      const { unknown: mode } = this.#options;
+      if (mode === "mask") bits = unknown;
+      else if (unknown !== 0) {
+        if (mode !== "z") bits = mode === 0 ? bits & ~unknown : bits | unknown;
+        this.#markUnknown(row, target >> 5, unknown << target);
+      }
+      words[row + (target >> 5)]! |= bits << target;
       done += count;
     }
   }
 
-  #wordOf(track: Track, word: number): number {
-    if (this.#options.unknown === 0) return track.ones[word]!;
-    return this.#options.unknown === 1 ? track.ones[word]! | track.unknown[word]! : track.unknown[word]!;
+  #markUnknown(row: number, word: number, bits: number): void {
+    while (this.#masks.rows < this.#column.rows) this.#masks.addRow();
+    this.#masks.words[row + word]! |= bits;
   }
 
   #extendSigns(): void {

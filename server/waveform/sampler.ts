@@ -30,11 +30,12 @@ export class Sampler implements ScanListener {
   }
 
   add(signal: Selection, options: ValueOptions, clock: Selection, timing: Timing): void {
-    const { edge, beginTime, endTime, beginCycle, endCycle } = timing;
-    const key = [clock.name, edge, beginTime, endTime, beginCycle, endCycle].join(" ");
+    const { edge, beginTime, endTime, beginCycle, endCycle, maxSamples, startsHeld } = timing;
+    const key = [clock.name, edge, beginTime, endTime, beginCycle, endCycle, maxSamples, startsHeld].join(" ");
     if (!this.#axisIndices.has(key)) {
       this.#axisIndices.set(key, this.#axes.length);
-      const known = this.#knownEdges.get(key);
+      // Known edges lack the entries that are no sample, which a held one stands for.
+      const known = startsHeld ? undefined : this.#knownEdges.get(key);
       this.#axes.push(known ? new KnownAxis(known) : new ClockAxis(this.#track(clock), timing, this.#budget));
     }
     const axis = this.#axisIndices.get(key)!;
@@ -50,6 +51,10 @@ export class Sampler implements ScanListener {
 
   finishTime(time: Time): void {
     for (let at = 0; at < this.#axes.length; at++) this.#axes[at]!.finishTime(time);
+  }
+
+  setDumping(isOn: boolean, time: Time): void {
+    for (const axis of this.#axes) axis.setDumping?.(isOn, time);
   }
 
   /** The next time that must be finished even if no track has an entry then. */

@@ -9,8 +9,16 @@ export type Time = number | bigint;
 export interface ScanListener {
   /** Every change at `time` has been recorded. */
   finishTime(time: Time): void;
+  /** At `$dumpoff` and `$dumpon`, before the values that they list. */
+  setDumping?(isOn: boolean, time: Time): void;
   /** Asked now and then; the rest of the file is left unread once it holds. */
   isSatisfied(): boolean;
+}
+
+export interface BodyStart {
+  bodyOffset: number;
+  /** Whether a code at the very end of the file may be the stump of another. */
+  startsLongerCode(code: string): boolean;
 }
 
 export interface ScanReport {
@@ -19,7 +27,9 @@ export interface ScanReport {
   lastTime: Time;
   /** False if the listener was satisfied before the end. */
   isWhole: boolean;
-  /** False if a time was fractional, too large for a log, or earlier than the one before. */
+  /** Whether it ends in the middle of a line. */
+  isCut: boolean;
+  /** False if dumping was off, or a time was fractional, too large for a log, or earlier than the one before. */
   isLogged: boolean;
   warnings: string[];
 }
@@ -35,6 +45,7 @@ const STATEMENTS: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) => {
 /** A bit that 0, 1, x and z have, and that space, tab and the line ends lack; once for each of four bytes. */
 const DIGIT_BITS = 0x10101010;
 const SAFE_DIGITS = 15;
+const NOT_FIRED: Buffer = Buffer.from("0");
 
 /** One pass over a dump's value changes, which feeds the tracks and logs of the given codes and only steps over the rest. */
 export class Scanner {
@@ -45,53 +56,90 @@ export class Scanner {
   #firstTime: Time | undefined;
   #changes = 0;
   #inComment = false;
+  /** Within `$dumpvars` or its like, which restate values. */
+  #inCheckpoint = false;
   #isLogging = true;
+  #isWhole = false;
+  /** Where the first statement that is not yet scanned starts in the window. */
+  #at = 0;
+  #view: DataView = new DataView(new ArrayBuffer(0));
+  #stopsAtNextTime = false;
+  #hasStopped = false;
+  readonly #start: BodyStart;
   readonly #warnings = new Map<string, string>();
 
-  constructor(stream: ByteStream, codes: CodeTable, listener: ScanListener) {
+  constructor(stream: ByteStream, start: BodyStart, codes: CodeTable, listener: ScanListener) {
     this.#window = new TextWindow(stream);
+    this.#start = start;
     this.#listener = listener;
     this.#codes = codes;
   }
 
-  /** `startsLongerCode` says whether a code at the very end of the file may be the stump of another. */
-  run(bodyOffset: number, startsLongerCode: (code: string) => boolean): ScanReport {
-    const window = this.#window;
-    let [done, isWhole] = [0, false];
-    while (!isWhole && !this.#listener.isSatisfied()) {
-      isWhole = !window.slide(done);
-      const from = Math.max(0, bodyOffset - window.offset);
-      if (isWhole) this.#scanTail(from, startsLongerCode);
-      else done = this.#scan(Math.min(window.limit, from));
-    }
-    this.#listener.finishTime(this.#time);
+  /** The time whose changes are read next. */
+  get time(): Time {
+    return this.#time;
+  }
+
+  run(): ScanReport {
+    this.#read();
+    return this.report();
+  }
+
+  /** Reads the changes of one time. False if that was the last. */
+  step(): boolean {
+    this.#stopsAtNextTime = true;
+    this.#hasStopped = false;
+    if (!this.#isWhole && this.#window.length > 0) this.#at = this.#scan(this.#at);
+    this.#read();
+    return this.#hasStopped;
+  }
+
+  report(): ScanReport {
     return {
       changes: this.#changes,
       firstTime: this.#firstTime,
       lastTime: this.#time,
-      isWhole,
+      isWhole: this.#isWhole,
+      isCut: this.#warnings.has("cut"),
       isLogged: this.#isLogging,
       warnings: [...this.#warnings.values()],
     };
   }
 
-  #scanTail(from: number, startsLongerCode: (code: string) => boolean): void {
+  #read(): void {
+    const window = this.#window;
+    while (!this.#hasStopped && !this.#isWhole && !this.#listener.isSatisfied()) {
+      this.#isWhole = !window.slide(this.#at);
+      const from = Math.max(0, this.#start.bodyOffset - window.offset);
+      if (this.#isWhole) this.#scanTail(from);
+      else this.#scanAnew(Math.min(window.limit, from));
+    }
+    if (!this.#hasStopped) this.#listener.finishTime(this.#time);
+  }
+
+  #scanTail(from: number): void {
     const window = this.#window;
     const tail = window.bytes.toString("utf8", from, window.length).trim();
     if (tail === "" || tail === "$end") return;
     const words = tail.split(/\s+/);
     const isChange = words.length > 1 || STATEMENTS[tail.charCodeAt(0)] === SCALAR;
     const isWhole = isChange
-      ? !startsLongerCode(words[1] ?? tail.slice(1))
+      ? !this.#start.startsLongerCode(words[1] ?? tail.slice(1))
       : /^#\d+$/.test(tail) && BigInt(tail.slice(1)) > this.#time;
-    if (isWhole && window.closeLastWord()) this.#scan(from);
+    if (isWhole && window.closeLastWord()) this.#scanAnew(from);
     this.#warn("cut", `it ends in the middle of a line, so it may be truncated; read up to time ${this.#time}`);
+  }
+
+  #scanAnew(from: number): void {
+    const { bytes } = this.#window;
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#at = this.#scan(from);
   }
 
   /** The hot loop, kept in one piece for speed. Returns where the first unfinished statement starts. */
   #scan(from: number): number {
     const { bytes, limit } = this.#window;
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const view = this.#view;
     const codes = this.#codes;
     let changes = 0;
     let at = this.#inComment ? this.#skipComment(from) : from;
@@ -108,6 +156,7 @@ export class Scanner {
         at += (31 - Math.clz32(gaps & -gaps)) >> 3;
       } else if (statement === OTHER || statement >= TIMESTAMP) {
         at = statement === TIMESTAMP ? this.#readTime(at) : this.#skipWord(start);
+        if (this.#hasStopped) break;
         continue;
       }
       if (statement !== SCALAR) while (at < limit && bytes[at]! > SPACE) at++;
@@ -124,7 +173,8 @@ export class Scanner {
       if (receiver !== undefined) {
         const kind: ValueKind = statement === REAL ? "real" : statement === STRING ? "string" : "bits";
         const valueStart = statement === SCALAR ? start : start + 1;
-        receiver.track?.record(kind, bytes, valueStart, valueEnd);
+        if (this.#inCheckpoint && receiver.track?.isEvent) receiver.track.record(kind, NOT_FIRED, 0, 1);
+        else receiver.track?.record(kind, bytes, valueStart, valueEnd);
         if (this.#isLogging) receiver.log?.append(this.#time as number, kind, view, valueStart, valueEnd);
       }
       changes++;
@@ -159,6 +209,8 @@ export class Scanner {
     this.#isLogging &&= Number.isInteger(time) && time > this.#time && time < LATEST_LOGGED_TIME;
     this.#listener.finishTime(this.#time);
     this.#time = time;
+    this.#inCheckpoint = false;
+    this.#hasStopped = this.#stopsAtNextTime;
   }
 
   #skipWord(start: number): number {
@@ -169,7 +221,15 @@ export class Scanner {
       return end;
     }
     const hasText = /^\$(comment|date|version|timescale|scope|var|attrbegin|timezero|vcdclose)$/;
-    return hasText.test(bytes.toString("latin1", start, end)) ? this.#skipComment(end) : end;
+    const keyword = bytes.toString("latin1", start, end);
+    if (hasText.test(keyword)) return this.#skipComment(end);
+    this.#inCheckpoint = keyword.startsWith("$dump");
+    if (keyword === "$dumpoff") {
+      this.#isLogging = false;
+      this.#warn("off", `dumping was turned off at time ${this.#time}; no cycle is counted while it is off`);
+    }
+    if (/^\$dump(on|off)$/.test(keyword)) this.#listener.setDumping?.(keyword === "$dumpon", this.#time);
+    return end;
   }
 
   #skipComment(from: number): number {

@@ -1,5 +1,6 @@
 import { UserError } from "../../protocol/errors.ts";
-import { type Header, joinPath, splitRange, type Variable } from "./header.ts";
+import { type Header, pathOf, splitRange, type Variable } from "./header.ts";
+import { nearestPaths, searchPaths } from "./path-search.ts";
 
 /** A run of one variable's bits. Both offsets count from the least significant bit. */
 export interface Part {
@@ -26,7 +27,7 @@ export class SignalIndex {
     this.#header = header;
     for (const scope of header.scopes) {
       for (const variable of scope.variables) {
-        const key = normalise(joinPath(scope.path, variable.name));
+        const key = normalise(pathOf(header, variable));
         const sameName = this.#variables.get(key);
         if (sameName) sameName.push(variable);
         else this.#variables.set(key, [variable]);
@@ -45,20 +46,33 @@ export class SignalIndex {
     return declared ? selectVariable(path, declared) : selectBits(path, pieces, range.left, range.right);
   }
 
+  /** The signals that a word, a glob or a near miss stands for, best first. */
+  search(text: string): { found: Selection[]; isNear: boolean } {
+    const { paths, isNear } = searchPaths(text, [...this.#variables.keys()]);
+    const found = paths.flatMap((path) => {
+      const pieces = this.#variables.get(path)!;
+      const declared = pathOf(this.#header, pieces[0]!);
+      const { low, high } = extent(pieces);
+      const hasGaps = pieces.reduce((bits, { width }) => bits + width, 0) <= high - low && pieces.length > 1;
+      return hasGaps ? pieces.map((each) => selectVariable(declared + each.suffix, each)) : selectAll(declared, pieces);
+    });
+    return { found, isNear };
+  }
+
   /** Like `find`, but an unknown path is an error that lists near ones. */
   resolve(path: string): Selection {
     const selection = this.find(path);
     if (selection) return selection;
     const key = normalise(path);
     if (this.#header.scopes.some((scope) => normalise(scope.path) === key)) {
-      throw new UserError(`"${path}" is a scope, not a signal; get_matched_signals("${key}.@(.*)") lists its own`);
+      throw new UserError(`"${path}" is a scope, not a signal; get_matched_signals("${key}.*") lists its own`);
     }
     const near = nearestPaths(splitRange(key)?.name ?? key, this.#variables.keys());
     throw new UserError(`no signal "${path}" in the dump. Nearest: ${near.join(", ")}`);
   }
 }
 
-function normalise(path: string): string {
+export function normalise(path: string): string {
   return path.replace(/[\\\s]/g, "").replace(/^\./, "");
 }
 
@@ -103,30 +117,4 @@ function selectBits(name: string, pieces: Variable[], left: number, right: numbe
     parts.push({ variable, from, to, width: Math.min(variable.width - from, width - to) });
   }
   return { name, width, parts };
-}
-
-const NEAR_PATHS = 5;
-
-/** Ranks by shared letter pairs, in the last name above all: the scope is as often wrong as the spelling. */
-function nearestPaths(wanted: string, paths: Iterable<string>): string[] {
-  const lastName = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
-  const [likePath, likeName] = [likeness(wanted), likeness(lastName(wanted))];
-  return Array.from(paths, (path) => ({ path, score: 2 * likeName(lastName(path)) + likePath(path) }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, NEAR_PATHS)
-    .map(({ path }) => path);
-}
-
-function likeness(wanted: string): (text: string) => number {
-  const pairsOf = (text: string): number[] => {
-    const padded = ` ${text.toLowerCase()} `;
-    const pairs: number[] = [];
-    for (let at = 1; at < padded.length; at++) pairs.push((padded.charCodeAt(at - 1) << 16) | padded.charCodeAt(at));
-    return pairs;
-  };
-  const wantedPairs = new Set(pairsOf(wanted));
-  return (text) => {
-    const pairs = pairsOf(text);
-    return new Set(pairs.filter((pair) => wantedPairs.has(pair))).size / Math.max(pairs.length, wanted.length + 1);
-  };
 }

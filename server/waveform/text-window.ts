@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { UserError } from "../../protocol/errors.ts";
 
 /** One pass over a dump's bytes. */
@@ -14,6 +15,11 @@ export const NEWLINE = 0x0a;
 /** Room after the text, so that a reader may look eight bytes ahead from anywhere in it. */
 const PADDING = 8;
 const LONGEST_STATEMENT = 32 << 20;
+
+/** VCD has no encoding. Simulators write UTF-8, or VHDL's characters, which are Latin-1. */
+export function decodeText(bytes: Buffer): string {
+  return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+}
 
 /** A sliding view of a stream, in which no word is cut in two. Every byte up to a space counts as white space. */
 export class TextWindow {

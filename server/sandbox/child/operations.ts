@@ -1,8 +1,10 @@
 // Everything that Python can ask for.
+import { type DiffRequest, diffDumps } from "../../waveform/diff/diff.ts";
 import { Dump, type SampleRequest } from "../../waveform/dump.ts";
-import { splitRange, type Variable } from "../../waveform/header.ts";
+import { type Header, splitRange, type Variable } from "../../waveform/header.ts";
 import { type MatchTable, tabulate } from "../../waveform/match-table.ts";
 import { type MatchHooks, matchPattern, type Pattern } from "../../waveform/pattern.ts";
+import type { Selection } from "../../waveform/signal-index.ts";
 import type { ByteStream } from "../../waveform/text-window.ts";
 import type { FileMode } from "../messages.ts";
 import { askHost } from "./pipe.ts";
@@ -49,6 +51,7 @@ export function createOperations(surroundings: Surroundings): Operations {
     write: ({ handle, bytes }: { handle: number; bytes: Uint8Array }) => askHost("write", { handle }, bytes),
     close: (request: { handle: number }) => askHost("close", request),
     callTool: (request: { name: string; arguments: object }) => askHost("callTool", request),
+    warn: ({ message }: { message: string }) => surroundings.warn(message),
     listTools: () => askHost("listTools", {}),
   };
 }
@@ -108,7 +111,19 @@ function dumpOperations({ maxSampleBytes, warn, checkpoint }: Surroundings): Ope
       const found = signals.find(path);
       return found && factsOf(found.name, found.width, found.parts[0]!.variable);
     }),
-    checkRequest: onDump<{ request: SampleRequest }>((dump, { request }) => dump.select(request).signal.name),
+    search: onDump<{ text: string }>(({ signals, header }, { text }) => {
+      const { found, isNear } = signals.search(text);
+      return { isNear, found: found.map((each) => factsWithScope(each, header)) };
+    }),
+    checkRequest: onDump<{ request: SampleRequest }>((dump, { request }) => {
+      const { signal, clock } = dump.select(request);
+      const { variable, from } = clock.parts[0]!;
+      return { ...factsWithScope(signal, dump.header), clock: clock.name, net: `${variable.code} ${from}` };
+    }),
+    timescale: onDump(({ header }) => header.timescale),
+    diff: onDump<{ other: number; request: DiffRequest }>((dump, { other, request }) =>
+      diffDumps(dump, dumps.get(other)!, request),
+    ),
     sample: onDump<{ requests: SampleRequest[]; heldAxes: number[] }>((dump, { requests, heldAxes }) => {
       const { axes, signals } = dump.sample(requests, maxSampleBytes);
       return { signals, axes: axes.map((axis) => (heldAxes.includes(axis.id) ? { id: axis.id } : axis)) };
@@ -127,6 +142,11 @@ function factsOf(name: string, width: number, { kind }: Variable): SignalFacts {
   const range = splitRange(name);
   const isRange = range && Math.abs(range.left - range.right) + 1 === width;
   return { name, width: kind === "bits" ? width : null, range: isRange ? [range.left, range.right] : null };
+}
+
+function factsWithScope({ name, width, parts }: Selection, { scopes }: Header): SignalFacts & { scope: string } {
+  const { variable } = parts[0]!;
+  return { ...factsOf(name, width, variable), scope: scopes[variable.scope]!.path };
 }
 
 function streamOf(path: string, checkpoint: () => void): ByteStream {

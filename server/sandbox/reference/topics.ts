@@ -1,6 +1,7 @@
 import { UserError } from "../../../protocol/errors.ts";
 import cheatsheet from "./cheatsheet.txt";
 import code from "./code.txt";
+import debugging from "./debugging.txt";
 import np from "./np.txt";
 import pattern from "./pattern.txt";
 import reader from "./reader.txt";
@@ -9,13 +10,14 @@ import waveform from "./waveform.txt";
 
 /** Each text opens with a line that says what it covers. */
 const TOPICS: ReadonlyMap<string, string> = new Map(
-  Object.entries({ cheatsheet, reader, waveform, pattern, np, code, session }),
+  Object.entries({ cheatsheet, debugging, reader, waveform, pattern, np, code, session }),
 );
 
 /** wavekit-mcp names its topics after classes. */
 const OTHER_NAMES: Record<string, string[]> = {
-  reader: ["openreader", "vcdreader", "fstreader", "fsdbreader", "scope", "signal"],
-  pattern: ["matchresult", "matchstatus"],
+  reader: ["openreader", "vcdreader", "fstreader", "fsdbreader", "scope", "signal", "find"],
+  pattern: ["matchresult", "matchstatus", "patternerror"],
+  debugging: ["debug", "hardware", "table", "draw", "diff", "source", "valueat"],
   np: ["numpy"],
 };
 

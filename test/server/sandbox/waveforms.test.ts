@@ -105,7 +105,7 @@ describe("operations", () => {
     ["a.split_bits(3)", /do not add up/],
     ["Pattern().wait(bit).wait(bit.slice(1)).match()", /share their cycles/],
     ["Pattern().wait(lambda i, c: True).match()", /needs a waveform/],
-    ["Pattern().wait(bit).loop(Pattern(), when=bit).match()", /loop never ends/],
+    ["Pattern().wait(bit).loop(Pattern(), when=bit).match()", /PatternError.*loop never ends/],
     ["Pattern().wait(bit).delay(lambda i, c: -1).match()", /count is a whole number/],
     ["Pattern().wait(bit).require(lambda i, c: c['x']).match()", /in <lambda>.*KeyError: 'x'/s],
   ])("%s is an error", async (code, message) => {
@@ -136,6 +136,28 @@ show([m.captures["a"], m.filter_valid().captures["a"][3:2]])`);
   expect(found).toEqual(["None: [15, None]", "2: [3]"]);
 });
 
+test("a capture that no instance reached is not listed, and reads as None", async () => {
+  const code = `m = Pattern().wait(bit).branch(False, Pattern().capture("never", a)).capture("always", a).match()
+list(m.captures), m.captures["never"].value.tolist()`;
+  expect(await session.value(code)).toEqual([["always"], [null, null]]);
+});
+
+test("wavekit's Signal describes a waveform, and stays tied to it", async () => {
+  const code = `from wavekit.pattern import Pattern, PatternError
+w = Waveform([1], [0], [0], signal=Signal("n", "top.n", 8, (7, 0), True))
+before = [w.name, w.width, w.signed, w.signal.range]
+w.signal.width, w.name = 4, "m"
+before, w.width, w.signal.name, r.load_waveform("top.u0.cnt", "top.clk").signal.range, issubclass(PatternError, ValueError)`;
+  expect(await session.value(code)).toEqual([["top.n", 8, true, [7, 0]], 4, "m", [3, 0], true]);
+});
+
+test("reals are compared within a tolerance", async () => {
+  const code =
+    "np.isclose([1, 1, np.inf, np.nan], [1 + 1e-9, 1.1, np.inf, np.nan]).tolist(), np.allclose(0.1 + 0.2, 0.3)";
+  expect(await session.value(code)).toEqual([[true, false, true, false], true]);
+  expect(await session.error("np.testing.assert_array_equal([1, 2], [1, 3])")).toMatch(/AssertionError.*index 1/);
+});
+
 describe("readers", () => {
   test.each([
     [`r.get_matched_signals("top.u{0..3}.cnt")`, { "(0,)": "top.u0.cnt[3:0]", "(1,)": "top.u1.cnt[3:0]" }],
@@ -145,9 +167,9 @@ describe("readers", () => {
     ],
     [
       String.raw`r.get_matched_signals(r"top.@u(\d).@(.*)_valid")`,
-      { "('0', 'req')": "top.u0.req_valid", "('1', 'ack')": "top.u1.ack_valid" },
+      { "(('0',), ('req',))": "top.u0.req_valid", "(('1',), ('ack',))": "top.u1.ack_valid" },
     ],
-    [String.raw`r.get_matched_signals(r"top.u0.@c(\w+\[3:0\])")`, { "('nt[3:0]',)": "top.u0.cnt[3:0]" }],
+    [String.raw`r.get_matched_signals(r"top.u0.@c(\w+\[3:0\])")`, { "(('nt[3:0]',),)": "top.u0.cnt[3:0]" }],
     [`r.get_matched_signals("top.lane[{0..6..2}].@b.*")`, { "(2, 'bus')": "top.lane[2].bus[1:0]" }],
     [`r.get_matched_signals("top.lane[2].s.arr[{0,1}]")`, { "('0',)": "top.lane[2].s.arr[0]" }],
     [`r.get_matched_signals("cnt", root_scope=r.get_matched_scopes("top.u1")[()])`, { "()": "top.u1.cnt[3:0]" }],
@@ -171,6 +193,20 @@ describe("readers", () => {
       `r.eval("top.u{0..1}.cnt + top.u0.req_valid", "top.clk", mode="zip")`,
       { "(0,)": "5: [3, 6]", "(1,)": "5: [1, 2]" },
     ],
+    [String.raw`r.get_matched_signals(r"top.@u(\d).@(.*)_valid")["0", "req"]`, "top.u0.req_valid"],
+    [
+      String.raw`r.load_matched_waveforms(r"top.@(u)(\d).cnt", r"top.@(u)(\d).clk")`,
+      { "(('u', '0'),)": "4: [3, 5]", "(('u', '1'),)": "4: [1]" },
+    ],
+    [
+      `r.get_matched_signals("top.*.*_valid")`,
+      { "('u0', 'req')": "top.u0.req_valid", "('u1', 'ack')": "top.u1.ack_valid" },
+    ],
+    [`r.get_matched_signals("**.cnt[1:0]")`, { "('top.u0',)": "top.u0.cnt[1:0]", "('top.u1',)": "top.u1.cnt[1:0]" }],
+    [`r.get_matched_signals("top.**.st*")`, { "('', 'ate')": "top.state" }],
+    [`r.get_matched_signals("top.u{1..2}.{a,b}*")`, { "(1, 'a', 'ck_valid')": "top.u1.ack_valid" }],
+    [`list(r.get_matched_scopes("top.**").values())`, ["Scope('top.u0')", "Scope('top.u1')", "Scope('top.lane[2]')"]],
+    [`r.eval("top.u0.cnt[3:1][1:0]", "top.clk")`, "2: [1, 2]"],
     [`r.load_unknown_mask("top.u0.cnt", "top.clk")`, "4: [0, 2]"],
     [`r.load_changes("top.state")`, "None: ['IDLE', 'BUSY']"],
   ])("%s", async (code, shown) => {

@@ -33,16 +33,17 @@ test("random dumps, in any chunks, give what a plain sampler gives", () => {
   const property = fc.property(choices, ({ entries, width, ends, lowest, codes, gap, options, chunk }) => {
     const [low, high] = ends.map((end) => end % width).sort((a, b) => a - b);
     const [edges, values, lines] = [[], [], []];
-    let time = 0;
+    let [time, level] = [0, undefined];
     for (const { tick, clock, other, digits } of entries) {
       time += tick ?? 0;
-      if (clock && (clock === "1") === (options.edge === "rising")) edges.push(time);
+      if (clock && clock !== level && (clock === "1") === (options.edge === "rising")) edges.push(time);
+      level = clock ?? level;
       if (digits) values.push({ time, digits: digits.slice(0, width) });
       const vector = other ? `b${other} ${codes[2]}` : `b${digits?.slice(0, width)} ${codes[1]}`;
       lines.push(tick !== undefined ? `#${time}` : clock ? clock + codes[0] : vector);
     }
     const expected = edges.map((edge) => {
-      const { digits } = values.findLast((value) => value.time <= edge) ?? values[0] ?? { digits: "x" };
+      const { digits } = values.findLast((value) => value.time <= edge) ?? { digits: "x" };
       const bits = digits.padStart(width, /^[01]/.test(digits) ? "0" : "x").replace(/[xz]/gi, options.unknown);
       const value = BigInt(`0b${bits.slice(width - 1 - high, width - low)}`);
       const size = high - low + 1;

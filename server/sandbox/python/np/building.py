@@ -14,7 +14,7 @@ from .dtypes import BOOL, FLOAT64, INT64, OBJECT, Scalar
 __all__ = [
     *("abs", "append", "arange", "array", "asarray", "ceil", "clip", "concatenate", "floor", "full", "isin", "isnan"),
     *("linspace", "log2", "logical_and", "logical_not", "logical_or", "maximum", "minimum", "ones", "roll", "round"),
-    *("sqrt", "square", "where", "zeros", "zeros_like"),
+    *("allclose", "isclose", "sqrt", "square", "where", "zeros", "zeros_like"),
 ]
 
 
@@ -149,6 +149,24 @@ def logical_and(x1: ArrayLike, x2: ArrayLike) -> ndarray:
 
 def logical_or(x1: ArrayLike, x2: ArrayLike) -> ndarray:
     return asarray(x1, BOOL) | asarray(x2, BOOL)
+
+
+def isclose(
+    a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> ndarray | bool:
+    def is_close(first: float, second: float) -> bool:
+        if math.isfinite(first) and math.isfinite(second):
+            return builtins.abs(first - second) <= atol + rtol * builtins.abs(second)
+        return first == second or (equal_nan and first != first and second != second)
+
+    sides = asarray(a, FLOAT64), asarray(b, FLOAT64)
+    length = common_length(*map(len, sides))
+    result = make(map(is_close, *(spread(side, length) for side in sides)), BOOL)
+    return result[0] if is_scalar(a) and is_scalar(b) else result
+
+
+def allclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> bool:
+    return all(asarray(isclose(a, b, rtol, atol, equal_nan)))
 
 
 def isin(element: ArrayLike, test_elements: ArrayLike) -> ndarray:

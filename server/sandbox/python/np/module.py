@@ -3,7 +3,7 @@
 import math
 from types import ModuleType
 
-from . import building, dtypes, ordering, reducing
+from . import building, dtypes, ordering, reducing, testing
 from .array import missing, ndarray
 
 _FUNCTIONS = {name: getattr(part, name) for part in (building, reducing, ordering) for name in part.__all__}
@@ -28,7 +28,8 @@ class _Subset(ModuleType):
 
 
 def make_numpy() -> ModuleType:
-    module = _Subset("numpy")
+    module, checks = _Subset("numpy"), ModuleType("numpy.testing")
+    vars(checks).update({name: getattr(testing, name) for name in testing.__all__})
     vars(module).update(
         _FUNCTIONS,
         **{each.name: each for each in (dtypes.BOOL, *dtypes.NUMERIC)},
@@ -36,6 +37,7 @@ def make_numpy() -> ModuleType:
         object_=dtypes.OBJECT,
         dtype=dtypes.dtype,
         ndarray=ndarray,
+        testing=checks,
         nan=math.nan,
         inf=math.inf,
         pi=math.pi,

@@ -37,6 +37,11 @@ def call(operation: str, callback: Callable[..., object] | None = None, /, **arg
     raise getattr(builtins, reply["type"])(reply["error"])
 
 
+def warn(message: str) -> None:
+    """Adds to the run's warnings, once however often it is said."""
+    call("warn", message=message)
+
+
 def is_interrupted() -> bool:
     return _engine.isInterrupted()
 

@@ -14,7 +14,7 @@ PURE_MODULES = (
     *("bisect", "collections", "csv", "dataclasses", "enum", "fractions", "functools", "heapq", "itertools", "json"),
     *("math", "operator", "random", "re", "statistics", "struct", "time", "typing"),
 )
-_SUBMODULES = {"collections": ("abc",)}
+_SUBMODULES = {"collections": ("abc",), "numpy": ("testing",), "wavekit": ("pattern",)}
 # These look attributes up by name, or evaluate text.
 _WITHHELD = {"attrgetter", "methodcaller", "get_type_hints", "evaluate_forward_ref", "ForwardRef"}
 _HARMLESS_DUNDERS = {"__init__", "__name__", "__doc__", "__len__", "__post_init__", "__repr__", "__str__", "__iter__"}

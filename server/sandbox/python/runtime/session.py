@@ -12,15 +12,17 @@ import traceback
 from types import FrameType, ModuleType
 
 from ..np.module import make_numpy
-from ..waves.hierarchy import Scope, Signal
+from ..waves.hierarchy import Scope
 from ..waves.loading import load_all_pending
 from ..waves.match_result import MatchResult, MatchStatus
-from ..waves.pattern import Pattern
+from ..waves.pattern import Pattern, PatternError
 from ..waves.reader import Reader
+from ..waves.signals import Signal
 from ..waves.waveform import Waveform
 from . import guard, interrupting
 from .bridge import Engine, Interrupted, connect
 from .files import flush_files
+from .pages import Allowance
 from .summary import Summariser, cut
 from .tools import Code
 
@@ -38,8 +40,16 @@ class _Output(io.TextIOBase):
         self._limit = limit
         self._kept = ""
         self._length = 0
+        self._allowance = Allowance()
 
     def write(self, text: str) -> int:
+        if extra := self._allowance.claim(text):
+            self._limit += extra
+            # What was cut before stays cut, and must not keep a table out.
+            if self._length > len(self._kept):
+                self._kept = cut(self._kept, len(self._kept), self._length) + "\n"
+                self._limit = len(self._kept) + extra + 1
+                self._length = len(self._kept)
         self._kept += text[: self._limit - len(self._kept)]
         self._length += len(text)
         return len(text)
@@ -140,11 +150,13 @@ def _user_frames(stack: traceback.StackSummary) -> list[str]:
 
 
 def _fresh_namespace() -> dict[str, object]:
-    classes = {each.__name__: each for each in (Pattern, MatchStatus, MatchResult, Waveform, Scope, Signal)}
+    patterns = (Pattern, PatternError, MatchStatus, MatchResult)
+    classes = {each.__name__: each for each in (*patterns, Waveform, Scope, Signal)}
     # Any reader reads any format.
     waves = classes | dict.fromkeys(("open_reader", "VcdReader", "FstReader", "FsdbReader"), Reader)
     wavekit, numpy = ModuleType("wavekit"), make_numpy()
-    vars(wavekit).update(waves)
+    vars(wavekit).update(waves, pattern=ModuleType("wavekit.pattern"))
+    vars(wavekit.pattern).update({each.__name__: each for each in patterns})
     confined = guard.confined_builtins({"numpy": numpy, "wavekit": wavekit})
     confined[interrupting.CHECK_NAME] = interrupting.stop_if_interrupted
     return {"__name__": "__main__", "__builtins__": confined, "np": numpy, "code": Code(), **waves}

@@ -13,6 +13,15 @@ _LEVEL = rf"(?:{_REGEX}|{_NAME}{_INDICES})"
 # Strings are matched so as to be passed over. A last level with a bracket after it is a method.
 _TOKEN = re.compile(rf"""("[^"]*"|'[^']*')|(?<![\w.$])(?!\d)(?>{_LEVEL})(?:\.(?>{_LEVEL})(?!\())*""")
 
+_LAST_SELECT = re.compile(r"(?<=\])\[\d+(?::\d+)?\]$")
+
+
+def _longest_path(token: str, is_signal: Callable[[str], bool]) -> str:
+    """In `a[7:4][1:0]`, the second select is of the waveform, and counts from 0."""
+    while _LAST_SELECT.search(token) and not is_signal(token):
+        token = _LAST_SELECT.sub("", token)
+    return token
+
 
 class Expression:
     def __init__(self, text: str, is_signal: Callable[[str], bool]) -> None:
@@ -21,8 +30,9 @@ class Expression:
         def replace(token: re.Match[str]) -> str:
             if token[1] or not ("." in token[0] or is_signal(token[0])):
                 return token[0]
-            self.paths.append(token[0])
-            return f"signal_{len(self.paths) - 1}"
+            path = _longest_path(token[0], is_signal)
+            self.paths.append(path)
+            return f"signal_{len(self.paths) - 1}{token[0].removeprefix(path)}"
 
         tree = ast.parse(_TOKEN.sub(replace, text).strip(), "<expression>", "eval")
         guard.check(tree, "<expression>")

@@ -3,31 +3,7 @@
 from functools import cached_property
 
 from .loading import Dump
-
-
-class _FullName(str):
-    """Reads as `signal.full_name` and as `signal.full_name()`, which is how a scope spells it."""
-
-    def __call__(self) -> str:
-        return str(self)
-
-
-class Signal(str):
-    """A variable of the dump. It is its own full path, so it can stand wherever a path does."""
-
-    name: str
-    full_name: _FullName
-    width: int | None
-    range: tuple[int, int] | None
-    signed = False
-
-    def __new__(cls, full_name: str, name: str, width: int | None, range: list[int] | None) -> Signal:
-        signal = super().__new__(cls, full_name)
-        signal.full_name = _FullName(full_name)
-        signal.name = name
-        signal.width = width
-        signal.range = range and tuple(range)
-        return signal
+from .signals import Signal, signal_of
 
 
 class Scope:
@@ -51,7 +27,8 @@ class Scope:
     @cached_property
     def signal_list(self) -> list[Signal]:
         path = self.full_name()
-        return [Signal(join(path, each["name"]), **each) for each in self._dump.call("listSignals", scope=self._index)]
+        listed = self._dump.call("listSignals", scope=self._index)
+        return [Signal(full_name=join(path, each["name"]), **each) for each in listed]
 
     @cached_property
     def child_scope_list(self) -> list[Scope]:
@@ -63,9 +40,7 @@ class Scope:
         """Also finds a selection of bits, and a bus that was dumped in pieces."""
         path = self.full_name()
         found = self._dump.call("findSignal", path=join(path, name))
-        return found and Signal(
-            found["name"], found["name"][len(path) :].removeprefix("."), found["width"], found["range"]
-        )
+        return found and signal_of(found | {"scope": path})
 
 
 def join(path: str, name: str) -> str:

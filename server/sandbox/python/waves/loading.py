@@ -5,19 +5,24 @@ from weakref import WeakSet, finalize
 from ..np.array import from_bytes, make, ndarray, read_only
 from ..np.dtypes import FLOAT64, INT64, OBJECT, STRING, UINT64
 from ..runtime.bridge import call
+from .signals import signal_of
+from .times import Sampling
+from .unknowns import Unknowns
 from .waveform import Waveform
 
 type Fields = dict[str, object]
 
-_SAMPLE_FIELDS = ("value", "clock", "time", "width")
+_SAMPLE_FIELDS = ("value", "clock", "time", "width", "_unknowns", "_is_event")
 _open_dumps: WeakSet[Dump] = WeakSet()
 
 
 class LazyWaveform(Waveform):
-    def __init__(self, dump: Dump, request: Fields, name: str) -> None:
+    def __init__(self, dump: Dump, request: Fields, facts: Fields) -> None:
         self._dump = dump
         self._request = request
-        self.name = name
+        self._declared = signal_of(facts)
+        self._sampling = Sampling(facts["clock"], (id(dump), facts["net"]), request["edge"], dump.timescale)
+        self.name = facts["name"]
         self.signed = request["signed"]
 
     def __dir__(self) -> list[str]:
@@ -44,6 +49,13 @@ class Dump:
     def call(self, operation: str, **arguments: object) -> object:
         return call(operation, dump=self._handle, **arguments)
 
+    @property
+    def timescale(self) -> str | None:
+        return self.call("timescale")
+
+    def diff(self, other: Dump, request: Fields) -> Fields:
+        return self.call("diff", other=other._handle, request=request)
+
     def release(self) -> None:
         """Frees what only speeds up later loads."""
         self.load_pending()
@@ -52,6 +64,8 @@ class Dump:
 
     def request(self, request: Fields) -> Waveform:
         """Whatever is wrong with the paths is raised now."""
+        if not (isinstance(request["signal"], str) and isinstance(request["clock"], str)):
+            raise TypeError("signal and clock are dotted paths, such as 'tb.clk'; load_changes needs no clock")
         wave = LazyWaveform(self, request, self.call("checkRequest", request=request))
         self._pending.append(wave)
         return wave
@@ -69,6 +83,8 @@ class Dump:
         for wave, signal in zip(waves, samples["signals"]):
             wave.value = _values(signal, wave.signed)
             wave.width = signal.get("width")
+            wave._is_event = signal.get("isEvent", False)
+            wave._unknowns = Unknowns(_integers(signal["masks"], signal["size"], False))
             wave.clock, wave.time = axes[signal["axis"]]
 
 
@@ -87,8 +103,11 @@ def _values(signal: Fields, signed: bool) -> ndarray:
         return from_bytes(signal["numbers"], FLOAT64)
     if signal["kind"] == "string":
         return make(map(signal["strings"].__getitem__, UINT64.view(signal["indices"])), STRING)
-    raw, size = signal["bytes"], signal["size"]
-    if signal["width"] > 64:
+    return _integers(signal["bytes"], signal["size"], signed)
+
+
+def _integers(raw: bytearray, size: int, signed: bool) -> ndarray:
+    if size > 8:
         return make(
             (int.from_bytes(raw[at : at + size], "little", signed=signed) for at in range(0, len(raw), size)), OBJECT
         )

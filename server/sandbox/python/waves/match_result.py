@@ -34,7 +34,21 @@ class Capture(Waveform):
 
     def _keep(self, chosen: Waveform) -> Capture:
         kept = self.mask(chosen)
-        return Capture(kept.value.tolist(), kept.clock, kept.time, self.name, self._source)
+        capture = Capture(kept.value.tolist(), kept.clock, kept.time, self.name, self._source)
+        capture._sampling = self._sampling
+        return capture
+
+
+class Captures(dict[str, Capture]):
+    """Lists the captures that some instance reached, as wavekit does. The others can still be looked up."""
+
+    def __init__(self, every: dict[str, Capture]) -> None:
+        reached = (name for name, wave in every.items() if not len(wave) or any(v is not None for v in wave.value))
+        super().__init__((name, every[name]) for name in reached)
+        self._every = every
+
+    def __missing__(self, name: str) -> Capture:
+        return self._every[name]
 
 
 class MatchResult:
@@ -53,7 +67,7 @@ class MatchResult:
         self.end = end
         self.duration = duration
         self.status = status
-        self.captures = captures
+        self.captures = Captures(captures)
         self._shared_events = shared_events
 
     def __len__(self) -> int:
@@ -61,7 +75,7 @@ class MatchResult:
 
     def __iter__(self) -> Iterator[Match]:
         for at, status in enumerate(self.status.value):
-            captures = {name: wave.value[at] for name, wave in self.captures.items()}
+            captures = {name: wave.value[at] for name, wave in self.captures._every.items()}
             yield Match(
                 self.start.value[at], self.end.value[at], self.duration.value[at], MatchStatus(status), captures
             )
@@ -85,5 +99,5 @@ class MatchResult:
     def filter_valid(self) -> MatchResult:
         valid = self.valid
         fields = (wave.mask(valid) for wave in (self.start, self.end, self.duration, self.status))
-        captures = {name: wave._keep(valid) for name, wave in self.captures.items()}
+        captures = {name: wave._keep(valid) for name, wave in self.captures._every.items()}
         return MatchResult(*fields, captures, self._shared_events)

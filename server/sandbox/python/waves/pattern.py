@@ -18,6 +18,10 @@ type Step = dict[str, object]
 _FAILED = -1
 
 
+class PatternError(ValueError):
+    """A pattern that cannot be matched."""
+
+
 class Pattern:
     """Each method adds to this pattern and returns it."""
 
@@ -92,7 +96,7 @@ class _Match:
 
     def run(self, timeout: int | None, start_cycle: int | None, end_cycle: int | None) -> MatchResult:
         if self._axis is None:
-            raise ValueError("a pattern needs a waveform among its conditions or captures, to give it its cycles")
+            raise PatternError("a pattern needs a waveform among its conditions or captures, to give it its cycles")
         scanned = window(self._axis.clock, start_cycle, end_cycle)
         limit = {} if timeout is None else {"timeout": timeout}
         pattern = {"steps": self._steps, "waves": self._truths, "from": scanned.start, "to": scanned.stop, **limit}
@@ -100,7 +104,10 @@ class _Match:
         times = times if times.dtype.itemsize == 8 and times.dtype.typecode else asarray(times, INT64)
         plain = self._plain_captures()
         axis = {"cycles": bytes(cycles._data), "times": bytes(times._data)}
-        table = call("match", self._call, pattern=pattern, plainCaptures=list(plain.values()), **axis)
+        try:
+            table = call("match", self._call, pattern=pattern, plainCaptures=list(plain.values()), **axis)
+        except ValueError as error:
+            raise PatternError(error) from None
         if self._failure is not None:
             raise self._failure
         self._record(from_bytes(table["captured"], INT32))
@@ -110,7 +117,9 @@ class _Match:
         fields["status"] = from_bytes(table["status"], INT32)
         samples = {name: from_bytes(raw, INT32) for name, raw in zip(plain, table["plainSamples"])}
         captures = {name: self._capture(name, samples.get(name), *row_axis) for name in self._signals_by_name()}
-        waves = (Waveform(values, *row_axis, name=name) for name, values in fields.items())
+        waves = [Waveform(values, *row_axis, name=name) for name, values in fields.items()]
+        for wave in (*waves, *captures.values()):
+            wave._sampling = self._axis._sampling
         return MatchResult(*waves, captures, table["sharedEvents"])
 
     def _encode(self, steps: list[Step]) -> list[Step]:
@@ -148,7 +157,9 @@ class _Match:
         if self._axis is None:
             self._axis = wave
         elif wave.clock is not self._axis.clock and bytes(wave.clock._data) != bytes(self._axis.clock._data):
-            raise ValueError("the waveforms of a pattern must share their cycles; load them with one clock and window")
+            raise PatternError("the waveforms of a pattern must share their cycles; load them with one clock and window")
+        else:
+            self._axis._check_aligned(wave)
         return wave
 
     def _call(self, function: int, index: int, instance: int, captured: str) -> int:

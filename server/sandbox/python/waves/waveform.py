@@ -7,23 +7,36 @@ from ..np import building, ordering, reducing
 from ..np.array import ArrayLike, asarray, is_scalar, make, ndarray, read_only
 from ..np.dtypes import BOOL, OBJECT, UINT64, Scalar, infer
 from ..np.kernels import COMPARISONS, PLAIN, SHIFTS
+from ..runtime.bridge import warn
 from .operators import Operand, constant, operate, storage_for
+from .signals import Signal, SignalOfWaveform
+from .times import Moment, Sampling, to_ticks
+from .unknowns import NO_UNKNOWNS, Unknowns
 
 
 class Waveform:
     """`value`, `clock` and `time` are parallel arrays. Every operation returns a new waveform."""
 
     __hash__ = None
+    # What a reader knows of a waveform that it loaded. The sampling passes to those made from it.
+    _declared: Signal | None = None
+    _sampling: Sampling | None = None
 
     def __init__(
         self,
         value: ArrayLike,
         clock: ArrayLike,
         time: ArrayLike,
-        width: int | None = None,
+        width: int | Signal | None = None,
         signed: bool = False,
         name: str = "",
+        signal: Signal | None = None,
     ) -> None:
+        # wavekit takes a Signal in place of the width, the sign and the name.
+        if isinstance(width, Signal) or signal is not None:
+            self._declared = signal = width if signal is None else signal
+            width, signed, name = signal.width, signal.signed, signal.full_name() or signal.name
+        self._unknowns = NO_UNKNOWNS
         self.value = asarray(value, None if width is None else storage_for(width, signed))
         self.clock = read_only(asarray(clock))
         self.time = read_only(asarray(time))
@@ -49,11 +62,27 @@ class Waveform:
     def __iter__(self) -> None:
         raise TypeError("a waveform is not an array; use its .value")
 
-    def _with(self, value: ArrayLike, width: int | None, signed: bool = False) -> Waveform:
-        return Waveform(value, self.clock, self.time, width, signed)
+    @property
+    def signal(self) -> Signal:
+        return SignalOfWaveform(self, self._declared)
+
+    @property
+    def unknown_count(self) -> int:
+        """How many samples had an x or z bit, or were computed from one that had."""
+        return self._unknowns.count()
+
+    def _with(
+        self, value: ArrayLike, width: int | None, signed: bool = False, unknowns: Unknowns | None = None
+    ) -> Waveform:
+        wave = Waveform(value, self.clock, self.time, width, signed)
+        wave._sampling, wave._unknowns = self._sampling, unknowns or self._unknowns.whole()
+        return wave
 
     def _pick(self, key: slice | ndarray) -> Waveform:
-        return Waveform(self.value[key].copy(), self.clock[key], self.time[key], self.width, self.signed, self.name)
+        wave = Waveform(self.value[key].copy(), self.clock[key], self.time[key], self.width, self.signed, self.name)
+        wave._declared, wave._sampling = self._declared, self._sampling
+        wave._unknowns = self._unknowns.pick(key, len(self))
+        return wave
 
     def _bit_width(self) -> int:
         if self.width is None:
@@ -64,6 +93,16 @@ class Waveform:
         if len(other) != len(self):
             raise ValueError(
                 f"waveforms of {len(self)} and {len(other)} samples do not line up; use one clock and window"
+            )
+        own, theirs = self._sampling, other._sampling
+        if own and theirs and not own.is_like(theirs) and not reducing.array_equal(self.time, other.time):
+            warn(f"waveforms sampled on {own} and on {theirs} were combined sample by sample, but their times differ")
+
+    def _warn_if_unknown(self) -> None:
+        if count := self.unknown_count:
+            warn(
+                f"{self.name or 'a waveform'} is x or z in {count} of its {len(self)} samples, and was compared as "
+                "if those bits were xz_value (0 unless given); load_unknown_mask or table shows them"
             )
 
     def copy(self) -> Waveform:
@@ -95,9 +134,10 @@ class Waveform:
         return self._pick(slice(begin_idx, (end_idx + 1 or None) if include_end and end_idx is not None else end_idx))
 
     def time_slice(
-        self, begin_time: int | None = None, end_time: int | None = None, include_end: bool = False
+        self, begin_time: Moment | None = None, end_time: Moment | None = None, include_end: bool = False
     ) -> Waveform:
-        return self._pick(window(self.time, begin_time, end_time, include_end))
+        begin, end = (to_ticks(time, self._sampling and self._sampling.timescale) for time in (begin_time, end_time))
+        return self._pick(window(self.time, begin, end, include_end))
 
     def cycle_slice(
         self, begin_cycle: int | None = None, end_cycle: int | None = None, include_end: bool = False
@@ -129,10 +169,12 @@ class Waveform:
         width: int | None = None,
         signed: bool = False,
     ) -> Waveform:
+        unknowns = NO_UNKNOWNS
         for wave in waves:
             waves[0]._check_aligned(wave)
+            unknowns |= wave._unknowns
         merged = (func(list(values)) for values in zip(*(wave.value for wave in waves)))
-        return waves[0]._with(array_of(merged, width), width, signed)
+        return waves[0]._with(array_of(merged, width), width, signed, unknowns)
 
     def downsample(self, chunk_size: int, func: Callable[[ndarray], Scalar] = reducing.mean) -> Waveform:
         if chunk_size < 1:
@@ -153,6 +195,7 @@ class Waveform:
         source, target = (late, early) if offset > 0 else (early, late)
         shifted = self.copy()
         shifted.value._data[target] = self.value._data[source]
+        shifted._unknowns = self._unknowns.shift(offset, len(self), repeats=pad == "repeat")
         if pad == "none":
             return shifted._pick(target)
         if lacking:
@@ -184,7 +227,7 @@ class Waveform:
     # Bits
 
     def _unsigned_bits(self) -> Waveform:
-        return self._with(self._low_bits(self.value, self._bit_width()), self.width)
+        return self._with(self._low_bits(self.value, self._bit_width()), self.width, False, self._unknowns)
 
     @staticmethod
     def _low_bits(values: ndarray, width: int) -> ndarray:
@@ -207,7 +250,9 @@ class Waveform:
         is_range = isinstance(high, int) and isinstance(low, int) and getattr(bits, "step", None) is None
         if not (is_range and 0 <= low <= high < width):
             raise IndexError(f"[high:low] picks bits, here within [{width - 1}:0]; slice() and .value pick samples")
-        return self._with(self._low_bits(self.value >> low if low else self.value, high - low + 1), high - low + 1)
+        size = high - low + 1
+        picked = self._low_bits(self.value >> low if low else self.value, size)
+        return self._with(picked, size, False, self._unknowns.bits(low, size))
 
     def __invert__(self) -> Waveform:
         return self._with(
@@ -264,7 +309,8 @@ def array_of(values: Iterable[object], width: int | None = None) -> ndarray:
 def _define_operator(name: str) -> None:
     def apply(self: Waveform, other: object, reflected: bool = False) -> Waveform:
         if isinstance(other, ndarray):
-            other = self._with(other, 1 if other.dtype is BOOL else 64 if other.dtype.is_integer else None, self.signed)
+            width = 1 if other.dtype is BOOL else 64 if other.dtype.is_integer else None
+            other = self._with(other, width, self.signed, NO_UNKNOWNS)
         if isinstance(other, Waveform):
             self._check_aligned(other)
             if self.signed != other.signed and self.width and other.width and name not in COMPARISONS | SHIFTS:
@@ -275,7 +321,12 @@ def _define_operator(name: str) -> None:
         else:
             return NotImplemented
         own = Operand(self.value, self.width, self.signed)
-        return self._with(*(operate(name, given, own) if reflected else operate(name, own, given)))
+        unknowns = NO_UNKNOWNS
+        for wave in (self, other) if isinstance(other, Waveform) else (self,):
+            unknowns |= wave._unknowns
+            if name in COMPARISONS:
+                wave._warn_if_unknown()
+        return self._with(*(operate(name, given, own) if reflected else operate(name, own, given)), unknowns)
 
     setattr(Waveform, f"__{name}__", apply)
     if name not in COMPARISONS:
