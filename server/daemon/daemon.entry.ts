@@ -5,10 +5,13 @@ import { Channel } from "../../protocol/channel.ts";
 import { prepareStateDirectory } from "../../protocol/config/state-directory.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { installedBuild } from "../../protocol/package.ts";
+import { DETACHED_FLAG, dismissStarter, startDetached } from "./detach.ts";
 import { lockAddress } from "./election.ts";
 
 try {
-  const { config } = parseArgs({ options: { config: { type: "string" } } }).values;
+  const options = { config: { type: "string" }, [DETACHED_FLAG]: { type: "boolean" } } as const;
+  const { config, detached } = parseArgs({ options }).values;
+  if (!detached) await startDetached();
   const build = installedBuild();
   const early: Channel[] = [];
   let accept = (channel: Channel): void => void early.push(channel);
@@ -18,6 +21,7 @@ try {
 
   const { Daemon } = await import("./daemon.ts");
   const daemon = new Daemon(lock, build, config);
+  await dismissStarter();
   accept = (channel: Channel): void => void daemon.accept(channel);
   for (const channel of early.splice(0)) accept(channel);
 } catch (error) {
