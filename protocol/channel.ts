@@ -3,6 +3,7 @@ import { codeOf } from "./errors.ts";
 import { LineSplitter } from "./line-splitter.ts";
 
 const MAX_LINE_BYTES: number = 256 * 2 ** 20;
+const MAX_UNSENT_BYTES: number = 2 ** 20;
 
 /** One end of the daemon's socket, which carries a JSON value per line. Lines wait until they are asked for. */
 export class Channel {
@@ -12,7 +13,7 @@ export class Channel {
 
   constructor(private readonly socket: Socket) {
     const receive = (line: string): void => (this.listener ? this.listener(line) : void this.waiting.push(line));
-    const splitter = new LineSplitter(MAX_LINE_BYTES, receive, () => socket.destroy());
+    const splitter = new LineSplitter(MAX_LINE_BYTES, receive, () => void socket.destroy());
     socket.on("data", (chunk: Buffer) => splitter.push(chunk));
     // Every error is followed by `close`, which is all that either end acts on.
     socket.on("error", () => {});
@@ -38,6 +39,21 @@ export class Channel {
 
   send(value: unknown): void {
     if (this.socket.writable) this.socket.write(`${JSON.stringify(value)}\n`);
+  }
+
+  /** The other end is not keeping up with what is sent. `onDrain` tells when it has caught up. */
+  get isCongested(): boolean {
+    return this.socket.writableLength > MAX_UNSENT_BYTES;
+  }
+
+  onDrain(listener: () => void): void {
+    this.socket.on("drain", listener);
+  }
+
+  /** While input is held, what the other end sends backs up there. */
+  holdInput(isHeld: boolean): void {
+    if (isHeld) this.socket.pause();
+    else this.socket.resume();
   }
 
   /** Closes once what was sent has left. */

@@ -17,6 +17,7 @@ export const RpcError = {
   invalidRequest: -32600,
   methodNotFound: -32601,
   internal: -32603,
+  notInitialized: -32002,
   contentModified: -32801,
 } as const;
 
@@ -36,14 +37,34 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+type Parsed = { message: RpcMessage } | { refusal: RpcMessage };
+
 /** The message in a text, or the error response that its sender is owed. */
-export function parseMessage(text: string): { message: RpcMessage } | { refusal: RpcMessage } {
+export function parseMessage(text: string): Parsed {
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
     return { refusal: failure(null, RpcError.parse, `The message is not JSON: ${messageOf(error)}`) };
   }
+  return checkMessage(value);
+}
+
+/** Nothing unless the text is an array with at least one member. */
+export function parseBatch(text: string): { messages: RpcMessage[]; refusals: RpcMessage[] } | undefined {
+  if (!/^\s*\[\s*[^\s\]]/.test(text)) return undefined;
+  try {
+    const members = (JSON.parse(text) as unknown[]).map(checkMessage);
+    return {
+      messages: members.flatMap((member) => ("message" in member ? member.message : [])),
+      refusals: members.flatMap((member) => ("refusal" in member ? member.refusal : [])),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+function checkMessage(value: unknown): Parsed {
   const fault = faultOf(value);
   if (fault === undefined) return { message: withoutNulls(value as RpcMessage) };
   const id = isRecord(value) && isRequestId(value.id) ? value.id : null;
@@ -57,12 +78,13 @@ function withoutNulls(message: RpcMessage): RpcMessage {
   return { jsonrpc, ...(id != null && { id }), method, ...(params != null && { params }) };
 }
 
-function isRequestId(id: unknown): id is RequestId {
+export function isRequestId(id: unknown): id is RequestId {
   return typeof id === "string" || Number.isSafeInteger(id);
 }
 
 function faultOf(value: unknown): string | undefined {
-  if (!isRecord(value)) return Array.isArray(value) ? "batches are not supported" : "it must be an object";
+  if (Array.isArray(value) && value.length > 0) return "batches are not part of the protocol that was agreed";
+  if (!isRecord(value)) return "it must be an object";
   if (value.jsonrpc !== "2.0") return 'it needs "jsonrpc": "2.0"';
   if (value.id != null && !isRequestId(value.id)) return "its id must be a string or an integer";
   if (value.method === undefined) return "id" in value || "error" in value ? undefined : "it needs a method";

@@ -1,12 +1,19 @@
+/** Is given the bytes of a line that is too long to keep. */
+export interface Overflow {
+  push(chunk: Buffer): void;
+  end(): void;
+}
+
 /** Cuts a byte stream into lines. A line over the limit is dropped as it arrives, and reported once. */
 export class LineSplitter {
   private parts: Buffer[] = [];
   private size: number = 0;
+  private overflow: Overflow | undefined;
 
   constructor(
     private readonly maxBytes: number,
     private readonly onLine: (line: string) => void,
-    private readonly onOverflow: () => void,
+    private readonly onOverflow: () => Overflow | undefined,
   ) {}
 
   push(chunk: Buffer): void {
@@ -24,17 +31,17 @@ export class LineSplitter {
     const line = (this.parts.length === 1 ? this.parts[0]! : Buffer.concat(this.parts)).toString("utf8");
     this.parts = [];
     this.size = 0;
+    this.overflow?.end();
+    this.overflow = undefined;
     if (line.trim() !== "") this.onLine(line);
   }
 
   private add(part: Buffer): void {
-    if (this.size > this.maxBytes) return;
+    const wasWithinLimit = this.size <= this.maxBytes;
     this.size += part.length;
-    if (this.size <= this.maxBytes) {
-      this.parts.push(part);
-    } else {
-      this.parts = [];
-      this.onOverflow();
-    }
+    this.parts.push(part);
+    if (this.size <= this.maxBytes) return;
+    if (wasWithinLimit) this.overflow = this.onOverflow();
+    for (const dropped of this.parts.splice(0)) this.overflow?.push(dropped);
   }
 }

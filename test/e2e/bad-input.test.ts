@@ -75,6 +75,7 @@ test("a malformed MCP message gets an error, and the next one an answer", async 
     '{"jsonrpc":"2.0","id":4,"method":"no/such"}',
     '{"jsonrpc":"2.0","id":5,"method":"tools/call","params":{}}',
     `"${"x".repeat(17 * 2 ** 20)}"`,
+    JSON.stringify({ method: "tools/call", params: { id: 9, text: '"}'.repeat(6 * 2 ** 20) }, jsonrpc: "2.0", id: 7 }),
     '{"jsonrpc":"2.0","id":6,"method":"ping"}',
   ];
   const { stdout, code } = await scratch.run(["mcp"], { input: messages.join("\r\n") });
@@ -86,8 +87,10 @@ test("a malformed MCP message gets an error, and the next one an answer", async 
   expect(errorsOf(null)).toEqual(
     [/not JSON:/, /batches/, /not JSON:/, /limit of 16 MB/].map((cause) => expect.stringMatching(cause)),
   );
-  expect([2, 3, 4, 5].flatMap(errorsOf)).toEqual(
-    [/"jsonrpc"/, /params must be an object/, /not found/i, /name/].map((cause) => expect.stringMatching(cause)),
+  expect([2, 3, 4, 5, 7].flatMap(errorsOf)).toEqual(
+    [/"jsonrpc"/, /params must be an object/, /not found/i, /name/, /limit of 16 MB/].map((cause) =>
+      expect.stringMatching(cause),
+    ),
   );
   expect(replies.find(({ id }) => id === 6).result).toEqual({});
   expect(code).toBe(0);

@@ -1,3 +1,4 @@
+import type { Channel } from "../../../protocol/channel.ts";
 import { crashLogPath, stateDirectory } from "../../../protocol/config/state-directory.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import { KEEP_METHOD, type Keep, LEAVING_METHOD, type Leaving, type Welcome } from "../../../protocol/greeting.ts";
@@ -20,6 +21,8 @@ export interface LinkListener {
   /** With a reason if no daemon is coming soon. */
   disconnected(reason: string | undefined): void;
   tellUser(text: string): void;
+  /** The daemon has caught up with what was sent to it. */
+  regulate(): void;
 }
 
 /** A relay's line to the daemon, which comes back by itself after a crash or an upgrade. */
@@ -38,6 +41,10 @@ export class DaemonLink {
 
   get isUp(): boolean {
     return this.connection !== undefined;
+  }
+
+  get channel(): Channel | undefined {
+    return this.connection?.channel;
   }
 
   /** The first connection. A failure here is the caller's to report. */
@@ -65,6 +72,7 @@ export class DaemonLink {
     this.caller.newestKnown = connection.welcome.launcher;
     this.warn(connection.welcome.warnings);
     this.listener.connected(connection.welcome);
+    connection.channel.onDrain(() => this.listener.regulate());
     connection.channel.listen((line) => {
       const message = JSON.parse(line) as RpcMessage;
       if (message.method === LEAVING_METHOD) notice = message.params as Leaving;

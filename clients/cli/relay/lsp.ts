@@ -27,7 +27,7 @@ class LspDialect implements Dialect {
   readonly relay: Relay;
   private readonly mirror: Mirror;
   private readonly progressUnderWay: Set<unknown> = new Set();
-  private stage: "starting" | "initialized" | "shut down" = "starting";
+  private stage: "new" | "starting" | "initialized" | "shut down" = "new";
   private showsLoneCr: boolean = false;
 
   constructor(flags: ClientFlags) {
@@ -40,12 +40,17 @@ class LspDialect implements Dialect {
   }
 
   observe({ id, method = "", params }: RpcMessage): boolean {
-    if (method === "initialize") this.initialize(params);
-    if (method === "initialized") this.stage = "initialized";
     if (method === "exit") {
       this.relay.finish(this.stage === "shut down" ? 0 : 1);
       return false;
     }
+    const refusal = this.refusalOf(method);
+    if (refusal) {
+      if (id != null) this.write(failure(id, ...refusal));
+      return false;
+    }
+    if (method === "initialize") this.initialize(params);
+    if (method === "initialized") this.stage = "initialized";
     if (method === "shutdown") {
       this.stage = "shut down";
       withdrawPresence(process.pid);
@@ -89,7 +94,15 @@ class LspDialect implements Dialect {
     this.write(notification("window/showMessage", { type: WARNING, message: `WaveScope: ${text}` }));
   }
 
+  /** LSP allows nothing but `exit` before `initialize` and after `shutdown`. */
+  private refusalOf(method: string): [code: number, message: string] | undefined {
+    if (this.stage === "shut down") return [RpcError.invalidRequest, `${method} came after shutdown.`];
+    if (this.stage !== "new" || method === "initialize") return undefined;
+    return [RpcError.notInitialized, `${method} came before initialize.`];
+  }
+
   private initialize(params: unknown): void {
+    if (this.stage === "new") this.stage = "starting";
     const name = isRecord(params) && isRecord(params.clientInfo) ? params.clientInfo.name : undefined;
     this.showsLoneCr = EDITORS_WITHOUT_CR_BREAKS.test(String(name));
     announcePresence();

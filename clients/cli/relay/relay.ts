@@ -14,6 +14,7 @@ const MAX_SENDS: number = 3;
 const REPLAYED_HANDSHAKE_ID: string = "$/wavescope/handshake";
 /** How long answers are waited for after the client has closed its end, as a shell pipe does at once. */
 const DRAIN_MS: number = 5000;
+const MAX_UNREAD_BYTES: number = 2 ** 20;
 
 /** What differs between relaying LSP and relaying MCP. */
 export interface Dialect {
@@ -61,7 +62,11 @@ export class Relay implements LinkListener {
     process.stdout.on("error", () => process.exit(0));
     process.stderr.on("error", () => {});
     await this.link.open();
-    process.stdin.on("data", (chunk: Buffer) => input.push(chunk));
+    process.stdout.on("drain", () => this.regulate());
+    process.stdin.on("data", (chunk: Buffer) => {
+      input.push(chunk);
+      this.regulate();
+    });
     process.stdin.on("error", () => process.exit(0));
     process.stdin.on("end", () => {
       input.end?.();
@@ -72,8 +77,12 @@ export class Relay implements LinkListener {
   fromClient(text: string): void {
     const parsed = parseMessage(text);
     if ("refusal" in parsed) this.dialect.write(parsed.refusal);
-    else if (parsed.message.method === undefined) this.passAnswer(parsed.message);
-    else if (this.dialect.observe(parsed.message)) this.pass(parsed.message);
+    else this.take(parsed.message);
+  }
+
+  take(message: RpcMessage): void {
+    if (message.method === undefined) this.passAnswer(message);
+    else if (this.dialect.observe(message)) this.pass(message);
   }
 
   /** Ends the process once every request has its answer. */
@@ -118,9 +127,21 @@ export class Relay implements LinkListener {
       this.dialect.write(message);
       this.exitIfDrained();
     }
+    this.regulate();
+  }
+
+  /** Back pressure: neither side is read faster than the other takes what it says. */
+  regulate(): void {
+    const { channel } = this.link;
+    channel?.holdInput(process.stdout.writableLength > MAX_UNREAD_BYTES);
+    // An editor must never be held up by a daemon that is busy, and the mirror must see all its edits.
+    if (this.dialect.role === "lsp") return;
+    if (channel?.isCongested) process.stdin.pause();
+    else if (process.stdin.isPaused()) process.stdin.resume();
   }
 
   disconnected(reason: string | undefined): void {
+    this.regulate();
     this.askedOfClient.clear();
     this.dialect.abandoned?.();
     if (reason !== undefined) this.failPending(RpcError.internal, reason);

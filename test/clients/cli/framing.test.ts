@@ -14,7 +14,7 @@ function read(makeReader, bytes, sizes, limit = 1000) {
   const reader = new makeReader(
     limit,
     (body) => bodies.push(body),
-    (fault) => faults.push(fault),
+    (fault) => void faults.push(fault),
   );
   for (let start = 0, turn = 0; start < bytes.length; turn++) {
     const end = start + sizes[turn % sizes.length];
