@@ -1,12 +1,15 @@
 import { UserError } from "../../../protocol/errors.ts";
-import type { Lines } from "../../../protocol/lines.ts";
+import { type Lines, splitLines } from "../../../protocol/lines.ts";
 import { decodeLines } from "../../files/decode.ts";
-import { MAX_FILE_BYTES, MissingFileError, tooLarge } from "../../files/disk-file.ts";
-import { fileAtRef } from "../../files/git/history.ts";
-import type { Agent } from "../../live/agent.ts";
+import { MissingFileError } from "../../files/disk-file.ts";
+import { fileAtRef, readBlob, repositoryAround } from "../../files/git/history.ts";
+import type { GitOptions } from "../../files/git/run.ts";
+import { filterCaveat, filterSettings, readDeclared, storedForms } from "../../files/git/stored-form.ts";
+import { relativePath } from "../../files/paths.ts";
 import { Analyser } from "../../live/analyser.ts";
 import type { DocumentInfo, Snapshot } from "../../live/snapshot.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
+import type { Call } from "../call.ts";
 
 interface Versions {
   before: Analysis;
@@ -17,18 +20,24 @@ interface Versions {
 
 /** A file at two git refs, or at one and as it is now. Where it is absent on one side, it is empty there. */
 export async function versionsOf(
-  agent: Agent,
+  call: Call,
   file: string,
   baseRef: string,
   targetRef: string | undefined,
-  signal: AbortSignal,
 ): Promise<Versions> {
+  const { agent, signal } = call;
   const path = agent.resolve(file);
+  const options = { searchPath: agent.environment.PATH, signal };
   // Read before anything is awaited, so that it is the text of the moment of asking.
-  const live = targetRef === undefined ? readIfPresent(agent, path) : undefined;
-  const [old, target] = await Promise.all(
-    [baseRef, targetRef].map((ref) => (ref === undefined ? undefined : linesAtRef(agent, path, ref, signal))),
-  );
+  const reading = targetRef === undefined ? tryToRead(call, path) : undefined;
+  const snapshot = reading instanceof UserError ? undefined : reading;
+  const old = linesOf(await fileAtRef(path, baseRef, options), path, baseRef);
+  const target =
+    targetRef === undefined
+      ? await asGitSeesIt(call, path, snapshot, options)
+      : linesOf(await fileAtRef(path, targetRef, options), path, targetRef);
+  if (!target && reading instanceof UserError && !(reading instanceof MissingFileError)) throw reading;
+  const live = target ? undefined : snapshot;
   if (!old && !target && !live) {
     const where = targetRef === undefined ? "in the working tree" : `at ${targetRef}`;
     throw new UserError(`File not found: ${path} exists neither at ${baseRef} nor ${where}. Check the path.`);
@@ -39,23 +48,38 @@ export async function versionsOf(
       lines.reduce((sum, line) => sum + line.length + 1, 0),
     );
   const [before, after] = await Promise.all([analysed(old), live ? live.analyse() : analysed(target)]);
-  return { before, after, document: live?.document };
+  return { before, after, document: snapshot?.document };
 }
 
-function readIfPresent(agent: Agent, path: string): Snapshot | undefined {
+/** A file that is missing or looks binary may still have a text in git's eyes. */
+function tryToRead({ agent: { live } }: Call, path: string): Snapshot | UserError {
   try {
-    return agent.live.read(path);
+    return live.read(path);
   } catch (error) {
-    if (error instanceof MissingFileError) return undefined;
+    if (error instanceof UserError && !live.isDenied(path)) return error;
     throw error;
   }
 }
 
-async function linesAtRef(agent: Agent, path: string, ref: string, signal: AbortSignal): Promise<Lines | undefined> {
-  const bytes = await fileAtRef(path, ref, { searchPath: agent.environment.PATH, signal });
-  if (!bytes) return undefined;
-  if (bytes.length > MAX_FILE_BYTES) throw tooLarge(`${path} at ${ref}`, bytes.length);
-  const lines = decodeLines(bytes);
-  if (!lines) throw new UserError(`${path} is a binary file at ${ref}. Give a text file.`);
+/** The working file in the form that git stores, where that is not the form on disk. */
+async function asGitSeesIt(
+  call: Call,
+  path: string,
+  snapshot: Snapshot | undefined,
+  options: GitOptions,
+): Promise<Lines | undefined> {
+  const tree = repositoryAround(path);
+  const file = relativePath(tree, path);
+  const form = (await storedForms(tree, [file], await filterSettings(tree, options), options)).get(file);
+  if (form?.blob && !snapshot?.document.dirty)
+    return linesOf(await readBlob(tree, form.blob, path, options), path, "the index");
+  if (form?.filter) call.caveats.add(filterCaveat(file, form.filter));
+  const text = form?.encoding && !snapshot?.document.dirty ? readDeclared(path, form.encoding) : undefined;
+  return text === undefined ? undefined : splitLines(text);
+}
+
+function linesOf(bytes: Buffer | undefined, path: string, ref: string): Lines | undefined {
+  const lines = bytes && decodeLines(bytes);
+  if (bytes && !lines) throw new UserError(`${path} is a binary file at ${ref}. Give a text file.`);
   return lines;
 }

@@ -53,7 +53,8 @@ export class ProjectFiles {
   /** `root` is a real path. */
   static async open(root: string): Promise<ProjectFiles> {
     const tree = workTreeOf(root);
-    const [settings, tracked] = await Promise.all([excludeSettings(root), tree ? trackedDespiteIgnore(root) : []]);
+    const settings = await excludeSettings(root);
+    const tracked = tree ? await trackedDespiteIgnore(root, settings) : [];
     if (tree === undefined)
       return new ProjectFiles({ path: root, inherited: IgnoreRules.usual(root, false) }, settings, [], []);
     let inherited = IgnoreRules.ofRepository(tree, settings);

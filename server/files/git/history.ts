@@ -2,9 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { encode, encodingOf } from "../../../protocol/encoding.ts";
 import type { Lines } from "../../../protocol/lines.ts";
+import { MAX_FILE_BYTES, tooLarge } from "../disk-file.ts";
 import { relativePath } from "../paths.ts";
 import { readSourceBytes } from "../source-file.ts";
+import { readBlobs } from "./blobs.ts";
 import { checkRef, GitError, type GitOptions, noRepository, runGit, tryGit } from "./run.ts";
+import { filterSettings } from "./stored-form.ts";
 
 /**
  * The bytes of a file (a real path, which need not exist now) at a ref, or none if that commit lacks it.
@@ -16,7 +19,14 @@ export async function fileAtRef(path: string, ref: string, options?: GitOptions)
   const commit = await commitOf(tree, ref, options);
   const listing = { words: ["ls-tree", "-z", commit], paths: [relativePath(tree, path)] };
   const blob = /^\d+ blob (\w+)\t/.exec((await runGit(tree, listing, options)).toString())?.[1];
-  return blob === undefined ? undefined : runGit(tree, { words: ["cat-file", "blob"], refs: [blob] }, options);
+  return blob === undefined ? undefined : readBlob(tree, blob, `${path} at ${ref}`, options);
+}
+
+/** `name` is for the error if it is too large. */
+export async function readBlob(tree: string, id: string, name: string, options?: GitOptions): Promise<Buffer> {
+  const bytes = (await readBlobs(tree, [id], MAX_FILE_BYTES, options)).get(id)!;
+  if (typeof bytes === "number") throw tooLarge(name, bytes);
+  return bytes;
 }
 
 /** The commit that is checked out. None outside a repository, before the first commit, or without git. */
@@ -36,8 +46,7 @@ type Blame = (path: string, lines: Lines, wanted: readonly number[]) => Promise<
 
 export async function openBlame(directory: string, options?: GitOptions): Promise<Blame> {
   // With --contents, git would pass the text through the repository's clean filters.
-  const filters = await tryGit(directory, { words: ["config", "-z", "--name-only", "--get-regexp", "^filter\\."] });
-  const without = filters?.split("\0").filter(Boolean) ?? [];
+  const without = await filterSettings(directory);
   return async (path, lines, wanted) => {
     const ranges = wanted.flatMap((line) => ["-L", `${line},${line}`]);
     // -w, since `lines` has lost the carriage returns that the commit may have.
@@ -59,14 +68,14 @@ function encodedAsOnDisk(path: string, lines: Lines): Buffer {
 }
 
 /** Unlike a workspace, a repository may be the home directory. */
-function repositoryAround(path: string): string {
+export function repositoryAround(path: string): string {
   for (let directory = dirname(path); ; directory = dirname(directory)) {
     if (existsSync(join(directory, ".git"))) return directory;
     if (dirname(directory) === directory) throw noRepository(path);
   }
 }
 
-async function commitOf(tree: string, ref: string, options: GitOptions | undefined): Promise<string> {
+export async function commitOf(tree: string, ref: string, options: GitOptions | undefined): Promise<string> {
   const lookUp = async (name: string): Promise<string[]> => {
     const command = { words: ["cat-file", "--batch-check"], input: `${name}\n` };
     return (await runGit(tree, command, options)).toString().trim().split(" ");

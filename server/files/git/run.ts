@@ -9,6 +9,9 @@ export class GitError extends UserError {}
 /** For those who remember what git said: how many more times to ask after a failure, which may have been by chance. */
 export const GIT_RETRIES: number = 2;
 
+export const PARTIAL_CLONE_REMEDY: string =
+  "A partial clone gets old files on demand, and WaveScope fetches nothing: run `git diff` with the same ref once, then ask again.";
+
 export interface GitOptions {
   /** The asking client's `PATH`, where it may differ from the daemon's. */
   readonly searchPath?: string | undefined;
@@ -20,23 +23,28 @@ interface GitCommand {
   readonly words: readonly string[];
   /** Settings of the repository to blank for this run. */
   readonly without?: readonly string[];
+  /** Settings for this run, as `name=value`. */
+  readonly settings?: readonly string[];
+  /** Leaves out the variables that move git's configuration, which some clients strip and others do not. */
+  readonly readsUsualConfig?: boolean;
   readonly refs?: readonly string[];
   readonly paths?: readonly string[];
   readonly input?: string | Buffer;
 }
 
 const TIME_LIMIT_MS: number = 15_000;
-const OUTPUT_LIMIT_MB: number = 32;
+const OUTPUT_LIMIT_MB: number = 64;
 const EMPTY_VARIABLE: string = "WAVESCOPE_EMPTY";
+const CONFIG_VARIABLES: string[] = ["XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"];
 const HARMLESS_SETTINGS: string[] = ["core.fsmonitor=false", "diff.external=", "protocol.allow=never"];
 
 /** What the command printed. Every failure is a `GitError`. */
 export async function runGit(directory: string, command: GitCommand, options: GitOptions = {}): Promise<Buffer> {
-  const { words, without = [], refs = [], paths = [], input } = command;
+  const { words, without = [], settings = [], refs = [], paths = [], input } = command;
   refs.forEach(checkRef);
   const args = [
     ...["--no-pager", "--no-optional-locks", "--literal-pathspecs"],
-    ...HARMLESS_SETTINGS.flatMap((setting) => ["-c", setting]),
+    ...[...HARMLESS_SETTINGS, ...settings].flatMap((setting) => ["-c", setting]),
     ...without.map((setting) => `--config-env=${setting}=${EMPTY_VARIABLE}`),
     ...words,
     ...(refs.length > 0 ? ["--end-of-options", ...refs] : []),
@@ -44,11 +52,13 @@ export async function runGit(directory: string, command: GitCommand, options: Gi
   ];
   const limits = { timeout: TIME_LIMIT_MS, killSignal: "SIGKILL", maxBuffer: OUTPUT_LIMIT_MB << 20 } as const;
   const { signal, searchPath } = options;
+  const env = environment(searchPath);
+  if (command.readsUsualConfig) for (const name of CONFIG_VARIABLES) delete env[name];
   return new Promise((resolve, reject) => {
     const child = execFile(
       "git",
       args,
-      { cwd: directory, env: environment(searchPath), encoding: "buffer", windowsHide: true, signal, ...limits },
+      { cwd: directory, env, encoding: "buffer", windowsHide: true, signal, ...limits },
       (error, output, complaint) => {
         if (!error) resolve(output);
         else reject(signal?.aborted ? signal.reason : explain(error, complaint.toString(), directory, words[0]!));
@@ -104,7 +114,13 @@ function explain(error: ExecFileException, complaint: string, directory: string,
   if (error.killed) return new GitError(`git ${name} took over ${TIME_LIMIT_MS / 1000} s in ${directory}.`);
   if (/not a git repository/i.test(complaint)) return noRepository(directory);
   const cause = complaint.trim().split("\n")[0] || error.message;
-  return new GitError(`git ${name} failed in ${directory}: ${cause}`);
+  return new GitError(`git ${name} failed in ${directory}: ${cause}${remedyFor(complaint)}`);
+}
+
+function remedyFor(complaint: string): string {
+  const trust = /git config --global --add safe\.directory .*/.exec(complaint)?.[0];
+  if (trust) return `. Another user owns the repository. If you trust it, run: ${trust}`;
+  return /promisor|lazy fetch/i.test(complaint) ? `. ${PARTIAL_CLONE_REMEDY}` : "";
 }
 
 export function noRepository(path: string): GitError {

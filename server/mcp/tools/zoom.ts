@@ -122,17 +122,18 @@ export const zoomTools: Tool[] = [
       window: z.int().min(1).max(50).default(2).describe("Lines a peak may shift"),
     }),
     effect: "read",
-    async run({ file, baseRef, targetRef, ...options }, { agent, signal }) {
-      const { before, after, document } = await versionsOf(agent, file, baseRef, targetRef, signal);
+    async run({ file, baseRef, targetRef, ...options }, context) {
+      const { agent } = context;
+      const { before, after, document } = await versionsOf(context, file, baseRef, targetRef);
       await Promise.all([before, after].map((version) => preparePeaks(agent.live.pool, version)));
       const declarations = diffDeclarations(before, after);
       const { changes, summary } = diffPeaks(before, after, options);
       const shown = changesWithin(changes, replyLimit(agent) - ENVELOPE_SIZE - JSON.stringify(declarations).length);
       return {
+        declarations,
         beforeLineCount: before.lines.length,
         afterLineCount: after.lines.length,
         diff: { changes: shown, summary },
-        declarations,
         document,
         ...(shown.length < changes.length && { truncated: true, hint: DIFF_HINT }),
       };
