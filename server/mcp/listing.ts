@@ -16,7 +16,7 @@ export function listed(tool: Tool): ListedTool {
     name,
     description,
     inputSchema: inputSchemaOf(tool),
-    annotations: { readOnlyHint: effect !== "write" },
+    annotations: { readOnlyHint: effect === "read" || effect === "peek" },
     ...(alwaysLoad && { _meta: { "anthropic/alwaysLoad": true } }),
   };
 }

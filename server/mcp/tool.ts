@@ -18,10 +18,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   description: string;
   input: Input;
   /**
-   * `read` changes nothing. `state` starts, changes or reads something that ends with the client's connection, such
-   * as a stream. `write` reaches outside: an editor, or code that may write files. Only a `read` is ever retried.
+   * `read` changes nothing. `state` starts or changes something that ends with the client's connection, such as a
+   * stream, and `peek` only reads such a thing. `write` reaches outside: an editor, or code that may write files.
+   * Only a `read` is ever retried.
    */
-  effect: "read" | "state" | "write";
+  effect: "read" | "peek" | "state" | "write";
   /** Throws a `UserError` for whatever the caller can mend. Editors have been synced before it runs. */
   run(args: z.output<Input>, context: ToolContext): Reply | Promise<Reply>;
   /** Its replies hold exact data, so their reals are not rounded. */

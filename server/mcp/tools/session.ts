@@ -85,7 +85,7 @@ export const sessionTools: Tool[] = [
     toolsets: ["session"],
     description: "This client's open sessions.",
     input: z.object({}),
-    effect: "state",
+    effect: "peek",
     async run(_args, context) {
       const { all } = await sessionsOf(context);
       return all.map(({ id, description, createdAt }) => ({ id, description, created_at: createdAt.toISOString() }));
@@ -100,7 +100,7 @@ export const sessionTools: Tool[] = [
       n: z.int().min(0).default(10),
       last_n: z.int().min(0).optional().describe("Same as n"),
     }),
-    effect: "state",
+    effect: "peek",
     async run(args, context) {
       const { history } = (await sessionsOf(context)).get(idOf(args));
       return history.slice(Math.max(0, history.length - (args.last_n ?? args.n)));

@@ -38,7 +38,7 @@ function section(tool) {
   const rows = Object.entries(properties).map(([name, schema]) => argumentRow(name, schema, required.includes(name)));
   const table =
     rows.length > 0 ? ["| Argument | Takes | Default |", "|---|---|---|", ...rows].join("\n") : "No arguments.";
-  return `### \`${tool.name}\`\n\n${tool.description}${tool.effect === "write" ? " It is not read-only." : ""}\n\n${table}\n`;
+  return `### \`${tool.name}\`\n\n${tool.description}${listed(tool).annotations.readOnlyHint ? "" : " It is not read-only."}\n\n${table}\n`;
 }
 
 test("the tool reference in the docs matches the schemas", async () => {
@@ -60,6 +60,13 @@ describe("the tool list", () => {
   test("is small enough for every client", () => {
     expect(JSON.stringify({ tools }).length).toBeLessThan(24_000);
     expect(tools.filter(({ description }) => description.length > 2000)).toEqual([]);
+  });
+
+  test("calls no tool read-only that changes something", () => {
+    expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
+      ...["update_cursor_position", "stream_start", "stream_poll", "stream_close", "show_in_editor", "edit_buffer"],
+      ...["open_session", "run", "reset_session", "close_session"],
+    ]);
   });
 
   test("has flat, plain schemas", () => {
