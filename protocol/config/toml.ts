@@ -1,4 +1,5 @@
 import { parse, TomlError } from "smol-toml";
+import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import type { Lines } from "../lines.ts";
 import { syntaxFault } from "./syntax-fault.ts";
 
@@ -16,21 +17,15 @@ export function parseToml(text: string): Record<string, unknown> {
   }
 }
 
-/** The 1-based line where a key is first written. The parser keeps no positions, so it is given ever more lines. */
+/** The 1-based line where a key is first written, in a valid document. */
 export function lineOfKey(lines: Lines, keys: readonly string[]): number {
-  let linesWithout = 0;
-  for (let count = 1; count <= lines.length; count++) {
-    try {
-      const values = parseToml(lines.slice(0, count).join("\n"));
-      if (
-        keys.reduce<unknown>((table, key) => Object.getOwnPropertyDescriptor(Object(table), key)?.value, values) !==
-        undefined
-      )
-        break;
-      linesWithout = count;
-    } catch {
-      // The cut fell within a value of several lines.
-    }
-  }
-  return linesWithout + 1;
+  const search = (nodes: readonly (AST.TOMLTable | AST.TOMLKeyValue)[], rest: readonly string[]): number[] =>
+    nodes.flatMap((node) => {
+      const path = getStaticTOMLValue(node.key);
+      if (path.some((key, index) => index < rest.length && key !== rest[index])) return [];
+      if (path.length >= rest.length) return node.loc.start.line;
+      const table = node.type === "TOMLTable" ? node : node.value;
+      return "body" in table ? search(table.body, rest.slice(path.length)) : [];
+    });
+  return search(parseTOML(lines.join("\n"), { tomlVersion: "1.1" }).body[0].body, keys)[0] ?? 1;
 }
