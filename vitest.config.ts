@@ -1,7 +1,17 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** What a test imports if it starts a process, a thread or a watcher, or tries many random inputs. */
+const SLOW_IMPORT =
+  /from "(.*\/(scratch(-for-test)?|shared-session|live-index|repository|pool|indexes)\.ts|node:child_process|fast-check)"/;
+
+const unitTests = () =>
+  readdirSync("test", { recursive: true, encoding: "utf8" })
+    .map((file) => `test/${file.replaceAll("\\", "/")}`)
+    .filter((file) => /^test\/(server|protocol|clients)\/.*\.test\.ts$/.test(file))
+    .filter((file) => !SLOW_IMPORT.test(readFileSync(file, "utf8")));
+
+export default defineConfig(({ mode }) => ({
   plugins: [
     {
       // The same text imports as in build.mjs.
@@ -12,7 +22,9 @@ export default defineConfig({
     },
   ],
   test: {
-    include: ["test/**/*.test.ts"],
+    include: mode === "unit" ? unitTests() : ["test/**/*.test.ts"],
+    // Unit tests share their modules, and so load each grammar once.
+    isolate: mode !== "unit",
     exclude: ["test/fixtures/**"],
     globalSetup: "test/support/build-once.ts",
     setupFiles: "test/support/scratch-home.ts",
@@ -21,4 +33,4 @@ export default defineConfig({
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
     coverage: { include: ["protocol/**/*.ts", "server/**/*.ts", "clients/**/*.ts"] },
   },
-});
+}));
