@@ -1,14 +1,38 @@
 // The LSP messages that change what an editor holds. The daemon and the relay's mirror read them alike.
-import type { Position, Range, TextDocumentItem } from "vscode-languageserver";
+import type { Diagnostic, Position, Range, TextDocumentItem } from "vscode-languageserver";
 import { isRecord } from "./json-rpc.ts";
 import { LINE_BREAK } from "./lines.ts";
 
 /** Server to client. The client flushes its edits and cursor, then answers with a `SyncResult`. */
 export const SYNC_METHOD = "wavescope/sync";
+export interface SyncParams {
+  /** The URIs of the buffers whose files have changed. The client reloads those without unsaved edits. */
+  reload?: string[];
+  /** This daemon has had no report yet, so every buffer's diagnostics are news. */
+  first?: true;
+}
 export interface SyncResult {
   /** The URIs of the buffers that the editor regards as modified. */
   modified?: string[];
+  /** Those that changed since the last answer. */
+  diagnostics?: DiagnosticsReport[];
+  /** Present if a buffer was reloaded: the same, as it stood just before. */
+  beforeReload?: DiagnosticsReport[];
+  /** What the person is in, such as `a terminal`, while that is no document. */
+  untracked?: string;
 }
+interface DiagnosticsReport {
+  uri: string;
+  version: number;
+  state: "current" | "pending" | "partial" | "unavailable";
+  /** Only those of this version. */
+  diagnostics: Diagnostic[];
+}
+
+/** Server to client, a notification: `{uris}`. The client asks the servers that report diagnostics only on request. */
+export const CHECK_METHOD = "wavescope/checkDiagnostics";
+/** Server to client: `{textDocument: {uri, version}, edits: [{start, end, lines}]}`, answered as `applyEdit` is. */
+export const MERGE_METHOD = "wavescope/merge";
 
 /** Client to server: `{textDocument: {uri}, position, selection?}`. */
 export const CURSOR_METHOD = "wavescope/cursor";
@@ -33,6 +57,9 @@ interface RestoredDocument extends TextDocumentItem {
 /** The key under which a relay keeps the digest of a document's base. */
 export const baseKey = (uri: string): string => `base ${uri}`;
 
+/** LSP's `CodeActionTriggerKind.Automatic`. The relay loads no LSP library. */
+const AUTOMATIC_TRIGGER: number = 2;
+
 export interface TextChange {
   range?: Range | undefined;
   text: string;
@@ -40,8 +67,11 @@ export interface TextChange {
 
 /** What a message says about the cursor. */
 interface CursorClue {
-  /** `command` has a path for `target` and counts columns in characters; the others have a URI and UTF-16 units. */
-  via: "report" | "command" | "edit" | "request";
+  /**
+   * `command` has a path for `target` and counts columns in characters; the others have a URI and UTF-16 units.
+   * A `hint` is a request that the mouse or a timer may have caused, such as a hover.
+   */
+  via: "report" | "command" | "edit" | "request" | "hint";
   target: string;
   position: Position;
   selection?: Range | undefined;
@@ -84,13 +114,17 @@ export function cursorClue(method: string, params: unknown): CursorClue | undefi
   if (method === "textDocument/codeAction" && isRange(params.range)) {
     const selection = inOrder(params.range);
     const { start, end } = selection;
+    const isAutomatic = isRecord(params.context) && params.context.triggerKind === AUTOMATIC_TRIGGER;
+    // Its range is then the editor's own guess, such as the expression at the cursor.
+    if (isAutomatic) return { via: "hint", target, position: start };
     // Helix's bare cursor is a selection of one character.
     const isBare = start.line === end.line && end.character - start.character <= 1;
     return { via: "request", target, position: start, selection: isBare ? undefined : selection };
   }
   if (!isPosition(params.position)) return undefined;
+  if (method !== CURSOR_METHOD) return { via: "hint", target, position: params.position };
   const selection = isRange(params.selection) ? inOrder(params.selection) : undefined;
-  return { via: method === CURSOR_METHOD ? "report" : "request", target, position: params.position, selection };
+  return { via: "report", target, position: params.position, selection };
 }
 
 function commandClue({ command, arguments: given }: Record<string, unknown>): CursorClue | undefined {

@@ -43,6 +43,11 @@ export class DiskFile {
     return this.known?.bytes ?? 0;
   }
 
+  /** The text that was last read is not Unicode, and was taken for Latin-1. */
+  get isGuessed(): boolean {
+    return this.known?.isGuessed ?? false;
+  }
+
   /** The same array for as long as the text stays the same. */
   read(): Lines {
     try {

@@ -6,6 +6,7 @@ import type { Environment } from "../../protocol/greeting.ts";
 import { workspaceAround } from "../../protocol/workspace.ts";
 import { belongsTo, pathOfUri } from "../files/paths.ts";
 import { AgentCursors, type Cursor } from "./agent-cursors.ts";
+import { UNNAMED_SCHEME } from "./editors/open-document.ts";
 import { denied, type LiveState } from "./live-state.ts";
 import { Services } from "./services.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -38,6 +39,10 @@ export class Agent {
     this.cursors = new AgentCursors(this, options);
   }
 
+  get ownRoot(): string | undefined {
+    return this.options.root;
+  }
+
   /** Its own workspace, or else that of the most recently active editor. */
   get root(): string | undefined {
     if (this.options.root !== undefined) return this.options.root;
@@ -67,6 +72,7 @@ export class Agent {
   /** The real path for an absolute path, a `file:` URI or a path relative to the workspace. It need not exist. */
   resolve(given: string): string {
     if (given === "" || given.includes("\0")) throw new UserError(`${JSON.stringify(given)} is not a path.`);
+    if (given.startsWith(UNNAMED_SCHEME)) return this.cursors.requireUnnamed(given);
     const plain = /^file:/i.test(given) ? pathOfUri(given) : expandHome(given);
     if (plain === undefined) throw new UserError(`${given} is not the URI of a local file.`);
     const spelled = resolve(isAbsolute(plain) ? plain : join(this.root ?? this.options.cwd, plain));

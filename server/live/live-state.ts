@@ -7,6 +7,7 @@ import type { Log } from "../files/log.ts";
 import { isInside } from "../files/paths.ts";
 import { WorkerPool } from "../workers/pool.ts";
 import { Analyser } from "./analyser.ts";
+import { bufferSnapshot } from "./editors/buffer-snapshot.ts";
 import { Editors } from "./editors/editors.ts";
 import type { OpenDocument } from "./editors/open-document.ts";
 import { Services } from "./services.ts";
@@ -15,8 +16,8 @@ import type { DocumentInfo, Snapshot } from "./snapshot.ts";
 const MAX_CACHED_FILES: number = 32;
 const MAX_CACHED_BYTES: number = 16 * 2 ** 20;
 
-const DIRTY_NOTE: string = "Unsaved in the editor: change it with edit_buffer, not on disk.";
-const CONFLICT_NOTE: string = `${DIRTY_NOTE} The file on disk has changed too, and this text lacks that change.`;
+const OUTDATED_NOTE: string = "The editor shows an older text: it has not reloaded the file.";
+const NOT_UTF8_NOTE: string = "The file is not UTF-8 and was read as Latin-1, which may garble text and hide code.";
 
 /** Everything that editors and agents share: buffers laid over the disk. One per daemon. */
 export class LiveState {
@@ -48,30 +49,29 @@ export class LiveState {
   }
 
   /** A buffer is denied under either name, its symlink's or its file's. */
-  isDeniedBuffer({ path, spelledPath }: OpenDocument): boolean {
+  isDeniedBuffer({ path, spelledPath, isUnnamed }: OpenDocument): boolean {
+    if (isUnnamed) return false;
     return spelledPath === undefined || this.isDenied(path) || this.isDenied(spelledPath);
   }
 
   /** The text of a real path: a buffer with unsaved edits wins, and an unmodified one yields to a changed disk. */
   read(path: string): Snapshot {
-    const open = this.editors.holderOf(path)?.document;
+    const { editor, document: open } = this.editors.holderOf(path) ?? {};
     if (this.isDenied(path) || (open && this.isDeniedBuffer(open))) throw denied(path);
     const synced = this.editors.isSynced(path);
     const status = open?.diskStatus();
-    if (!open || !status || (status.diskChanged && !status.dirty)) return this.readDisk(path, synced);
-
-    const { dirty, diskChanged } = status;
-    const document: DocumentInfo = { source: "buffer", dirty, version: open.version, synced };
-    if (diskChanged) document.conflict = true;
-    if (dirty) document.note = diskChanged ? CONFLICT_NOTE : DIRTY_NOTE;
-    const { lines } = open;
-    return {
-      path,
-      lines,
-      document,
-      ...(dirty && { savedLines: open.disk.tryRead() ?? [] }),
-      analyse: () => open.analyse(lines),
-    };
+    if (!open || !status) return this.readDisk(path, synced);
+    if (status.diskChanged && !status.dirty && !status.gone) {
+      return noted(this.readDisk(path, synced), "editorOutdated", OUTDATED_NOTE);
+    }
+    const snapshot = bufferSnapshot(
+      open,
+      status,
+      synced && editor?.abilities.sends !== "promptly" ? undefined : synced,
+    );
+    return open.disk.isGuessed
+      ? noted(snapshot, "notUtf8", "The file is not UTF-8; this is the editor's reading of it.")
+      : snapshot;
   }
 
   /** The buffers below a folder that stand in for their files, by real path. Each array is kept until an edit. */
@@ -103,7 +103,8 @@ export class LiveState {
     this.diskFiles.set(path, entry);
     const { bytes } = entry.file;
     const document: DocumentInfo = { source: "disk", dirty: false, ...(!synced && { synced }) };
-    return { path, lines, document, analyse: () => entry.analyser.analyse(lines, bytes) };
+    const snapshot: Snapshot = { path, lines, document, analyse: () => entry.analyser.analyse(lines, bytes) };
+    return entry.file.isGuessed ? noted(snapshot, "notUtf8", NOT_UTF8_NOTE) : snapshot;
   }
 
   private makeRoom(): void {
@@ -120,4 +121,11 @@ export function denied(path: string): UserError {
   return new UserError(
     `${path} is denied: it may hold secrets. The user can allow it with a "!" pattern in the "deny" list in [workspace] of WaveScope's settings.`,
   );
+}
+
+function noted(snapshot: Snapshot, flag: "editorOutdated" | "notUtf8", sentence: string): Snapshot {
+  const { document } = snapshot;
+  document[flag] = true;
+  document.note = document.note === undefined ? sentence : `${document.note} ${sentence}`;
+  return snapshot;
 }

@@ -10,6 +10,12 @@ export interface DocumentInfo {
   dirty: boolean;
   version?: number;
   conflict?: true;
+  /** The buffer's file was renamed or deleted. */
+  gone?: true;
+  /** An editor has the file open, and has not loaded this text. */
+  editorOutdated?: true;
+  notUtf8?: true;
+  /** Absent for a buffer whose editor is not known to send every keystroke before it answers. */
   synced?: boolean;
   note?: string;
 }
@@ -22,5 +28,7 @@ export interface Snapshot {
   document: DocumentInfo;
   /** What the disk holds under a dirty buffer: no lines for a file that was never saved. */
   savedLines?: Lines;
+  /** In a conflict, which lines each side changed, as `lines 3-5`: the user's in this text, the disk's in the file. */
+  sides?: { user: string | undefined; disk: string | undefined } | undefined;
   analyse(): Promise<Analysis>;
 }

@@ -55,4 +55,5 @@ export const Command = {
   previousPeak: "wavescope.previousPeak",
   hotspot: "wavescope.hotspot",
   details: "wavescope.details",
+  merge: "wavescope.merge",
 } as const;

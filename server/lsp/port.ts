@@ -1,9 +1,16 @@
-import { type Connection, ShowDocumentRequest, WorkspaceFoldersRequest } from "vscode-languageserver";
+import {
+  type ApplyWorkspaceEditResult,
+  type Connection,
+  MessageType,
+  ShowDocumentRequest,
+  ShowMessageNotification,
+  WorkspaceFoldersRequest,
+} from "vscode-languageserver";
 import type { Channel } from "../../protocol/channel.ts";
 import { messageOf, UserError } from "../../protocol/errors.ts";
 import { KEEP_METHOD, type Keep } from "../../protocol/greeting.ts";
 import { notification } from "../../protocol/json-rpc.ts";
-import { baseKey, SYNC_METHOD, type SyncResult } from "../../protocol/lsp-sync.ts";
+import { baseKey, CHECK_METHOD, MERGE_METHOD, SYNC_METHOD, type SyncResult } from "../../protocol/lsp-sync.ts";
 import type { EditorPort } from "../live/editors/editor.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 
@@ -22,10 +29,15 @@ export function editorPort(connection: Connection, channel: Channel, options: Po
     pool: options.pool,
     keepBase: (uri, value) => channel.send(notification(KEEP_METHOD, { key: baseKey(uri), value } satisfies Keep)),
 
-    async roundTrip() {
+    // Straight to the channel, which unlike the connection does not mind that the editor has left.
+    checkDiagnostics: (uris) => channel.send(notification(CHECK_METHOD, { uris })),
+    warn: (message) =>
+      channel.send(notification(ShowMessageNotification.method, { type: MessageType.Warning, message })),
+
+    async roundTrip(params) {
       try {
         await options.ready;
-        if (options.answersSync()) return await connection.sendRequest<SyncResult | undefined>(SYNC_METHOD);
+        if (options.answersSync()) return await connection.sendRequest<SyncResult | undefined>(SYNC_METHOD, params);
         // Every editor knows this request, and it changes nothing.
         await connection.sendRequest(WorkspaceFoldersRequest.type);
       } catch {
@@ -41,10 +53,17 @@ export function editorPort(connection: Connection, channel: Channel, options: Po
       return shown?.success === true;
     },
 
-    async applyEdit({ uri, version }, edit) {
-      const documentChanges = [{ textDocument: { uri, version }, edits: [edit] }];
+    async applyEdits({ uri, version }, edits, label) {
+      const documentChanges = [{ textDocument: { uri, version }, edits }];
       const result = await act("apply the edit", () =>
-        connection.workspace.applyEdit({ label: "WaveScope edit_buffer", edit: { documentChanges } }),
+        connection.workspace.applyEdit({ label, edit: { documentChanges } }),
+      );
+      return result ?? { applied: false };
+    },
+
+    async merge({ uri, version }, edits) {
+      const result = await act("merge", () =>
+        connection.sendRequest<ApplyWorkspaceEditResult>(MERGE_METHOD, { textDocument: { uri, version }, edits }),
       );
       return result ?? { applied: false };
     },

@@ -3,6 +3,7 @@ import type { Channel } from "../../protocol/channel.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { workspaceAround } from "../../protocol/workspace.ts";
 import { pathOfUri } from "../files/paths.ts";
+import { abilitiesOf } from "../live/editors/abilities.ts";
 import { Editor } from "../live/editors/editor.ts";
 import type { LiveState } from "../live/live-state.ts";
 import { connectEditor } from "./connection.ts";
@@ -19,7 +20,6 @@ interface EditorArrival {
 
 /** Speaks LSP with one editor until it leaves. */
 export function serveEditor(live: LiveState, { channel, greeting, root, version }: EditorArrival): void {
-  let answersSync = false;
   let becomeReady = (): void => {};
   const ready = new Promise<void>((resolve) => {
     becomeReady = resolve;
@@ -33,13 +33,17 @@ export function serveEditor(live: LiveState, { channel, greeting, root, version 
     }
     if (method !== undefined) followCursor(editor, method, params);
   });
-  const port = editorPort(connection, channel, { pool: live.pool, ready, answersSync: () => answersSync });
+  const port = editorPort(connection, channel, {
+    pool: live.pool,
+    ready,
+    answersSync: () => editor.abilities.answersSync,
+  });
   const editor: Editor = new Editor({ pid: greeting.pid, cwd: greeting.cwd, root }, port);
 
   connection.onInitialize((params: InitializeParams): InitializeResult => {
-    answersSync = params.initializationOptions?.sync === true;
-    editor.reportsCursor = answersSync;
     editor.name = params.clientInfo?.name ?? editor.name;
+    editor.abilities = abilitiesOf(editor.name, params.initializationOptions);
+    editor.reportsCursor = editor.abilities.answersSync;
     editor.root ??= announcedRoot(params);
     live.editors.attach(editor);
     const features = registerFeatures({ connection, editor, live, params, ready, closed: channel.closed });

@@ -11,6 +11,8 @@ import {
 } from "../../protocol/lsp-sync.ts";
 import type { Editor } from "../live/editors/editor.ts";
 
+const DID_CHANGE: string = "textDocument/didChange";
+
 /** Keeps an editor's buffers in step with its notifications. */
 export function registerSync(connection: Connection, editor: Editor): void {
   const refuse = (method: string, needs: string): void => {
@@ -26,10 +28,14 @@ export function registerSync(connection: Connection, editor: Editor): void {
   connection.onDidChangeTextDocument((params) => {
     const change = changedDocument(params);
     const document = change && editor.document(change.uri);
-    if (document) editor.edit(document, change.changes, change.version);
+    const clue = cursorClue(DID_CHANGE, params);
+    if (document) editor.edit(document, change.changes, change.version, clue && { ...clue, at: timestamp() });
     else refuse("didChange", change ? `a didOpen of ${change.uri} first` : "textDocument.uri and valid contentChanges");
   });
-  connection.onDidSaveTextDocument((params) => editor.document(documentUri(params) ?? "")?.saved());
+  connection.onDidSaveTextDocument((params) => {
+    const document = editor.document(documentUri(params) ?? "");
+    if (document) editor.saved(document);
+  });
   connection.onDidCloseTextDocument((params) => {
     const document = editor.document(documentUri(params) ?? "");
     if (document) editor.close(document);
@@ -46,6 +52,7 @@ export function registerSync(connection: Connection, editor: Editor): void {
 }
 
 export function followCursor(editor: Editor, method: string, params: unknown): void {
-  const clue = cursorClue(method, params);
+  // An edit may turn out to be a reload, so it is followed once it has been applied.
+  const clue = method === DID_CHANGE ? undefined : cursorClue(method, params);
   if (clue) editor.follow({ ...clue, at: timestamp() });
 }

@@ -7,6 +7,7 @@ import type { Agent } from "../live/agent.ts";
 import { parseArguments } from "./arguments.ts";
 import { textWithCaveats, withCaveats } from "./caveats.ts";
 import { listed } from "./listing.ts";
+import { placesOf } from "./places.ts";
 import { replyText } from "./reply.ts";
 import type { Reply, Tool, ToolContext } from "./tool.ts";
 import { allTools } from "./tools/all.ts";
@@ -84,10 +85,13 @@ async function answer(
 async function runTool(tool: Tool, given: unknown, context: ToolContext): Promise<Reply> {
   const args = parseArguments(tool, given);
   const { editors } = context.agent.live;
-  await editors.sync();
+  const places = placesOf(context.agent, args);
+  await editors.sync(places);
   // What is started for a client that has left meanwhile would never be ended.
   context.signal.throwIfAborted();
-  const isSynced = tool.effect !== "read" || editors.isSynced(context.agent.root);
+  const isSynced = tool.effect !== "read" || editors.isSynced(places ?? context.agent.root);
+  const typing = tool.effect === "read" && editors.mayHoldKeystrokes(places);
+  if (typing) context.caveats.add(`${typing.name} may hold changes back, so the latest keystrokes may be missing.`);
   try {
     return withCaveats(await tool.run(args, context), context.caveats, isSynced);
   } catch (error) {

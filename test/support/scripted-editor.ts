@@ -110,7 +110,7 @@ export async function startEditor(
     clientInfo: { name },
     rootUri: uri(cwd),
     capabilities: capabilities ?? CAPABILITIES,
-    initializationOptions,
+    initializationOptions: { promptChanges: name === "scripted", ...initializationOptions },
   });
   await editor.notify("initialized", {});
   return Object.assign(editor, { capabilities: initialized.capabilities });

@@ -102,9 +102,10 @@ export class Mirror {
   private followCursor(method: string, params: unknown): void {
     const clue = cursorClue(method, params);
     if (clue?.via === "report") this.reportsCursor = true;
-    if (!clue || (this.reportsCursor && (clue.via === "edit" || clue.via === "request"))) return;
+    if (!clue || (this.reportsCursor && clue.via !== "report" && clue.via !== "command")) return;
     const key = clue.via === "command" ? "command" : keyOf(clue.target);
     if (clue.via !== "command" && !this.documents.has(key)) return;
+    if (clue.via === "hint" && this.clues.get(key)?.selection) return;
     const latest = [...this.clues.values()].at(-1);
     // A report of the same place is no move.
     if (latest && JSON.stringify(latest) === JSON.stringify({ ...clue, at: latest.at })) return;

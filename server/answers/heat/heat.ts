@@ -23,8 +23,8 @@ interface HeatOptions extends ScanOptions {
 }
 
 export async function heatOf(agent: Agent, given: string, options: HeatOptions): Promise<Heat> {
-  await agent.live.editors.sync();
   const path = agent.resolve(given);
+  await agent.live.editors.sync([path]);
   return tryStat(path)?.isDirectory() ? directoryHeat(agent, path, options) : fileHeat(agent, path, options);
 }
 

@@ -4,10 +4,15 @@ import type { Range } from "vscode-languageserver";
 import { UserError } from "../../../protocol/errors.ts";
 import { LINE_BREAK } from "../../../protocol/lines.ts";
 import type { Agent } from "../agent.ts";
+import { changeSince, type DiagnosticsChange, settle } from "../diagnostics.ts";
+import type { Snapshot } from "../snapshot.ts";
 import type { Editor } from "./editor.ts";
-import type { OpenDocument } from "./open-document.ts";
+import { type OpenDocument, UNNAMED_SCHEME } from "./open-document.ts";
 
 const MAX_LISTED_MATCHES: number = 10;
+/** For the editor's servers to catch up: with the person's typing, so that its errors are not put down to the edit. */
+const WAIT_BEFORE_EDIT_MS: number = 1000;
+const WAIT_AFTER_EDIT_MS: number = 3000;
 
 interface BufferEdit {
   file: string;
@@ -26,31 +31,44 @@ export async function showInEditor(agent: Agent, file: string, line: number, end
   const start = { line: line - 1, character: 0 };
   const last = Math.max(line, Math.min(endLine ?? line, lines.length)) - 1;
   const end = endLine === undefined ? start : { line: last, character: lines[last]?.length ?? 0 };
-  const href = pathToFileURL(path).href;
+  const href = path.startsWith(UNNAMED_SCHEME) ? path : pathToFileURL(path).href;
   if (!(await editor.port.showDocument(editor.document(href)?.uri ?? href, { start, end }))) {
     throw new UserError(`${editor.name} declined to show ${path}.`);
   }
 }
 
-/** Gives the line at which the replacement starts. */
-export function editBuffer(agent: Agent, edit: BufferEdit, signal: AbortSignal): Promise<number> {
-  const replace = async (): Promise<number> => {
+/** Gives the line at which the replacement starts, and what it did to the editor's diagnostics. */
+export async function editBuffer(
+  agent: Agent,
+  edit: BufferEdit,
+  signal: AbortSignal,
+): Promise<{ line: number; change: DiagnosticsChange }> {
+  const path = agent.resolve(edit.file);
+  const editor = agent.live.editors.holderOf(path)?.editor;
+  if (!editor) throw notOpen(agent.read(edit.file));
+  // The wait is part of the turn, so that each of several edits is answered with its own errors.
+  return editor.inTurn(async () => {
+    if (editor.barrier.synced) await settle(agent, editor, path, WAIT_BEFORE_EDIT_MS);
     signal.throwIfAborted();
-    return replaceInBuffer(agent, edit);
-  };
-  return agent.live.editors.holderOf(agent.resolve(edit.file))?.editor.inTurn(replace) ?? replace();
+    const baseline = editor.diagnostics.baseline();
+    const line = await replaceInBuffer(agent, edit);
+    return { line, change: await changeSince(agent, editor, path, baseline, WAIT_AFTER_EDIT_MS) };
+  });
+}
+
+function notOpen({ path, document }: Snapshot): UserError {
+  return new UserError(
+    document.synced === false
+      ? `An editor is not synced, and may hold unsaved text of ${path}. Nothing changed; ask the user to resume it.`
+      : `${path} is not open in an editor, so it has no unsaved text. Edit it on disk.`,
+  );
 }
 
 async function replaceInBuffer(agent: Agent, { file, old, new: replacement }: BufferEdit): Promise<number> {
-  const { path, document: served } = agent.read(file);
+  const snapshot = agent.read(file);
+  const { path, document: served } = snapshot;
   const held = agent.live.editors.holderOf(path);
-  if (!held) {
-    throw new UserError(
-      served.synced === false
-        ? `An editor is not synced, and may hold unsaved text of ${path}. Nothing changed; ask the user to resume it.`
-        : `${path} is not open in an editor, so it has no unsaved text. Edit it on disk.`,
-    );
-  }
+  if (!held) throw notOpen(snapshot);
   const { editor, document } = held;
   requireSynced(editor);
   if (served.source === "disk") {
@@ -64,7 +82,7 @@ async function replaceInBuffer(agent: Agent, { file, old, new: replacement }: Bu
   const { version } = document;
   const expected = document.text.textOf().replace(from, () => to);
   const newText = to.replaceAll("\n", document.text.lineBreak);
-  const { applied, failureReason } = await editor.applyEdit(document, { range, newText });
+  const { applied, failureReason } = await editor.applyEdits(document, [{ range, newText }], "WaveScope edit_buffer");
   // Some editors drop an edit for an outdated version and still answer that they applied it.
   if (applied && (document.version === version || showsEdit(document.text.textOf(), expected, from, to)))
     return range.start.line + 1;

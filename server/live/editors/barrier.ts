@@ -1,4 +1,6 @@
 const PATIENCE_MS: number = 100;
+/** Reloading a buffer runs the other plugins too. */
+const WORK_PATIENCE_MS: number = 600;
 /** An editor that keeps sending is busy, not stalled, and gets this long in all. */
 const LONGEST_WAIT_MS: number = 2000;
 
@@ -7,6 +9,7 @@ export class Barrier {
   /** False from an unanswered round trip until the editor answers one. */
   synced: boolean = true;
   private heardAt: number = 0;
+  private workingUntil: number = 0;
   private gaveUpAt: number = 0;
 
   /** `roundTrip` never rejects. */
@@ -14,6 +17,11 @@ export class Barrier {
 
   heard(): void {
     this.heardAt = performance.now();
+  }
+
+  /** Gives the round trip that is starting more time, since it asks for work. */
+  expectWork(): void {
+    this.workingUntil = performance.now() + WORK_PATIENCE_MS;
   }
 
   pass(): Promise<void> {
@@ -24,7 +32,7 @@ export class Barrier {
       let isAnswered = false;
       const judge = (): void => {
         if (isAnswered) return;
-        const left = Math.min(this.heardAt + PATIENCE_MS, deadline) - performance.now();
+        const left = Math.min(Math.max(this.heardAt + PATIENCE_MS, this.workingUntil), deadline) - performance.now();
         if (left > 0) {
           timer = setTimeout(judgeSoon, left);
           return;
@@ -38,6 +46,7 @@ export class Barrier {
       let timer = setTimeout(judgeSoon, PATIENCE_MS);
       void this.roundTrip().then(() => {
         isAnswered = true;
+        this.workingUntil = 0;
         this.synced = true;
         clearTimeout(timer);
         resolve();

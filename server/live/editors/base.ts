@@ -21,6 +21,10 @@ export class Base {
     return new Base(digest, undefined);
   }
 
+  get knownLines(): Lines | undefined {
+    return this.isFile ? this.lines : [];
+  }
+
   get isFile(): boolean {
     return this.digest !== NO_FILE;
   }

@@ -1,5 +1,7 @@
 import type { Position, Range } from "vscode-languageserver";
+import type { Lines } from "../../../protocol/lines.ts";
 import { comparePositions, endOfInsertion, type TextChange } from "../../../protocol/lsp-sync.ts";
+import { hunksBetween, lineAfter } from "../../text/line-diff.ts";
 
 /** Where a cursor was put, by whom and when. */
 export interface CursorMark {
@@ -26,5 +28,16 @@ export function carriedOver(mark: CursorMark, { range, text }: TextChange): Curs
     return { line: place.line + newEnd.line - range.end.line, character: place.character + shift };
   };
   const selection = mark.selection && { start: carried(mark.selection.start), end: carried(mark.selection.end) };
+  return { ...mark, position: carried(mark.position), selection };
+}
+
+/** The mark on the same code in another version of the text. */
+export function carriedThrough(mark: CursorMark, before: Lines, after: Lines): CursorMark {
+  const hunks = hunksBetween(before, after);
+  const carried = ({ line, character }: Position): Position => ({ line: lineAfter(hunks, line), character });
+  // A selection of whole lines ends at the next one, and must not grow by what is inserted before that.
+  const carriedEnd = (end: Position): Position =>
+    end.character === 0 && end.line > 0 ? { ...end, line: lineAfter(hunks, end.line - 1) + 1 } : carried(end);
+  const selection = mark.selection && { start: carried(mark.selection.start), end: carriedEnd(mark.selection.end) };
   return { ...mark, position: carried(mark.position), selection };
 }

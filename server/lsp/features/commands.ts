@@ -2,7 +2,9 @@
 import { MessageType, type Position, ShowDocumentRequest, ShowMessageNotification } from "vscode-languageserver";
 import * as z from "zod";
 import { timestamp } from "../../../protocol/clock.ts";
+import { UserError } from "../../../protocol/errors.ts";
 import { CURSOR_COMMAND } from "../../../protocol/lsp-sync.ts";
+import { mergeDisk } from "../../live/editors/merge.ts";
 import type { OpenDocument } from "../../live/editors/open-document.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { Command, type Landmark } from "../extensions.ts";
@@ -53,6 +55,8 @@ export async function executeCommand(context: FeatureContext, params: unknown): 
     return null;
   }
 
+  if (command === Command.merge) return merge(context, document);
+
   const line = lineNumber === undefined ? (document.cursor?.position.line ?? 0) : lineNumber - 1;
   const analysis = await document.analyse();
   const jump = JUMPS.get(command);
@@ -64,6 +68,15 @@ export async function executeCommand(context: FeatureContext, params: unknown): 
   if (!target) return tell(context, jump.otherwise);
   await moveTo(context, document, target.position);
   return target;
+}
+
+async function merge(context: FeatureContext, { uri }: OpenDocument): Promise<null> {
+  try {
+    return await tell(context, await mergeDisk(context.editor, uri));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return tell(context, error.message, MessageType.Error);
+  }
 }
 
 function documentFor(context: FeatureContext, name: string | undefined): OpenDocument {
@@ -93,7 +106,11 @@ async function moveTo(
   await connection.sendRequest(ShowDocumentRequest.type, { uri, selection, takeFocus: true }).catch(() => {});
 }
 
-async function tell({ connection }: FeatureContext, message: string): Promise<null> {
-  await connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+async function tell(
+  { connection }: FeatureContext,
+  message: string,
+  type: MessageType = MessageType.Info,
+): Promise<null> {
+  await connection.sendNotification(ShowMessageNotification.type, { type, message });
   return null;
 }

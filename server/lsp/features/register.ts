@@ -8,6 +8,7 @@ import {
 } from "vscode-languageserver";
 import type * as z from "zod";
 import { isRecord } from "../../../protocol/json-rpc.ts";
+import { documentUri } from "../../../protocol/lsp-sync.ts";
 import type { OpenDocument } from "../../live/editors/open-document.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import type { DeclarationEntropy } from "../../zoom/entropy.ts";
@@ -87,8 +88,15 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
     peaksParamsSchema,
     (analysis, { minCoefficient, limit }): PeaksResult => ({ peaks: peakLandmarks(analysis, minCoefficient, limit) }),
   );
-  // There are no actions, but the request is the only one that tells of the selection.
-  connection.onCodeAction(() => []);
+  // There are no actions, but the request is the only one that tells of the selection, and of the diagnostics under it.
+  connection.onCodeAction((request) => {
+    const document = editor.document(documentUri(request) ?? "");
+    if (document && !editor.abilities.answersSync) {
+      const { uri, version } = document;
+      editor.diagnostics.take([{ uri, version, state: "partial", diagnostics: request.context?.diagnostics }]);
+    }
+    return [];
+  });
   connection.onExecuteCommand((command) => executeCommand(context, command));
   connection.onWorkspaceSymbol((search, token) => workspaceSymbols(context, search, token));
   void indexWorkspace(context);

@@ -6,6 +6,7 @@ import { entropyBands, preparePeaks } from "../../answers/zoom/whole-file.ts";
 import { zoom } from "../../answers/zoom/zoom.ts";
 import type { Agent } from "../../live/agent.ts";
 import type { Cursor } from "../../live/agent-cursors.ts";
+import type { Snapshot } from "../../live/snapshot.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { cursorContext, waveletContext } from "../../zoom/context.ts";
 import { diffDeclarations } from "../../zoom/declaration-diff.ts";
@@ -100,8 +101,8 @@ export const zoomTools: Tool[] = [
       "A range as text: source at scales 1-2, declarations at 4-16, sections at 32-128. The default scale suits the range's length. Lines are 0-indexed, inclusive.",
     input: z.object({ file, start: z.int(), end: z.int(), scale: scale.optional() }),
     effect: "read",
-    async run({ file, start, end, scale }, { agent }) {
-      const analysis = await agent.read(file).analyse();
+    async run({ file, start, end, scale }, { agent, caveats }) {
+      const analysis = await withoutDocument(agent.read(file), caveats).analyse();
       const range = clampRange(analysis, start, end);
       if (analysis.lines.length === 0) return "";
       if (!range) throw outsideFile(analysis, start);
@@ -160,7 +161,11 @@ export const zoomTools: Tool[] = [
       "query_wavelet_context at the latest cursor, the user's or yours, in the active file by default. Lines are 0-indexed.",
     input: z.object({ file: file.optional() }),
     effect: "read",
-    run: ({ file }, { agent }) => contextAtCursor(agent, agent.cursor(file)),
+    run: ({ file }, { agent, caveats }) => {
+      const cursor = agent.cursor(file);
+      if (cursor.untracked) caveats.add(cursor.untracked);
+      return contextAtCursor(agent, cursor);
+    },
   }),
   defineTool({
     name: "get_cursor_important_positions",
@@ -168,9 +173,10 @@ export const zoomTools: Tool[] = [
     description: "The declaration around the cursor and the main ones near it, nearest first. Lines are 0-indexed.",
     input: z.object({ file: file.optional(), limit: z.int().min(1).max(50).default(10) }),
     effect: "read",
-    async run({ file, limit }, { agent }) {
-      const { path, line } = agent.cursor(file);
-      const analysis = await agent.live.read(path).analyse();
+    async run({ file, limit }, { agent, caveats }) {
+      const { path, line, untracked } = agent.cursor(file);
+      if (untracked) caveats.add(untracked);
+      const analysis = await withoutDocument(agent.live.read(path), caveats).analyse();
       await preparePeaks(agent.live.pool, analysis);
       return positionsNear(analysis, Math.min(line, analysis.lines.length - 1), limit);
     },
@@ -212,6 +218,13 @@ const DIFF_HINT = "The least telling changes were left out; summary counts all. 
 
 function replyLimit(agent: Agent): number {
   return agent.settings.limits.reply_max_chars;
+}
+
+/** For a reply that has no `document` field: what is odd about the text becomes a caveat. */
+function withoutDocument(snapshot: Snapshot, caveats: Set<string>): Snapshot {
+  const { gone, editorOutdated, notUtf8, note } = snapshot.document;
+  if (note !== undefined && (gone || editorOutdated || notUtf8)) caveats.add(note);
+  return snapshot;
 }
 
 /** An answer about one file, with where its text came from and any reason to trust it less. */
