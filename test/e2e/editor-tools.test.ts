@@ -28,6 +28,8 @@ describe("get_editor_state", () => {
     expect((await agent.call("get_editor_state")).editors).toEqual([
       {
         name: "scripted",
+        diagnostics: [],
+        diagnosticsState: "unavailable",
         active: {
           file: scratch.path("cart.py"),
           cursor: { line: 3, column: 9, source: "editor", ageMs: expect.any(Number) },

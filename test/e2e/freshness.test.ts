@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { MAX_REPEATED, patientAsker } from "../support/patient-asker.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
 const SAVED = "def saved():\n    pass\n";
@@ -18,19 +19,31 @@ async function attached(files = { "a.py": SAVED }, editorOptions = {}) {
   return { scratch, editor, agent, view };
 }
 
-test("an agent that asks at once after each of 1,000 edits and moves gets no stale answer", async () => {
+test("an agent that asks at once after each of 1,000 edits and moves gets no stale answer", async ({ annotate }) => {
+  const ask = patientAsker();
   const { editor, agent } = await attached({ "a.py": SAVED.repeat(200) });
   const stale = [];
   for (let step = 0; step < 1000; step++) {
     const line = ((step * 37) % 200) * 2;
     await editor.edit("a.py", [line, 0, line, 99], `def step_${step}():`);
     await editor.moveCursor("a.py", line, step % 9);
-    const { cursor, bands, scope, document } = await agent.call("get_cursor_context");
+    // Both go out at once, so that neither is fresh only by the other's round trip.
+    const [{ cursor, bands, scope, document }, zoomed] = await Promise.all([
+      ask(agent, "get_cursor_context").then(JSON.parse),
+      ask(agent, "zoom"),
+    ]);
     const isFresh = bands.fine.content.includes(`def step_${step}():`) && scope[0] === `def step_${step}`;
     if (!isFresh || cursor.line !== line || cursor.column !== step % 9 || document.version !== step + 2)
       stale.push(step);
+    if (
+      !zoomed.includes(`${line + 1}\tdef step_${step}():`) ||
+      !zoomed.includes(`cursor ${line + 1}:${(step % 9) + 1} `)
+    )
+      stale.push(`zoom ${step}`);
   }
   expect(stale).toEqual([]);
+  await annotate(`${ask.repeated} of 2,000 questions had to be asked again`);
+  expect(ask.repeated).toBeLessThan(MAX_REPEATED);
 });
 
 test("a write to disk shows at once, also when size and time stay the same", async () => {
@@ -46,7 +59,7 @@ describe("buffer against disk", () => {
     const { scratch, editor, agent, view } = await attached();
     expect(await view()).toMatchObject({ source: "buffer", dirty: false });
     scratch.write("a.py", "def rewritten(): pass\n");
-    expect(await view()).toEqual({ text: "def rewritten(): pass", source: "disk", dirty: false });
+    expect(await view()).toMatchObject({ text: "def rewritten(): pass", source: "disk", editorOutdated: true });
     await editor.change("a.py", [{ text: "def rewritten(): pass\n" }]);
     await editor.edit("a.py", [1, 0], "typed = 1\n");
     expect(await view()).toMatchObject({ text: "def rewritten(): pass\ntyped = 1", dirty: true });
@@ -105,12 +118,13 @@ describe("buffer against disk", () => {
     expect(await view()).toMatchObject({ dirty: false });
   });
 
-  test("a file that was never saved is served, and a deleted one with a clean buffer is gone", async () => {
+  test("a file that was never saved is served, and so is the buffer of a deleted one", async () => {
     const { scratch, editor, agent, view } = await attached();
     await editor.open("new/b.py", "def fresh(): pass\n");
     expect(await view("new/b.py")).toMatchObject({ text: "def fresh(): pass", dirty: true });
     rmSync(scratch.path("a.py"));
-    expect(await agent.error("query_wavelet_context", { file: "a.py", center: 0 })).toMatch(/does not exist/);
+    expect(await view()).toMatchObject({ text: SAVED.trimEnd(), source: "buffer", dirty: false, gone: true });
+    expect(await agent.text("zoom", { path: "a.py", line: 1 })).toMatch(/the file is gone.*def saved/s);
   });
 
   test("an editor's own word on what is modified counts", async () => {
@@ -234,7 +248,7 @@ describe("cursors", () => {
     const [editor, agent] = await Promise.all([scratch.editor({ cwd: place }), scratch.agent({ cwd: "deep" })]);
     await editor.open("a.py");
     await editor.moveCursor("a.py", 1);
-    expect(await agent.error("get_cursor_context")).toContain(`another work tree, ${scratch.path(place)}.`);
+    await expect.poll(() => agent.error("get_cursor_context")).toContain(`another work tree, ${scratch.path(place)}.`);
   });
 });
 
@@ -246,7 +260,9 @@ test("a denied file reaches no reply, open and selected or behind a symlink", as
     expect(await agent.error("query_wavelet_context", { file, center: 0 })).toMatch(/is denied/);
     expect(await agent.error("edit_buffer", { file, old: "T", new: "x" })).toMatch(/is denied/);
   }
-  expect((await agent.call("get_editor_state")).editors).toEqual([{ name: "scripted", active: null, open: [] }]);
+  expect((await agent.call("get_editor_state")).editors).toEqual([
+    { name: "scripted", active: null, open: [], diagnostics: [], diagnosticsState: "unavailable" },
+  ]);
   expect(await agent.error("get_cursor_context")).not.toMatch(/hunter2|\.env/);
 });
 

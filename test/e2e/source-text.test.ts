@@ -85,13 +85,20 @@ describe("a file as people save it", () => {
     ["bom.py", `\ufeff${CLEAN}`],
     ["utf16le.py", utf16],
     ["utf16be.py", Buffer.from(utf16).swap16()],
-    ["latin1.py", Buffer.from(CLEAN, "latin1")],
     ["unfinished.py", CLEAN.trimEnd()],
     ["a b/[id]+é#%.PY", CLEAN],
   ])("%s gives the same answers", async (name, content) => {
     const asked = await Promise.all([scratch.write(name, content), scratch.write("clean.py", CLEAN)].map(answersOf));
     // How much surrounds a focus depends on the length of the path above it.
     expect(asked[0].slice(0, -1)).toEqual(asked[1].slice(0, -1));
+  });
+
+  test("in Latin-1 gives the same answers, and each says that it is not UTF-8", async () => {
+    const files = [scratch.write("latin1.py", Buffer.from(CLEAN, "latin1")), scratch.write("clean.py", CLEAN)];
+    const [latin1, clean] = await Promise.all(files.map(answersOf));
+    for (const answer of latin1) expect(answer).toContain("not UTF-8");
+    const mark = /(,"notUtf8":true,"note":"|\nnote: )The file is not UTF-8[^.]*\."?/;
+    expect(latin1.slice(0, -1).map((answer) => answer.replace(mark, ""))).toEqual(clean.slice(0, -1));
   });
 
   test("with tabs gives the same positions and entropy", async () => {

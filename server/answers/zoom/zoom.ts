@@ -13,6 +13,7 @@ import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
 import type { ScanOptions } from "../scan/sources.ts";
+import { diagnosticRows } from "./diagnostics.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
 import { callsIn } from "./known-calls.ts";
 import { locateSymbol } from "./locate.ts";
@@ -66,6 +67,7 @@ function withIdSplit(agent: Agent, request: ZoomRequest): ZoomRequest {
 
 async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor?: Cursor): Promise<string> {
   const snapshot = agent.live.read(path);
+  const problemsIn = diagnosticRows(agent.live, path);
   const analysis = await snapshot.analyse();
   const focus = focusOf(analysis, path, request, cursor);
   const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));
@@ -73,7 +75,7 @@ async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor
   const calls = focus ? await callsIn(agent.live.pool, path, analysis) : [];
   const notes = [analysis.facts.note, calls ? undefined : "calls and callers not ready yet"];
   return viewFile(analysis, {
-    heading: headingOf(snapshot, !focus, cursor, notes),
+    heading: headingOf(snapshot, !focus, cursor, notes) + problemsIn(focus?.range, request.budget),
     budget: request.budget,
     focus,
     calls: calls ?? [],
