@@ -46,7 +46,10 @@ function termsNaming(summary: Summary, name: string): Set<number> {
       naming.add(term);
     else if (op === Op.stored && (naming.has(b) || summary.stringIs(summary.get(Symbols.name, a), name)))
       naming.add(term);
-    else if ((op === Op.type || op === Op.either) && (naming.has(a) || (op === Op.either && naming.has(b))))
+    else if (
+      (op === Op.type || op === Op.likely || op === Op.either) &&
+      (naming.has(a) || (op === Op.either && naming.has(b)))
+    )
       naming.add(term);
   }
   return naming;

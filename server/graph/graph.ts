@@ -11,6 +11,7 @@ import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts"
 import { goImplementers, membersOf, overridden } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { View } from "./resolve/view.ts";
+import { RouteTable } from "./routes/route-table.ts";
 import { Store } from "./store.ts";
 import { countUsers, type Users } from "./users.ts";
 
@@ -20,6 +21,7 @@ export class Graph {
   private readonly store: Store;
   private readonly incoming: Incoming;
   private sortedPaths: string[] | undefined;
+  private routed: { edits: number; table: RouteTable } | undefined;
 
   /** `name` is that of the workspace's folder. */
   constructor(name: string = "") {
@@ -78,9 +80,19 @@ export class Graph {
     return this.pending === 0;
   }
 
+  /** A route's name and signature are its method and full path, where its id has only the part that its file gives. */
   symbol(id: string): GraphSymbol | undefined {
     const place = this.locate(id);
-    return place && place.symbol >= 0 ? describe(place) : undefined;
+    const symbol = place && place.symbol >= 0 ? describe(place) : undefined;
+    const paths = symbol?.kind === "route" ? this.routes().namesOf(id) : [];
+    return symbol && paths[0] ? { ...symbol, name: paths[0], signature: paths.join(", ") } : symbol;
+  }
+
+  routes(): RouteTable {
+    const { edits } = this.store;
+    if (this.routed?.edits !== edits)
+      this.routed = { edits, table: this.ask((evaluator) => new RouteTable(evaluator)) };
+    return this.routed.table;
   }
 
   /** A test's title counts as a name only where no declaration has it. */
@@ -140,6 +152,7 @@ export class Graph {
   edgesTo(id: string): Edge[] {
     const place = this.locate(id);
     if (!place) return [];
+    if (place.symbol >= 0 && place.file.summary.kindOf(place.symbol) === "route") return this.routes().requestsTo(id);
     return this.incoming.sitesTo(place).map(([file, site]) => edgeAt(this.store.names, file, file.links!, site)!);
   }
 

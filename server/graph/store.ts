@@ -23,12 +23,15 @@ export class Store implements Workspace {
   resolved = 0;
   /** Changes whenever any links do. */
   version = 0;
+  /** Changes whenever a file or manifest does. */
+  edits = 0;
 
   constructor(name: string) {
     this.name = name;
   }
 
   set(path: string, summary: FileSummary): void {
+    this.edits++;
     if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);
     const known = this.files.get(path);
     if (known) this.update(known, new Summary(summary));
@@ -46,6 +49,7 @@ export class Store implements Workspace {
   remove(path: string): void {
     const file = this.files.get(path);
     if (!file) return;
+    this.edits++;
     this.offer(this.keys, file, keysOf(file), NOTHING);
     this.offer(this.names, file, symbolNamesOf(file), NOTHING);
     this.unlink(file);
@@ -54,6 +58,7 @@ export class Store implements Workspace {
   }
 
   setManifest(path: string, manifest: Manifest | undefined): void {
+    this.edits++;
     if (this.manifests.set(path, manifest)) this.unlinkReaders(this.keys.topic(Key.manifests));
   }
 

@@ -3,6 +3,7 @@ import { UserError } from "../../../protocol/errors.ts";
 import type { Graph } from "../graph.ts";
 import type { GraphSymbol } from "../model.ts";
 import { baseOf } from "../paths.ts";
+import { isRouteQuery } from "../routes/route-table.ts";
 import { compareText, type Project } from "./answer.ts";
 import { nameMatcher, withinEdits } from "./fuzzy.ts";
 
@@ -15,6 +16,8 @@ const MAX_SUGGESTIONS: number = 5;
 export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
   const identified = graph.symbol(query);
   if (identified) return [identified];
+  const routes = isRouteQuery(query) ? graph.routes().search(query) : [];
+  if (routes.length > 0) return routes.map((id) => graph.symbol(id)!);
   const found = [...fitting(graph, query)];
   const parts = query.split(SEPARATOR).filter(Boolean);
   if (parts.length > 1) {
@@ -31,6 +34,8 @@ export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
 function symbolsCalled(graph: Graph, given: string): GraphSymbol[] {
   const identified = graph.symbol(given);
   if (identified) return [identified];
+  const routes = isRouteQuery(given) ? graph.routes().named(given) : [];
+  if (routes.length > 0) return routes.map((id) => graph.symbol(id)!);
   const named = graph.symbolsNamed(given);
   const all = named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""));
   // A field or variable is no rival for the name of a function or class.
@@ -74,7 +79,9 @@ function* fitting(graph: Graph, query: string): Iterable<[GraphSymbol, number]> 
   const fitOf = nameMatcher(query);
   for (const name of graph.names()) {
     const fit = fitOf(name);
-    if (fit !== undefined) for (const symbol of graph.symbolsNamed(name)) yield [symbol, fit];
+    if (fit !== undefined)
+      for (const symbol of graph.symbolsNamed(name))
+        yield [symbol.kind === "route" ? graph.symbol(symbol.id)! : symbol, fit];
   }
 }
 

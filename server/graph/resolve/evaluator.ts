@@ -232,6 +232,14 @@ export class Evaluator {
         return eitherOf([this.evaluate(frame, a, want), this.evaluate(frame, b, want)]);
       case Op.both:
         return bothOf([a, b].map((part) => this.contents(frame, part, held(want))));
+      case Op.optional: {
+        const value = this.evaluate(frame, a, want);
+        return value.is === "symbol" ? value : library("");
+      }
+      case Op.likely: {
+        const value = this.evaluate(frame, a, want);
+        return value.is === "symbol" ? { ...value, resolution: "inferred" } : value;
+      }
       case Op.super:
         return { is: "super", of: instanceOf({ file, table: a }, []) };
       case Op.generic:

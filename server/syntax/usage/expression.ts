@@ -113,6 +113,8 @@ function derived(op: Op): (of: Expression, index?: number) => Expression {
 export const element = derived(Op.element);
 export const iterated = derived(Op.iterated);
 export const awaited = derived(Op.awaited);
+export const optional = derived(Op.optional);
+export const likely = derived(Op.likely);
 export const item = derived(Op.item);
 export const parameter = derived(Op.parameter);
 

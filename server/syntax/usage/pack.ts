@@ -185,7 +185,7 @@ class Packer {
         site.offset < variable.end &&
         startOf(from ?? variable) <= startOf(variable);
       const named = site.from && this.recorder.bindingsOf(site.from).find(({ symbol }) => symbol)?.symbol;
-      const holder = named ?? (isHeld ? variable : from);
+      const holder = site.holder ?? named ?? (isHeld ? variable : from);
       this.add("sites", {
         kind: SITE_KINDS.indexOf(kind),
         from: (holder?.index ?? -1) + 1,

@@ -26,6 +26,8 @@ export interface Site {
   readonly target: Expression;
   /** The name of the symbol that the edge starts at, where that is not the one around the site. */
   from?: Expression;
+  /** The same, for a symbol that has no name. */
+  readonly holder?: FoundSymbol;
 }
 
 export interface Conventions extends Scoping {

@@ -46,6 +46,10 @@ export const Op = {
   iterated: 23,
   /** A field or variable, and the term that it holds. Only a site that names it sees the symbol. */
   stored: 24,
+  /** A symbol that a framework looks for and can do without. */
+  optional: 25,
+  /** What a term denotes, by a convention that proves nothing. */
+  likely: 26,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -77,6 +81,8 @@ export const OPERANDS: Readonly<Record<Op, readonly [Operand, Operand]>> = {
   [Op.generic]: ["table", "number"],
   [Op.iterated]: ["term", "number"],
   [Op.stored]: ["symbol", "term"],
+  [Op.optional]: ["term", "number"],
+  [Op.likely]: ["term", "number"],
 };
 
 /** Every file's first two terms. */

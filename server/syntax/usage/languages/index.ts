@@ -1,3 +1,4 @@
+import { withRoutes } from "../routes/with-routes.ts";
 import type { UsageRules } from "../walker.ts";
 import { bash } from "./bash.ts";
 import { c } from "./c.ts";
@@ -14,23 +15,25 @@ import { rust } from "./rust.ts";
 import { scala } from "./scala.ts";
 import { swift } from "./swift.ts";
 
+const ecmascript = withRoutes("javascript", javascript);
+
 /** By language id. The Lisps have no tree, and a walker of their own. */
 export const RULES: Readonly<Record<string, UsageRules>> = {
   bash,
   c,
   cpp: c,
   csharp,
-  go,
-  java,
-  javascript,
-  kotlin,
+  go: withRoutes("go", go),
+  java: withRoutes("java", java),
+  javascript: ecmascript,
+  kotlin: withRoutes("java", kotlin),
   lua,
   php,
-  python,
-  ruby,
+  python: withRoutes("python", python),
+  ruby: withRoutes("ruby", ruby),
   rust,
   scala,
   swift,
-  tsx: javascript,
-  typescript: javascript,
+  tsx: ecmascript,
+  typescript: ecmascript,
 };
