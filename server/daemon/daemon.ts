@@ -144,11 +144,12 @@ export class Daemon {
 
   private serveAgent(
     channel: Channel,
-    { cwd, environment, kept }: Greeting,
+    { cwd, flags, environment, kept }: Greeting,
     { root, settings, tools }: Admission,
   ): void {
     const keep = (key: string, value: unknown): void => channel.send(notification(KEEP_METHOD, { key, value }));
-    const agent = this.addAgent({ root, cwd, settings, environment, kept, keep }, channel.closed);
+    const isRootChosen = Boolean(flags.root);
+    const agent = this.addAgent({ root, isRootChosen, cwd, settings, environment, kept, keep }, channel.closed);
     void createMcpServer(agent, tools, this.build.version).connect(new ChannelTransport(channel));
   }
 

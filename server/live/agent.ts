@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Settings } from "../../protocol/config/settings.ts";
 import { UserError } from "../../protocol/errors.ts";
-import { expandHome, realPath } from "../../protocol/files.ts";
+import { expandHome, realPath, tryStat } from "../../protocol/files.ts";
 import type { Environment } from "../../protocol/greeting.ts";
-import { workspaceAround } from "../../protocol/workspace.ts";
-import { belongsTo, pathOfUri } from "../files/paths.ts";
+import { workspaceAround, workTreeOf } from "../../protocol/workspace.ts";
+import { belongsTo, isInside, pathOfUri } from "../files/paths.ts";
 import { AgentCursors, type Cursor } from "./agent-cursors.ts";
 import { UNNAMED_SCHEME } from "./editors/open-document.ts";
 import { denied, type LiveState } from "./live-state.ts";
@@ -14,6 +14,8 @@ import type { Snapshot } from "./snapshot.ts";
 export interface AgentOptions {
   /** None for a client started in the home directory or the file system's root. */
   root: string | undefined;
+  /** The root was named, as with `--root`, so the client's MCP roots do not move it. */
+  isRootChosen?: boolean;
   cwd: string;
   settings: Settings;
   environment: Environment;
@@ -29,6 +31,7 @@ export class Agent {
   readonly environment: Environment;
   readonly cursors: AgentCursors;
   private readonly services: Services<Agent> = new Services(this);
+  private rootFromClient: string | undefined;
 
   constructor(
     readonly live: LiveState,
@@ -45,7 +48,8 @@ export class Agent {
 
   /** Its own workspace, or else that of the most recently active editor. */
   get root(): string | undefined {
-    if (this.options.root !== undefined) return this.options.root;
+    const own = this.rootFromClient ?? this.options.root;
+    if (own !== undefined) return own;
     const [editor] = this.live.editors.all;
     const files = editor?.documents.filter(({ spelledPath }) => spelledPath !== undefined) ?? [];
     const active = files.sort((a, b) => b.focusedAt - a.focusedAt)[0];
@@ -53,6 +57,18 @@ export class Agent {
     return editor?.root !== undefined && belongsTo(editor.root, active.path)
       ? editor.root
       : workspaceAround(dirname(active.path));
+  }
+
+  get followsRoots(): boolean {
+    return !this.options.isRootChosen;
+  }
+
+  /** Takes the client's MCP roots: the work tree that it started in if that lies in or around one, else the first. */
+  setRoots(paths: string[]): void {
+    const roots = paths.map(realPath).filter((path) => tryStat(path)?.isDirectory());
+    const tree = workTreeOf(realPath(this.options.cwd));
+    const staysInTree = tree !== undefined && roots.some((root) => isInside(root, tree) || belongsTo(tree, root));
+    this.rootFromClient = staysInTree ? tree : roots.map(workspaceAround).find(Boolean);
   }
 
   /** The workspace that a directory is part of: this client's own if it can be. */

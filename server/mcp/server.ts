@@ -9,6 +9,7 @@ import { textWithCaveats, withCaveats } from "./caveats.ts";
 import { listed } from "./listing.ts";
 import { placesOf } from "./places.ts";
 import { replyText } from "./reply.ts";
+import { followRoots } from "./roots.ts";
 import type { Reply, Tool, ToolContext } from "./tool.ts";
 import { allTools } from "./tools/all.ts";
 
@@ -37,7 +38,9 @@ export function createMcpServer(agent: Agent, offered: readonly Tool[], version:
   };
   server.onerror = (error: Error): void => agent.live.log.debug(`MCP: ${error.message}`);
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(listed) }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
+  const learnRoots = followRoots(server, agent);
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId, sendNotification }) => {
+    await learnRoots(requestId);
     const progressToken = params._meta?.progressToken;
     const context: ToolContext = {
       agent,

@@ -71,7 +71,7 @@ export class HttpSessions {
         };
       });
       this.sessions.set(id, session);
-      const agent = this.daemon.addAgent({ root, cwd, settings, environment }, closed);
+      const agent = this.daemon.addAgent({ root, isRootChosen: Boolean(own.root), cwd, settings, environment }, closed);
       return createMcpServer(agent, tools, this.daemon.build.version).connect(session.transport);
     };
     const options = { sessionIdGenerator: randomUUID, onsessioninitialized };
