@@ -27,6 +27,23 @@ export interface ToolSummary {
   needsLastingClient: boolean;
 }
 
+/** A prompt is submitted, or one of the agent's own tools is about to run or has run. */
+export type HookMoment = "prompt" | "before" | "after";
+
+/** An agent client's event, in no client's words. Paths are absolute, and need not name files. */
+export interface HookEvent {
+  moment: HookMoment;
+  cwd: string;
+  reads: string[];
+  writes: string[];
+}
+
+/** Text for the model. A refusal stops the tool. */
+export interface HookAnswer {
+  context?: string | undefined;
+  refusal?: string | undefined;
+}
+
 /** As in MCP, so that one client reads both. Its params are `{progress, total}`. */
 export const PROGRESS_METHOD = "notifications/progress";
 
@@ -37,6 +54,8 @@ export interface ControlRequests {
   tools: { params: Record<string, never>; result: ToolSummary[] };
   /** `path` is absolute, or a URI. `source` asks for all that a page shows of a file. */
   heatmap: { params: { path: string; source?: boolean }; result: Heat };
+  /** `answerBy` is a time as `Date.now()` gives it. Soon after that, the hook stops listening. */
+  hook: { params: HookEvent & { answerBy: number }; result: HookAnswer };
   /** Keeps HTTP on until the connection closes. */
   serve: { params: { port?: number | undefined }; result: { url: string; root: string | null; warnings: string[] } };
 }

@@ -1,4 +1,8 @@
 #!/usr/bin/env node
-import { main } from "./program.ts";
+const args: string[] = process.argv.slice(2);
 
-await main(process.argv.slice(2));
+// A hook runs around every tool call of an agent, and has no options to parse.
+if (args[0] === "hook" && !args[1]?.startsWith("-")) await (await import("./commands/hook.ts")).hook(args[1] ?? "");
+else await (await import("./program.ts")).main(args);
+
+export {};

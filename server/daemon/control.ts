@@ -1,9 +1,13 @@
 import type { Channel } from "../../protocol/channel.ts";
+import { type Settings, settingsSchema } from "../../protocol/config/settings.ts";
 import { type ControlRequests, type DaemonStatus, PROGRESS_METHOD, type ToolSummary } from "../../protocol/control.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Greeting } from "../../protocol/greeting.ts";
 import { failure, isRequest, notification, parseMessage, RpcError } from "../../protocol/json-rpc.ts";
+import { workspaceAround } from "../../protocol/workspace.ts";
+import { answerHook } from "../answers/hook/hook.ts";
 import { indexesOf } from "../index/indexes.ts";
+import { Agent } from "../live/agent.ts";
 import { inputSchemaOf } from "../mcp/listing.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { allTools } from "../mcp/tools/all.ts";
@@ -16,7 +20,9 @@ type Handlers = {
   ) => ControlRequests[Method]["result"] | Promise<ControlRequests[Method]["result"]>;
 };
 
-/** Answers the command line. `status` and `stop` do not keep the daemon alive. */
+const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
+
+/** Answers the command line. `status`, `stop` and `hook` do not keep the daemon alive. */
 export function serveControl(daemon: Daemon, channel: Channel, greeting: Greeting): void {
   const handlers: Handlers = {
     status: () => statusOf(daemon),
@@ -34,6 +40,13 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
       const onProgress = (done: number, total: number): void =>
         channel.send(notification(PROGRESS_METHOD, { progress: done, total }));
       return heatOf(agent, path, { source, signal: stopped.signal, onProgress });
+    },
+    hook({ answerBy, ...event }) {
+      // Only the daemon's own settings matter here, so a fault in the file does not take the guard away.
+      const settings = { ...DEFAULT_SETTINGS, ...daemon.live.settings };
+      const root = workspaceAround(event.cwd);
+      const agent = new Agent(daemon.live, { root, cwd: event.cwd, settings, environment: greeting.environment });
+      return answerHook({ agent, root, answerBy }, event).finally(() => agent.dispose());
     },
     async serve({ port }) {
       const { root, settings, warnings } = admit(greeting, daemon.live.settings);
