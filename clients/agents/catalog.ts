@@ -1,5 +1,10 @@
 // The agent clients: where each keeps its MCP servers, and in what shape.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { claudeApprovals, geminiApprovals } from "./edits/approvals.ts";
+import type { Edit } from "./edits/edit.ts";
+import { hookEntries } from "./edits/hook-entries.ts";
+import { opencodePlugin } from "./edits/opencode-plugin.ts";
 import type { EntryShape } from "./edits/server-entry.ts";
 import { appConfig, fromEnvironment, home, vsCodeUser, xdgConfig } from "./machine.ts";
 import { json } from "./syntax/json.ts";
@@ -14,6 +19,15 @@ export interface Files {
   others?: { path: string; sign?: string }[];
 }
 
+/** Something in a file that is not meant to be committed. */
+export interface Extra {
+  part: "hooks" | "approvals";
+  edit: Edit;
+  user: string;
+  /** Relative to the workspace, where the client has a personal file there. */
+  project?: string;
+}
+
 export interface AgentClient {
   id: string;
   name: string;
@@ -25,15 +39,25 @@ export interface AgentClient {
   /** Relative to the workspace. */
   project?: Files;
   user: Files;
+  extras?: Extra[];
+  /** It calls read-only tools without asking, so `--allow-reads` has nothing to do. */
+  allowsReads?: true;
   /** The client has shut down: entries are removed, and none is written. */
   retired?: true;
 }
 
 const USUAL: EntryShape = { syntax: json, key: "mcpServers" };
 const OPENCODE: EntryShape = { syntax: json, key: "mcp", type: "local", commandIsList: true };
+const HOOK_TIMEOUT_SEC: number = 5;
+/** What Antigravity keeps in the folder that it shares with Gemini CLI. */
+const OF_ANTIGRAVITY: RegExp = /^(config|antigravity.*|GEMINI\.md)$/;
 
 export function agentClients(): AgentClient[] {
   const claudeHome = fromEnvironment("CLAUDE_CONFIG_DIR");
+  const claudeSettings = {
+    user: join(claudeHome ?? home(".claude"), "settings.json"),
+    project: ".claude/settings.local.json",
+  };
   const clineHome = fromEnvironment("CLINE_DIR") ?? home(".cline");
   const clineData = fromEnvironment("CLINE_DATA_DIR") ?? join(clineHome, "data");
   const clineExtension = vsCodeUser("globalStorage", "saoudrizwan.claude-dev");
@@ -50,6 +74,10 @@ export function agentClients(): AgentClient[] {
       traces: [claudeHome ?? home(".claude"), home(".claude.json")],
       project: { current: [".mcp.json"] },
       user: { current: [join(claudeHome ?? home(), ".claude.json")] },
+      extras: [
+        { part: "hooks", edit: hookEntries("claude", HOOK_TIMEOUT_SEC), ...claudeSettings },
+        { part: "approvals", edit: claudeApprovals, ...claudeSettings },
+      ],
     },
     {
       id: "cursor",
@@ -87,7 +115,7 @@ export function agentClients(): AgentClient[] {
     {
       id: "cline",
       name: "Cline",
-      shape: USUAL,
+      shape: { ...USUAL, throughShell: true, approvalsKey: "autoApprove" },
       defaultScope: "user",
       programs: ["cline"],
       traces: [clineHome, clineData, clineExtension],
@@ -105,9 +133,27 @@ export function agentClients(): AgentClient[] {
       shape: USUAL,
       defaultScope: "user",
       programs: ["gemini"],
-      traces: [geminiHome],
+      traces: isOnlyAntigravitys(geminiHome) ? [] : [geminiHome],
       project: { current: [".gemini/settings.json"] },
       user: { current: [join(geminiHome, "settings.json")] },
+      extras: [
+        {
+          part: "hooks",
+          edit: hookEntries("gemini", HOOK_TIMEOUT_SEC * 1000),
+          user: join(geminiHome, "settings.json"),
+        },
+        { part: "approvals", edit: geminiApprovals, user: join(geminiHome, "policies", "wavescope.toml") },
+      ],
+    },
+    {
+      id: "antigravity",
+      name: "Antigravity",
+      shape: USUAL,
+      defaultScope: "user",
+      programs: ["agy"],
+      traces: [home(".gemini", "config"), home(".gemini", "antigravity-cli")],
+      project: { current: [".agents/mcp_config.json"] },
+      user: { current: [home(".gemini", "config", "mcp_config.json")] },
     },
     {
       id: "codex",
@@ -118,6 +164,8 @@ export function agentClients(): AgentClient[] {
       traces: [codexHome],
       project: { current: [".codex/config.toml"] },
       user: { current: [join(codexHome, "config.toml")] },
+      extras: [{ part: "hooks", edit: hookEntries("codex", HOOK_TIMEOUT_SEC), user: join(codexHome, "hooks.json") }],
+      allowsReads: true,
     },
     {
       id: "kilo",
@@ -138,6 +186,8 @@ export function agentClients(): AgentClient[] {
       traces: [xdgConfig("opencode"), home(".opencode")],
       project: { current: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"] },
       user: { current: [xdgConfig("opencode", "opencode.json"), xdgConfig("opencode", "opencode.jsonc")] },
+      extras: [{ part: "hooks", edit: opencodePlugin, user: xdgConfig("opencode", "plugins", "wavescope.js") }],
+      allowsReads: true,
     },
     {
       id: "roo",
@@ -151,4 +201,13 @@ export function agentClients(): AgentClient[] {
       retired: true,
     },
   ];
+}
+
+function isOnlyAntigravitys(folder: string): boolean {
+  try {
+    const names = readdirSync(folder);
+    return names.some((name) => name !== "GEMINI.md") && names.every((name) => OF_ANTIGRAVITY.test(name));
+  } catch {
+    return false;
+  }
 }

@@ -35,6 +35,16 @@ export class Installer {
     private readonly dryRun: boolean,
   ) {}
 
+  /** A file that names us and does not parse counts, so that its fault is reported. */
+  has({ owner, path, edit }: Target): boolean {
+    try {
+      if (edit === "link") return hasLink(path);
+      return mentionsUs(path) && edit.isPresent(readConfigFile(path).text, this.record.find(owner, path)?.made);
+    } catch (error) {
+      return error instanceof LineError;
+    }
+  }
+
   install(target: Target): Outcome {
     return attempt(target, () => (target.edit === "link" ? this.link(target) : this.apply(target, target.edit)));
   }
@@ -50,8 +60,8 @@ export class Installer {
 
   private apply({ owner, path, workspace }: Target, edit: Edit): Change {
     const file = readConfigFile(path);
-    const isRepair = edit.isPresent(file.text);
     const earlier = this.record.find(owner, path);
+    const isRepair = edit.isPresent(file.text, earlier?.made);
     const { text, made } = edit.apply(file.text, earlier?.made ?? []);
     if (text === file.text) return { action: "unchanged" };
     checkWritable(file, text);
@@ -69,7 +79,8 @@ export class Installer {
     if (!written && !mentionsUs(path)) return { action: "absent" };
     const file = readConfigFile(path);
     const text = withLayout(withoutEntry(edit, file.text, written), written?.layout);
-    const deletes = file.bytes !== undefined && written?.created === file.target && /^\s*(\{\s*\})?\s*$/.test(text);
+    const isOurs = written ? written.created === file.target : edit.ownsFile;
+    const deletes = file.bytes !== undefined && isOurs && /^\s*(\{\s*\})?\s*$/.test(text);
     if (text === file.text && !deletes) return { action: "absent" };
     checkWritable(file, text);
     if (!this.dryRun) {
@@ -94,15 +105,6 @@ export class Installer {
     if (!hasLink(path)) return { action: "absent" };
     if (!this.dryRun) removeLink(path);
     return { action: "removed" };
-  }
-}
-
-/** A file that names us and does not parse counts, so that its fault is reported. */
-export function hasEntry({ path, edit }: Target): boolean {
-  try {
-    return edit === "link" ? hasLink(path) : mentionsUs(path) && edit.isPresent(readConfigFile(path).text);
-  } catch (error) {
-    return error instanceof LineError;
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { isExecutable } from "../../protocol/files.ts";
+import { isExecutable, withSlashes } from "../../protocol/files.ts";
 import { packagePath } from "../../protocol/package.ts";
 
 const IS_WINDOWS: boolean = process.platform === "win32";
@@ -48,4 +48,33 @@ export const startsByName = (program: string = "wavescope"): boolean => !IS_WIND
 /** The words that start `wavescope` from another program. */
 export function wavescopeCommand(): string[] {
   return startsByName() ? ["wavescope"] : [process.execPath, packagePath("dist", "wavescope.js")];
+}
+
+/**
+ * As `wavescopeCommand`, for a client that may join the words with spaces and give them to a shell. Names that PATH
+ * finds work with a shell and without one, so quotes, which need one, are the last resort.
+ */
+export function unquotedShellCommand(): string[] {
+  const words = wavescopeCommand();
+  if (words.every(isPlainWord)) return words;
+  if (isOnPath("wavescope")) return ["wavescope"];
+  const byName = isOnPath("node") ? words.with(0, "node") : words;
+  return IS_WINDOWS ? byName.map(quoted) : byName;
+}
+
+/** A line that starts `wavescope` in a client's shell. On Windows that is Bash, PowerShell or cmd, by the client. */
+export function shellCommand(...args: string[]): string {
+  const words = wavescopeCommand();
+  // PowerShell takes a line that starts with a quote for a string.
+  const startable = IS_WINDOWS && isOnPath("node") ? words.with(0, "node") : words;
+  return [...startable.map((word) => quoted(withSlashes(word))), ...args].join(" ");
+}
+
+function isPlainWord(word: string): boolean {
+  return /^[\w@+:./-]+$/.test(IS_WINDOWS ? word.replaceAll("\\", "/") : word);
+}
+
+function quoted(word: string): string {
+  if (isPlainWord(word)) return word;
+  return IS_WINDOWS ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -13,7 +13,7 @@ const FORMAT = 1;
 const LOCK_STALE_MS: number = 30_000;
 
 const writtenSchema = z.looseObject({
-  /** The id of an agent client or an editor, or `instructions`. */
+  /** The id of an agent client or an editor, or `instructions`. A client's other parts are like `codex hooks`. */
   owner: z.string(),
   path: z.string(),
   /** Absent from the user's own files. */
@@ -56,6 +56,9 @@ export class SetupRecord {
 
   /** Also removes the folders that `setup` created and that are now empty. */
   forget(written: Written): void {
+    // Of several parts in one file, the first knows how the file was without any of them.
+    const heir = this.files.slice(this.files.indexOf(written) + 1).find(({ path }) => path === written.path);
+    if (heir) Object.assign(heir, { created: written.created ?? heir.created, layout: written.layout ?? heir.layout });
     this.content.files = this.files.filter((file) => file !== written);
     const deepestFirst = this.content.folders.toSorted((one, other) => other.length - one.length);
     this.content.folders = deepestFirst.filter((folder) => !removeIfEmpty(folder));

@@ -1,8 +1,10 @@
 // Decides which targets `setup`, `uninstall` and `status` concern.
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { type AgentClient, agentClients, type ConfigScope } from "./catalog.ts";
 import { readConfigFile } from "./config-file.ts";
-import { hasEntry, Installer, type Outcome } from "./installer.ts";
+import { exclusionTargets, extraTargets } from "./extras.ts";
+import { Installer, type Outcome } from "./installer.ts";
 import { isOnPath } from "./machine.ts";
 import { recordPath, SetupRecord, withRecordLocked } from "./record.ts";
 import { agentTargets, allTargets, editors, instructionsTarget, type Target } from "./targets.ts";
@@ -14,6 +16,10 @@ interface SetupChoices {
   editors?: string[] | undefined;
   scope?: ConfigScope | undefined;
   instructions?: boolean | undefined;
+  /** True adds them and false removes them. By default, those that exist are kept up to date. */
+  hooks?: boolean | undefined;
+  allowReads?: boolean | undefined;
+  toolsets?: string | undefined;
   dryRun?: boolean | undefined;
 }
 
@@ -30,10 +36,10 @@ export function setUp(choices: SetupChoices): Promise<Outcome[]> {
   const { workspace } = choices;
   return withInstaller({ dryRun: choices.dryRun, locks: true }, (installer) => {
     const chosenEditors = editors().filter(
-      (editor) => choices.editors?.includes(editor.owner) ?? (isInstalled(editor) || hasEntry(editor)),
+      (editor) => choices.editors?.includes(editor.owner) ?? (isInstalled(editor) || installer.has(editor)),
     );
     const block = workspace ? [instructionsTarget(workspace)] : [];
-    const others = [...chosenEditors, ...block.filter((target) => choices.instructions || hasEntry(target))];
+    const others = [...chosenEditors, ...block.filter((target) => choices.instructions || installer.has(target))];
     return [
       ...agentClients().flatMap((client) => setUpAgent(installer, client, choices)),
       ...others.map((target) => installer.install(target)),
@@ -61,10 +67,10 @@ export function removeEntries({ workspace, global, dryRun }: UninstallChoices): 
 /** What `setup` would do to each entry that exists. */
 export function inspectEntries(workspace: string | undefined): Outcome[] {
   const installer = new Installer(new SetupRecord(), true);
-  const current = [...agentIds(), ...editorIds(), "instructions"];
+  const retired = agentClients().flatMap(({ id, retired }) => (retired ? [id] : []));
   return allTargets(workspace)
-    .filter(hasEntry)
-    .map((target) => (current.includes(target.owner) ? installer.install(target) : installer.remove(target)));
+    .filter((target) => installer.has(target))
+    .map((target) => (retired.includes(target.owner) ? installer.remove(target) : installer.install(target)));
 }
 
 async function withInstaller(
@@ -77,13 +83,14 @@ async function withInstaller(
 }
 
 function setUpAgent(installer: Installer, client: AgentClient, choices: SetupChoices): Outcome[] {
+  const { workspace, toolsets, allowReads } = choices;
   const targetsOf = (scope: ConfigScope, movedFrom?: string): Target[] =>
-    agentTargets(client, scope, choices.workspace, movedFrom);
+    agentTargets(client, scope, workspace, { movedFrom, toolsets, allowReads });
   const order: ConfigScope[] =
     (choices.scope ?? client.defaultScope) === "project" ? ["project", "user"] : ["user", "project"];
   const scopes = order.filter((scope) => targetsOf(scope).length > 0);
   if (client.retired) return scopes.flatMap((scope) => targetsOf(scope)).map((target) => installer.remove(target));
-  const inUse = scopes.filter((scope) => targetsOf(scope).some(hasEntry));
+  const inUse = scopes.filter((scope) => targetsOf(scope).some((target) => installer.has(target)));
   if (!(choices.agents?.includes(client.id) ?? (isInstalled(client) || inUse.length > 0))) return [];
 
   // Without --scope, an entry stays where an earlier --scope put it.
@@ -92,7 +99,34 @@ function setUpAgent(installer: Installer, client: AgentClient, choices: SetupCho
   const movedFrom = vacated.map(textWithEntry).find(Boolean);
   const installed = wanted.flatMap((scope) => targetsOf(scope, movedFrom)).map((target) => installer.install(target));
   if (installed.some(({ action }) => action === "failed")) return installed;
-  return [...installed, ...vacated.map((target) => installer.remove(target))];
+  const removed = vacated.map((target) => installer.remove(target));
+  return [...installed, ...removed, ...setUpExtras(installer, client, wanted, choices)];
+}
+
+/** Hooks and approvals go where the entry is, so that they do not reach projects that lack the tools. */
+function setUpExtras(
+  installer: Installer,
+  client: AgentClient,
+  entryScopes: ConfigScope[],
+  { workspace, hooks, allowReads }: SetupChoices,
+): Outcome[] {
+  const [inProject, ofUser] = [extraTargets(client, "project", workspace), extraTargets(client, "user", workspace)];
+  const all = [...inProject, ...ofUser];
+  const present = all.filter((target) => installer.has(target));
+  const wanted = (inProject.length > 0 && !entryScopes.includes("user") ? inProject : ofUser).filter(
+    ({ part }) => (part === "hooks" ? hooks : allowReads) ?? present.some((other) => other.part === part),
+  );
+  const outcomes = wanted.map((target) => installer.install(target));
+  if (outcomes.some(({ action }) => action === "failed")) return outcomes;
+  outcomes.push(...present.filter((target) => !wanted.includes(target)).map((target) => installer.remove(target)));
+
+  const hasProjectFile = wanted.some((target) => target.workspace !== undefined);
+  for (const target of exclusionTargets(client, workspace)) {
+    if (!hasProjectFile) outcomes.push(installer.remove(target));
+    // A linked work tree has no such folder, and obeys that of the main one.
+    else if (existsSync(dirname(target.path))) outcomes.push(installer.install(target));
+  }
+  return outcomes;
 }
 
 /** Nothing for a broken file either: removing the entry from it reports that. */

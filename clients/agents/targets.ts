@@ -1,16 +1,19 @@
 // Every place where WaveScope may have an entry.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type AgentClient, agentClients, type ConfigScope } from "./catalog.ts";
+import { type AgentClient, agentClients, type ConfigScope, type Extra } from "./catalog.ts";
 import type { Edit } from "./edits/edit.ts";
 import { helixLanguages } from "./edits/helix.ts";
 import { instructions } from "./edits/instructions.ts";
-import { serverEntry } from "./edits/server-entry.ts";
+import { type EntryOptions, serverEntry } from "./edits/server-entry.ts";
+import { exclusionTargets, extraTargets } from "./extras.ts";
 import { appConfig, neovimData, xdgConfig } from "./machine.ts";
 
 export interface Target {
   owner: string;
   name: string;
+  /** Absent from the entry that starts the server. */
+  part?: Extra["part"] | "ignore rule";
   path: string;
   /** Absent from the user's own files. */
   workspace?: string | undefined;
@@ -59,7 +62,7 @@ export function agentTargets(
   client: AgentClient,
   scope: ConfigScope,
   around: string | undefined,
-  movedFrom?: string,
+  options: EntryOptions = {},
 ): Target[] {
   const files = client[scope];
   const workspace = scope === "project" ? around : undefined;
@@ -72,7 +75,7 @@ export function agentTargets(
     name: client.name,
     path,
     workspace,
-    edit: serverEntry(client.shape, "mcp", { workspace, movedFrom }),
+    edit: serverEntry(client.shape, "mcp", { ...options, workspace }),
   }));
 }
 
@@ -81,6 +84,9 @@ export function allTargets(workspace: string | undefined): Target[] {
   const ofAgents = agentClients().flatMap((client) => [
     ...agentTargets(client, "project", workspace),
     ...agentTargets(client, "user", workspace),
+    ...extraTargets(client, "project", workspace),
+    ...extraTargets(client, "user", workspace),
+    ...exclusionTargets(client, workspace),
   ]);
   return [...ofAgents, ...editors(), ...(workspace ? [instructionsTarget(workspace)] : [])];
 }

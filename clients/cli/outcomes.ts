@@ -23,7 +23,8 @@ export function problemOf({ target, line, problem }: Outcome): string {
 export function reportOutcomes(outcomes: Outcome[], dryRun: boolean = false): void {
   for (const { target, action, texts } of outcomes.filter((outcome) => outcome.action !== "failed")) {
     const [done, planned, style] = WORDS[action]!;
-    print(labelled(target.name, `${paint(style, dryRun ? planned : done)} ${shortPath(target.path)}`));
+    const part = target.part ? `${target.part}: ` : "";
+    print(labelled(target.name, `${part}${paint(style, dryRun ? planned : done)} ${shortPath(target.path)}`));
     if (dryRun && texts) print(...changedLines(texts));
   }
   for (const failed of outcomes.filter(({ action }) => action === "failed")) {

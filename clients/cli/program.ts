@@ -12,6 +12,7 @@ import { WrongCall } from "./wrong-call.ts";
 
 const WRONG_CALL: number = 2;
 const ROOT_HELP = "the workspace (default: the git work tree around here)";
+const TOOLSETS_HELP = "any of zoom, editor, graph, session, core and agent, with commas (default: all)";
 
 export async function main(args: string[]): Promise<void> {
   // A reader such as `head` may leave early.
@@ -46,10 +47,13 @@ function addSetupCommands(root: Command): void {
   client(root, "setup", "index this repository and configure agents and editors")
     .option(
       "--agents <list>",
-      "all, none, or any of claude, cursor, copilot, windsurf, cline, gemini, codex, kilo and opencode, with commas (default: those installed)",
+      "all, none, or any of claude, cursor, copilot, windsurf, cline, gemini, antigravity, codex, kilo and opencode, with commas (default: those installed)",
     )
     .option("--editors <list>", "all, none, or any of nvim and helix (default: those installed)")
     .addOption(new Option("--scope <scope>", "move the agents' entries there").choices(["user", "project"]))
+    .option("--no-hooks", "leave out the agents' hooks, and remove those of an earlier set-up")
+    .option("--allow-reads", "let the agents call the read-only tools without asking")
+    .option("--toolsets <list>", `the tools that agents get: ${TOOLSETS_HELP}`, toolsetList)
     .option("--instructions", "keep a short block of advice in AGENTS.md")
     .option("--dry-run", "show the changes and make none")
     .action(async (options) => (await import("./commands/setup.ts")).setup(options));
@@ -84,12 +88,13 @@ function addServers(root: Command): void {
     .option("--stdio", "accepted; stdio is the only transport")
     .action(async (flags: ClientFlags) => (await import("./relay/lsp.ts")).relayLsp(flags));
   client(root, "mcp", "speak MCP to an agent on stdio")
-    .option(
-      "--toolsets <list>",
-      "any of zoom, editor, graph, session and core, with commas (default: all)",
-      toolsetList,
-    )
+    .option("--toolsets <list>", TOOLSETS_HELP, toolsetList)
     .action(async (flags: ClientFlags) => (await import("./relay/mcp.ts")).relayMcp(flags));
+  root
+    .command("hook")
+    .description("answer an agent's hook event on stdio")
+    .argument("<client>", "claude, codex, gemini or opencode")
+    .action(async (name: string) => (await import("./commands/hook.ts")).hook(name));
   client(root, "serve", "speak MCP over HTTP on 127.0.0.1 until interrupted")
     .option("--port <number>", "0 takes a free one (default: the http.port setting)", wholeNumber(0, 65_535))
     .action(async (options) => (await import("./commands/serve.ts")).serve(options));

@@ -37,8 +37,8 @@ it.each([
     stdout: expect.stringMatching(/^Index +1 file, \d+ symbols, \d+ edges?$/m),
   });
   expect(stdout).toMatch(note);
-  const { configured, problems } = await scratch.status();
-  expect([configured.length, problems]).toEqual([9, []]);
+  const { configured, hooks, problems } = await scratch.status();
+  expect([configured.length, hooks.length, problems]).toEqual([10, 4, []]);
   for (const { path } of configured) {
     const values = (path.endsWith(".toml") ? parseToml : parseJson)(readFileSync(path, "utf8"));
     const { command, args = [] } = (values.mcpServers ?? values.servers ?? values.mcp ?? values.mcp_servers).wavescope;

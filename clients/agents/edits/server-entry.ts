@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord } from "../../../protocol/json-rpc.ts";
-import { startsByName, wavescopeCommand } from "../machine.ts";
+import { READ_ONLY_TOOLS } from "../../../protocol/toolsets.ts";
+import { startsByName, unquotedShellCommand, wavescopeCommand } from "../machine.ts";
 import { ConfigDocument, isEmpty } from "../syntax/document.ts";
 import type { KeyPath, Syntax } from "../syntax/syntax.ts";
 import { type Edit, ENTRY_NAME, type Made } from "./edit.ts";
@@ -15,6 +16,10 @@ export interface EntryShape {
   type?: string;
   /** The program and its arguments are one list. */
   commandIsList?: true;
+  /** The client may start the command through a shell, and quotes nothing. */
+  throughShell?: true;
+  /** The entry's list of the tools that may be called without asking. */
+  approvalsKey?: string;
 }
 
 type Entry = Record<string, unknown>;
@@ -25,19 +30,23 @@ const LOOPBACK: RegExp = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/;
 const THROUGH_NPX: RegExp = /^npx (-\S+ )*wavescope[ -]mcp( |$)/;
 const RELAY_FLAG: RegExp = /^--(root|config|toolsets)(=|$)/;
 
-interface EntryPlace {
+export interface EntryOptions {
   /** Absent from the user's own files. */
   workspace?: string | undefined;
   /** The text of the file that the entry is moving from. What the user added to it there comes along. */
   movedFrom?: string | undefined;
+  /** Replaces the entry's `--toolsets`, which otherwise stays as it is. */
+  toolsets?: string | undefined;
+  allowReads?: boolean | undefined;
 }
 
 export function serverEntry(
   shape: EntryShape,
   relay: "mcp" | "lsp",
-  { workspace, movedFrom = "" }: EntryPlace = {},
+  { workspace, movedFrom = "", toolsets, allowReads }: EntryOptions = {},
 ): Edit {
   const open = (text: string): ConfigDocument => new ConfigDocument(shape.syntax, text);
+  const command = shape.throughShell ? unquotedShellCommand : wavescopeCommand;
   return {
     isPresent: (text: string): boolean => ownEntry(open(text), shape) !== undefined,
 
@@ -46,12 +55,13 @@ export function serverEntry(
       const madeHere = document.table([shape.key]) ? [] : [{ key: [shape.key] }];
       const path = entryPath(document, shape);
       if (!document.table(path)) {
-        const fresh = launchFields(shape, [...wavescopeCommand(), relay]);
+        const fresh = launchFields(shape, [...command(), relay]);
         document.set(path, ownEntry(open(movedFrom), shape) ?? fresh);
       }
       const entry = ownEntry(document, shape);
       if (!entry) throw document.fault(path, `a server on another machine is already named "${ENTRY_NAME}"; rename it`);
-      repair(document, path, launchFields(shape, wordsFor(entry, relay, workspace)));
+      repair(document, path, launchFields(shape, withToolsets(wordsFor(entry, command(), relay, workspace), toolsets)));
+      if (allowReads && shape.approvalsKey) approveReads(document, [...path, shape.approvalsKey]);
       return { text: document.text, made: [...made, ...madeHere] };
     },
 
@@ -86,14 +96,24 @@ function launchFields({ type, commandIsList }: EntryShape, words: string[]): Ent
 }
 
 /** The command line that an existing entry should have: ours, with the flags that the user added. */
-function wordsFor(entry: Entry, relay: string, workspace: string | undefined): string[] {
+function wordsFor(entry: Entry, command: string[], relay: string, workspace: string | undefined): string[] {
   const words = [entry.command ?? [], entry.args ?? []].flat().map(String);
   const usesProjectsCopy = workspace && existsSync(join(workspace, "node_modules", ".bin", "wavescope"));
   if (usesProjectsCopy && THROUGH_NPX.test(words.join(" "))) return words;
   const firstFlag = words.findIndex((word) => RELAY_FLAG.test(word));
   const flags = firstFlag < 0 ? [] : words.slice(firstFlag);
   const alias = `wavescope-${relay}`;
-  return words[0] === alias && startsByName(alias) ? [alias, ...flags] : [...wavescopeCommand(), relay, ...flags];
+  return words[0] === alias && startsByName(alias) ? [alias, ...flags] : [...command, relay, ...flags];
+}
+
+function withToolsets(words: string[], toolsets: string | undefined): string[] {
+  if (!toolsets) return words;
+  const others = words.filter((word, index) => !/^--toolsets(=|$)/.test(word) && words[index - 1] !== "--toolsets");
+  return [...others, "--toolsets", toolsets];
+}
+
+function approveReads(document: ConfigDocument, list: KeyPath): void {
+  document.set(list, [...new Set([...document.list(list), ...READ_ONLY_TOOLS])]);
 }
 
 /** Sets only what starts the server, so that the user's own keys and comments in the entry stay. */

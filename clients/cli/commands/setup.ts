@@ -2,12 +2,11 @@ import { tokenPath } from "../../../protocol/config/state-directory.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { ClientFlags } from "../../../protocol/greeting.ts";
 import type { ConfigScope } from "../../agents/catalog.ts";
-import type { Outcome } from "../../agents/installer.ts";
-import { startsByName } from "../../agents/machine.ts";
 import { agentIds, editorIds, setUp } from "../../agents/setup.ts";
 import { askDaemon, type DaemonClient, type OnProgress, withDaemon } from "../control-client.ts";
 import { labelled, reportOutcomes } from "../outcomes.ts";
 import { withProgressBar } from "../progress-bar.ts";
+import { setupNotes } from "../setup-notes.ts";
 import { counted, print, shortPath, warn } from "../terminal.ts";
 import { ownWorkspace } from "../workspace.ts";
 import { WrongCall } from "../wrong-call.ts";
@@ -17,6 +16,8 @@ interface SetupOptions extends ClientFlags {
   editors?: string;
   scope?: ConfigScope;
   instructions?: boolean;
+  hooks: boolean;
+  allowReads?: boolean;
   dryRun?: boolean;
 }
 
@@ -27,7 +28,7 @@ interface FreshnessReply {
 
 /** Configures first: that is instant, and then holds even if indexing is interrupted. */
 export async function setup(options: SetupOptions): Promise<void> {
-  const { scope, instructions, dryRun } = options;
+  const { scope, instructions, hooks, allowReads, toolsets, dryRun } = options;
   const agents = chosen("--agents", options.agents, agentIds());
   const editors = chosen("--editors", options.editors, editorIds());
   const workspace = ownWorkspace(options);
@@ -36,10 +37,20 @@ export async function setup(options: SetupOptions): Promise<void> {
       `${instructions ? "--instructions" : "--scope project"} needs a project. Run it in one, or give --root.`,
     );
   }
-  const outcomes = await setUp({ workspace, agents, editors, scope, instructions, dryRun });
+  const outcomes = await setUp({
+    workspace,
+    agents,
+    editors,
+    scope,
+    instructions,
+    hooks,
+    allowReads,
+    toolsets,
+    dryRun,
+  });
   reportOutcomes(outcomes, dryRun);
   if (!dryRun) await reportDaemon(workspace, options);
-  for (const note of notes(outcomes, options)) print(labelled("Note", note));
+  for (const note of setupNotes(outcomes, options)) print(labelled("Note", note));
 }
 
 function chosen(flag: string, list: string | undefined, known: string[]): string[] | undefined {
@@ -77,36 +88,4 @@ async function index(daemon: DaemonClient, onProgress: OnProgress): Promise<Fres
     if (!freshness.indexing) return results[0];
     onProgress(freshness.indexing.done, freshness.indexing.total);
   }
-}
-
-function notes(outcomes: Outcome[], { agents, dryRun }: SetupOptions): string[] {
-  const entries = outcomes.filter(({ action }) => action !== "failed" && action !== "removed");
-  const ofAgents = entries.filter(({ target }) => agentIds().includes(target.owner));
-  const inProject = ofAgents.filter(({ target }) => target.workspace !== undefined);
-  const namingPaths = entries.filter(
-    ({ texts }) => texts?.after.includes(JSON.stringify(process.execPath)) && !startsByName(),
-  );
-  const said: [applies: boolean, note: string][] = [
-    [
-      agents === undefined && !outcomes.some(({ target }) => agentIds().includes(target.owner)),
-      `No agent client was found. Name yours with --agents: ${agentIds().join(", ")}.`,
-    ],
-    [
-      namingPaths.length > 0,
-      `wavescope is not on PATH, so the entries name a path of this machine.${namingPaths.some(({ target }) => target.workspace) ? " Do not commit them." : ""} Install it globally and run setup again to change that.`,
-    ],
-    [
-      Boolean(process.env.WAVESCOPE_HOME) && ofAgents.length > 0,
-      "WAVESCOPE_HOME is set. A client that strips it from a server's environment needs it in its entry's env.",
-    ],
-    [
-      inProject.some(({ target }) => target.owner === "codex" || target.owner === "gemini"),
-      "Codex and Gemini read a project's file only once you trust the project.",
-    ],
-    [
-      !dryRun && entries.some(({ action }) => action !== "unchanged"),
-      "Restart the agents and editors that are running, and approve the server where one asks.",
-    ],
-  ];
-  return said.flatMap(([applies, note]) => (applies ? [note] : []));
 }

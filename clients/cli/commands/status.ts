@@ -23,23 +23,29 @@ export async function status(options: ClientFlags & { json?: boolean }): Promise
     },
     (): string[] => {
       entries = inspectEntries(ownWorkspace(options));
-      return entries.flatMap(entryProblems);
+      return [...new Set(entries.flatMap(entryProblems))];
     },
   ];
   for (const check of checks) problems.push(...findings(check));
 
   if (options.json) {
-    const configured = entries.map(({ target, action }) => ({
-      client: target.owner,
-      path: target.path,
-      current: action === "unchanged",
-    }));
-    return print(printableJson(JSON.stringify({ running: daemon !== undefined, ...daemon, configured, problems })));
+    const rows = (part?: string): object[] =>
+      entries
+        .filter(({ target }) => target.part === part)
+        .map(({ target, action }) => ({
+          client: target.owner.split(" ")[0],
+          path: target.path,
+          current: action === "unchanged",
+        }));
+    const report = { running: daemon !== undefined, ...daemon, configured: rows(), hooks: rows("hooks"), problems };
+    return print(printableJson(JSON.stringify(report)));
   }
-  const names = [...new Set(entries.map(({ target }) => target.name))];
+  const namesWith = (part?: string): string =>
+    [...new Set(entries.filter(({ target }) => target.part === part).map(({ target }) => target.name))].join(", ");
   print(
     ...(daemon ? daemonRows(daemon) : [labelled("Daemon", "not running; it starts when an editor or agent needs it")]),
-    labelled("Set up", names.join(", ") || "nothing yet; run `wavescope setup`"),
+    labelled("Set up", namesWith() || "nothing yet; run `wavescope setup`"),
+    labelled("Hooks", namesWith("hooks") || paint("dim", "none")),
     labelled("Log", shortPath(daemon?.logPath ?? defaultLogPath())),
     ...problems.map((problem) => labelled("Problem", paint("yellow", printable(problem)))),
   );
@@ -91,6 +97,7 @@ function entryProblems(outcome: Outcome): string[] {
   const { target, action } = outcome;
   if (action === "unchanged") return [];
   if (action === "failed") return [`${problemOf(outcome)} Mend it, then run \`wavescope setup\`.`];
+  if (target.part) return [`${shortPath(target.path)} has outdated ${target.part}. Run \`wavescope setup\`.`];
   const state = action === "removed" ? "is for a client that has shut down" : "is outdated";
   return [`${target.name}'s entry in ${shortPath(target.path)} ${state}. Run \`wavescope setup\`.`];
 }

@@ -13,6 +13,7 @@ const CLIENTS = [
   ["windsurf", "home/.config/devin/mcp_config.json", "repo/.devin/mcp_config.json", "mcpServers", usual],
   ["cline", "home/.cline/data/settings/cline_mcp_settings.json", undefined, "mcpServers", usual],
   ["gemini", "home/.gemini/settings.json", "repo/.gemini/settings.json", "mcpServers", usual],
+  ["antigravity", "home/.gemini/config/mcp_config.json", "repo/.agents/mcp_config.json", "mcpServers", usual],
   ["codex", "home/.codex/config.toml", "repo/.codex/config.toml", "mcp_servers", usual],
   ["kilo", "home/.config/kilo/kilo.jsonc", "repo/.kilo/kilo.jsonc", "mcp", local],
   ["opencode", "home/.config/opencode/opencode.json", "repo/opencode.json", "mcp", local],

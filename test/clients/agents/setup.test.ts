@@ -106,7 +106,7 @@ describe("choosing files", () => {
   it("writes nothing in a dry run", async () => {
     const machine = scratchMachine();
     const original = machine.snapshot();
-    expect(await machine.setUp({ ...everything, dryRun: true })).toHaveLength(12);
+    expect(await machine.setUp({ ...everything, dryRun: true })).toHaveLength(13);
     expect(machine.snapshot()).toEqual(original);
     expect(existsSync(machine.path("state"))).toBe(false);
   });
@@ -121,7 +121,7 @@ describe("uninstall", () => {
     expect(actions(await machine.uninstall({ global: false }))).toEqual(
       ["claude", "cursor", "copilot", "instructions"].map((owner) => `${owner} removed`),
     );
-    expect(await machine.uninstall()).toHaveLength(9);
+    expect(await machine.uninstall()).toHaveLength(10);
     expect(machine.snapshot()).toEqual(original);
     expect(existsSync(machine.path("state/setup.json"))).toBe(false);
   });

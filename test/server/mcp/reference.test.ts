@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../../protocol/package.ts";
-import { TOOLSETS } from "../../../protocol/toolsets.ts";
+import { READ_ONLY_TOOLS, TOOLSETS } from "../../../protocol/toolsets.ts";
 import { listed } from "../../../server/mcp/listing.ts";
 import { allTools, toolsOf } from "../../../server/mcp/tools/all.ts";
 
@@ -67,6 +67,18 @@ describe("the tool list", () => {
       ...["update_cursor_position", "stream_start", "stream_poll", "stream_close", "show_in_editor", "edit_buffer"],
       ...["open_session", "run", "reset_session", "close_session"],
     ]);
+  });
+
+  test("has the read-only tools that setup approves", () => {
+    const approved = tools.filter(({ name }) => READ_ONLY_TOOLS.includes(name));
+    expect(approved).toEqual(tools.filter(({ annotations }) => annotations.readOnlyHint));
+  });
+
+  test("has a short toolset for agents, whose main tools are always loaded", () => {
+    const forAgents = toolsOf("agent").map(listed);
+    expect(JSON.stringify({ tools: forAgents }).length).toBeLessThan(5000);
+    const loadedLater = forAgents.filter(({ _meta }) => !_meta?.["anthropic/alwaysLoad"]);
+    expect(loadedLater.map(({ name }) => name)).toEqual(["get_editor_state", "show_in_editor"]);
   });
 
   test("has flat, plain schemas", () => {
