@@ -1,4 +1,4 @@
-import { indexesOf } from "../index/indexes.ts";
+import { type IndexAskOptions, indexesOf } from "../index/indexes.ts";
 import type { Question } from "../index/question.ts";
 import type { Progress } from "../index/workspace-index.ts";
 import type { Agent } from "../live/agent.ts";
@@ -20,7 +20,7 @@ export async function askIndex<Input, Result>(
   root: string,
   question: Question<Input, Result>,
   input: Input,
-  waitMs?: number,
+  options: Pick<IndexAskOptions, "waitMs" | "isScan"> = {},
 ): Promise<Result> {
   let reported = -1;
   const onProgress = ({ done, total }: Progress): void => {
@@ -29,5 +29,5 @@ export async function askIndex<Input, Result>(
     reported = Math.max(reported, done);
   };
   const onCaveat = (caveat: string): void => void caveats.add(caveat);
-  return agent.live.service(indexesOf).ask(root, question, input, { signal, waitMs, onProgress, onCaveat });
+  return agent.live.service(indexesOf).ask(root, question, input, { ...options, signal, onProgress, onCaveat });
 }

@@ -37,9 +37,9 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
       const closed = channel.closed.then(() => stopped.abort());
       const { heatOf } = await import("../answers/heat/heat.ts");
       const agent = daemon.addAgent({ root, settings, cwd: greeting.cwd, environment: greeting.environment }, closed);
-      const onProgress = (done: number, total: number): void =>
+      const progress = (done: number, total: number): void =>
         channel.send(notification(PROGRESS_METHOD, { progress: done, total }));
-      return heatOf(agent, path, { source, signal: stopped.signal, onProgress });
+      return heatOf({ agent, signal: stopped.signal, progress, caveats: new Set() }, path, source);
     },
     hook({ answerBy, ...event }) {
       // Only the daemon's own settings matter here, so a fault in the file does not take the guard away.

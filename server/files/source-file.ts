@@ -1,16 +1,26 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { codeOf } from "../../protocol/errors.ts";
 import { decodeLines, decodeText, SNIFFED_BYTES } from "./decode.ts";
+import { MAX_FILE_BYTES } from "./disk-file.ts";
 
 export const LARGEST_SOURCE_BYTES: number = 2 << 20;
 export const TOO_LARGE: string = "larger than 2 MB";
 /** Starts the reasons that may pass without any change to the file, as a lack of descriptors does. */
 export const UNREADABLE: string = "unreadable";
 export const BINARY: string = "binary";
+const UNSNIFFED_BYTES: number = 1 << 16;
 
 /** The bytes of a project's file, or the reason why scans leave it out. */
 export function readSourceBytes(path: string): Buffer | string {
   return readStart(path, LARGEST_SOURCE_BYTES, LARGEST_SOURCE_BYTES);
+}
+
+/** As `readSourceBytes`, up to the size that any tool reads. Of a large binary file only the start is read. */
+export function readTextBytes(path: string): Buffer | string {
+  const small = readStart(path, UNSNIFFED_BYTES, UNSNIFFED_BYTES);
+  if (small !== TOO_LARGE) return small;
+  const bytes = reasonToSkip(path, Infinity) ?? readStart(path, MAX_FILE_BYTES, MAX_FILE_BYTES);
+  return bytes === TOO_LARGE ? "larger than 32 MB" : bytes;
 }
 
 /** Judged from the file's size and its start alone. */
@@ -47,8 +57,8 @@ export function readSmallFile(path: string): string | undefined {
   }
 }
 
-/** None for a file that scans leave out. */
-export function readSourceLines(path: string): string[] | undefined {
-  const bytes = readSourceBytes(path);
+/** None for a file that is no text, or cannot be read. */
+export function readTextLines(path: string): string[] | undefined {
+  const bytes = readTextBytes(path);
   return typeof bytes === "string" ? undefined : decodeLines(bytes);
 }

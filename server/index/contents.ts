@@ -1,61 +1,63 @@
 import { basename, join } from "node:path";
 import { withSlashes } from "../../protocol/files.ts";
 import type { Lines } from "../../protocol/lines.ts";
-import { LARGEST_SOURCE_BYTES, readSourceBytes, TOO_LARGE, UNREADABLE } from "../files/source-file.ts";
-import { sameStamp, statOf, trustedStamp } from "../files/stamp.ts";
+import { UNREADABLE } from "../files/source-file.ts";
+import { statOf } from "../files/stamp.ts";
 import { TimeSlice } from "../files/time-slice.ts";
 import type { FileTree } from "../files/watch/file-tree.ts";
 import { Graph } from "../graph/graph.ts";
-import type { WorkerPool } from "../workers/pool.ts";
-import { readAll, type SizedJob } from "./records/reader.ts";
-import { digestOf, isGraphInput, type Reading, UNPARSED } from "./records/record.ts";
-
-interface Job extends SizedJob {
-  readonly lines?: Lines | undefined;
-}
+import { Backlog } from "./backlog.ts";
+import { BufferRecords } from "./records/buffers.ts";
+import type { Job } from "./records/reader.ts";
+import type { FileRecord } from "./records/record.ts";
+import { isByChance, type RecordStore } from "./records/store.ts";
 
 const PARSE_RETRIES: number = 2;
 
-/** Keeps a graph fed with each file's current text: an unsaved buffer's, or else the disk's. */
+/** The current record of each file of a work tree, an unsaved buffer's or else the disk's, and the graph that they make. */
 export class Contents {
   readonly graph: Graph;
   /** By relative path, as are all the maps here. */
-  readonly readings: Map<string, Reading> = new Map();
-  /** The buffers that the graph was made from. */
+  readonly records: Map<string, FileRecord> = new Map();
+  /** The buffers that the records were made from. */
   readonly overlaid: Map<string, Lines> = new Map();
-  /** Files that are waiting to be read, and how many of those are new. */
-  pending: number = 0;
-  private pendingNew: number = 0;
-  /** Running totals of the files parsed, and of the changes that the cache would want. */
-  parsed: number = 0;
-  diskChanges: number = 0;
+  readonly buffers: BufferRecords;
+  readonly backlog: Backlog;
+  /** Grows whenever a record changes, and whenever the graph does. */
+  version: number = 0;
+  graphVersion: number = 0;
   /** The files whose reading may have failed by chance, and at how many more updates each is tried. */
   private readonly retries: Map<string, number> = new Map();
 
   constructor(
     private readonly root: string,
     private readonly tree: FileTree,
-    private readonly pool: WorkerPool,
+    private readonly store: RecordStore,
     private readonly onProgress: () => void,
   ) {
     this.graph = new Graph(basename(root));
+    this.buffers = new BufferRecords(root, store.reader);
+    this.backlog = new Backlog(root, store);
   }
 
-  get total(): number {
-    return this.readings.size + this.pendingNew;
+  /** How many files wait to be read. */
+  get pending(): number {
+    return this.backlog.size;
   }
 
   relative(path: string): string {
     return withSlashes(path.slice(this.root.length + 1));
   }
 
-  /** `suspects` and the keys of `buffers` are absolute. What `cached` holds of an unchanged file is not read again. */
-  async update(
-    suspects: Set<string>,
-    buffers: ReadonlyMap<string, Lines>,
-    cached?: Map<string, Reading>,
-  ): Promise<void> {
-    for (const path of buffers.keys()) if (isGraphInput(basename(path))) suspects.add(path);
+  /** With its outline and words, which a buffer's record lacks until they are asked for. */
+  async wholeRecord(file: string): Promise<FileRecord | undefined> {
+    const lines = this.overlaid.get(file);
+    return lines ? this.buffers.whole(file, lines) : this.records.get(file);
+  }
+
+  /** Takes in the buffers and the versions that are known, and queues the rest. All paths are absolute. */
+  async update(suspects: Set<string>, buffers: ReadonlyMap<string, Lines>): Promise<void> {
+    for (const path of buffers.keys()) suspects.add(path);
     for (const file of [...this.overlaid.keys(), ...this.retries.keys()]) suspects.add(join(this.root, file));
     const slice = new TimeSlice();
     const jobs: Job[] = [];
@@ -63,83 +65,54 @@ export class Contents {
       if (slice.isOver) await slice.next();
       const file = this.relative(path);
       const lines = buffers.get(path);
-      const job = lines && this.tree.admits(path) ? this.checkBuffer(file, lines) : this.checkDisk(path, file, cached);
-      if (job) jobs.push(job);
+      if (lines && this.tree.admits(path)) await this.takeBuffer(file, lines);
+      else jobs.push(...this.checkDisk(path, file));
     }
-    this.pending = jobs.length;
-    this.pendingNew = jobs.filter(({ file }) => !this.readings.has(file)).length;
-    if (jobs.length > 0) this.onProgress();
-    await readAll(this.root, jobs, this.pool, (job, reading) => this.take(job, reading));
-  }
-
-  /** Never a buffer's, nor one that a parse short of time made. */
-  cacheable(): Map<string, Reading> {
-    return new Map([...this.readings].filter(([, { digest, summary }]) => digest !== undefined && !summary?.note));
-  }
-
-  private checkBuffer(file: string, lines: Lines): Job | undefined {
-    if (this.overlaid.get(file) === lines && !this.retries.has(file)) return undefined;
-    const text = lines.map((line) => `${line}\n`).join("");
-    return { file, text, lines, size: text.length };
-  }
-
-  private checkDisk(path: string, file: string, cached: Map<string, Reading> | undefined): Job | undefined {
-    const stats = this.tree.has(path) ? statOf(path) : undefined;
-    if (!stats) return this.remove(file);
-    const current = this.readings.get(file);
-    if (stats.size > LARGEST_SOURCE_BYTES) {
-      if (current?.digest !== undefined) this.diskChanges++;
-      return void this.set(file, { skipped: TOO_LARGE });
-    }
-    const known = current ?? cached?.get(file);
-    const stamp = trustedStamp(stats);
-    const job = { file, size: stats.size };
-    if (known?.digest === undefined) return job;
-    if (!sameStamp(known.stamp, stamp)) {
-      const bytes = readSourceBytes(path);
-      if (typeof bytes === "string" || digestOf(bytes) !== known.digest) return job;
-      if (stamp !== known.stamp) this.diskChanges++;
-    }
-    if (!current) this.set(file, known);
-    if (stamp !== known.stamp) this.readings.set(file, { ...known, stamp });
-    return undefined;
-  }
-
-  private take({ file, lines }: Job, reading: Reading): void {
-    this.pending--;
-    if (!this.readings.has(file)) this.pendingNew--;
-    this.parsed++;
-    if (reading.digest !== undefined) this.diskChanges++;
-    this.set(file, reading);
-    if (lines) this.overlaid.set(file, lines);
+    this.store.read(jobs);
     this.onProgress();
   }
 
-  private set(file: string, reading: Reading): void {
-    const { summary, manifest } = reading;
-    const before = this.readings.get(file);
-    if (summary) this.graph.setFile(file, summary);
+  private async takeBuffer(file: string, lines: Lines): Promise<void> {
+    if (this.overlaid.get(file) === lines && !this.retries.has(file)) return;
+    this.backlog.drop(file);
+    this.set(file, await this.buffers.next(file, lines));
+    this.overlaid.set(file, lines);
+  }
+
+  private checkDisk(path: string, file: string): Job[] {
+    const stats = this.tree.has(path) ? statOf(path) : undefined;
+    if (stats && this.backlog.isWaiting(file)) return [];
+    const known = stats && this.store.find(this.root, file, stats);
+    if (stats && !known) {
+      const take = (record: FileRecord): void => this.set(file, record);
+      return [this.backlog.add({ file, size: stats.size, isNew: !this.records.has(file) }, take, this.onProgress)];
+    }
+    this.backlog.drop(file);
+    if (known !== this.records.get(file)) this.set(file, known);
+    return [];
+  }
+
+  private set(file: string, record: FileRecord | undefined): void {
+    const before = this.records.get(file);
+    if (record?.summary) this.graph.setFile(file, record.summary);
     else if (before?.summary) this.graph.removeFile(file);
-    if (manifest !== undefined) this.graph.setManifest(file, manifest);
+    if (record?.manifest !== undefined) this.graph.setManifest(file, record.manifest);
     else if (before?.manifest !== undefined) this.graph.removeManifest(file);
-    this.readings.set(file, reading);
+    if (record) this.records.set(file, record);
+    else this.records.delete(file);
+    if (!record) this.buffers.forget(file);
     this.overlaid.delete(file);
-    const retries = this.retriesAfter(file, reading, before);
+    this.version++;
+    if ([before, record].some((each) => each?.summary || each?.manifest)) this.graphVersion++;
+    const retries = record ? this.retriesAfter(file, record, before) : 0;
     if (retries > 0) this.retries.set(file, retries);
     else this.retries.delete(file);
   }
 
   /** A worker may have died of this very file, so that is not tried for ever. */
-  private retriesAfter(file: string, { skipped }: Reading, before: Reading | undefined): number {
-    if (skipped?.startsWith(UNREADABLE)) return Infinity;
-    if (!skipped?.startsWith(UNPARSED)) return 0;
-    return before?.skipped?.startsWith(UNPARSED) ? (this.retries.get(file) ?? 0) - 1 : PARSE_RETRIES;
-  }
-
-  private remove(file: string): undefined {
-    if (!this.readings.has(file)) return;
-    this.set(file, {});
-    this.readings.delete(file);
-    this.diskChanges++;
+  private retriesAfter(file: string, record: FileRecord, before: FileRecord | undefined): number {
+    if (!isByChance(record)) return 0;
+    if (record.skipped?.startsWith(UNREADABLE)) return Infinity;
+    return before && isByChance(before) ? Math.min(PARSE_RETRIES, (this.retries.get(file) ?? 0) - 1) : PARSE_RETRIES;
   }
 }

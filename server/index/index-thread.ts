@@ -2,6 +2,7 @@ import { Worker } from "node:worker_threads";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Lines } from "../../protocol/lines.ts";
 import { packagePath } from "../../protocol/package.ts";
+import { lineDeltaOf } from "../text/line-delta.ts";
 import { resultOf, type TaskReply } from "../workers/reply.ts";
 import { THREAD_LIMITS } from "../workers/tuning.ts";
 import type { FromIndex, ToIndex } from "./messages.ts";
@@ -19,53 +20,67 @@ export interface AskOptions {
 }
 
 interface Waiter extends AskOptions {
+  readonly root: string;
   settle(reply: TaskReply | Error): void;
 }
 
+interface Hosted {
+  readonly listener: IndexListener;
+  sentBuffers: ReadonlyMap<string, Lines>;
+}
+
 const USUAL_WAIT_MS: number = 20_000;
-/** A thread that is this late with an answer is stuck, and is replaced. */
-const GRACE_MS: number = 120_000;
+/** A thread that is this late with an answer is stuck, and is replaced. The next one starts from the cache. */
+const GRACE_MS: number = 60_000;
 const LONGEST_CLOSE_MS: number = 10_000;
 
-/** The daemon's end of one index. If the thread dies, only the questions under way fail. */
+/** The daemon's end of one repository's thread. If the thread dies, only the questions under way fail. */
 export class IndexThread {
   readonly ended: Promise<void>;
-  private readonly worker: Worker;
+  private readonly worker: Worker = new Worker(packagePath("dist", "indexer.js"), { resourceLimits: THREAD_LIMITS });
+  private readonly hosted: Map<string, Hosted> = new Map();
   private readonly waiters: Map<number, Waiter> = new Map();
-  private sentBuffers: ReadonlyMap<string, Lines> = new Map();
   private lastId: number = 0;
   private cause: string = "it was closed";
 
-  constructor(
-    options: IndexOptions,
-    private readonly listener: IndexListener,
-  ) {
-    this.worker = new Worker(packagePath("dist", "indexer.js"), { workerData: options, resourceLimits: THREAD_LIMITS });
+  constructor(private readonly log: (message: string) => void) {
     this.worker.on("message", (message: FromIndex) => this.receive(message));
     this.worker.on("error", (error: Error) => {
       this.cause = messageOf(error);
-      listener.log(`The index failed: ${error.stack}`);
+      log(`The index failed: ${error.stack}`);
     });
     this.ended = new Promise((resolve) => this.worker.once("exit", resolve)).then(() => {
-      const error = new Error(`The index of ${options.root} ended (${this.cause}); asking again starts a new one`);
-      for (const waiter of this.waiters.values()) waiter.settle(error);
+      for (const { root, settle } of this.waiters.values()) {
+        settle(new Error(`The index of ${root} ended (${this.cause}); asking again starts a new one`));
+      }
     });
   }
 
-  get isBusy(): boolean {
-    return this.waiters.size > 0;
+  isBusy(root: string): boolean {
+    return [...this.waiters.values()].some((waiter) => waiter.root === root);
+  }
+
+  open(options: IndexOptions, listener: IndexListener): void {
+    this.hosted.set(options.root, { listener, sentBuffers: new Map() });
+    this.send({ type: "open", options });
   }
 
   /** Sends only what changed. Messages keep their order, so the next question sees it. */
-  setBuffers(buffers: ReadonlyMap<string, Lines>): void {
-    for (const path of new Set([...this.sentBuffers.keys(), ...buffers.keys()])) {
-      const lines = buffers.get(path);
-      if (lines !== this.sentBuffers.get(path)) this.send({ type: "buffer", path, lines });
+  setBuffers(root: string, buffers: ReadonlyMap<string, Lines>): void {
+    const hosted = this.hosted.get(root)!;
+    for (const path of new Set([...hosted.sentBuffers.keys(), ...buffers.keys()])) {
+      const [sent, lines] = [hosted.sentBuffers.get(path), buffers.get(path)];
+      if (lines !== sent) this.send({ type: "buffer", root, path, delta: lines && lineDeltaOf(lines, sent) });
     }
-    this.sentBuffers = buffers;
+    hosted.sentBuffers = buffers;
   }
 
-  async ask<Input, Result>(question: Question<Input, Result>, input: Input, options: AskOptions): Promise<Result> {
+  async ask<Input, Result>(
+    root: string,
+    { name }: Question<Input, Result>,
+    input: Input,
+    options: AskOptions,
+  ): Promise<Result> {
     const { waitMs = USUAL_WAIT_MS, signal } = options;
     signal?.throwIfAborted();
     const id = ++this.lastId;
@@ -76,8 +91,8 @@ export class IndexThread {
     };
     signal?.addEventListener("abort", cancel);
     const reply = await new Promise<TaskReply | Error>((settle) => {
-      this.waiters.set(id, { ...options, settle });
-      this.send({ type: "ask", id, name: question.name, input, waitMs });
+      this.waiters.set(id, { ...options, root, settle });
+      this.send({ type: "ask", root, id, name, input, waitMs });
     });
     this.waiters.delete(id);
     clearTimeout(watchdog);
@@ -85,9 +100,11 @@ export class IndexThread {
     return resultOf(reply) as Result;
   }
 
-  /** Lets it write its cache first. */
-  async close(): Promise<void> {
-    this.send({ type: "close" });
+  /** The thread ends with its last index, once it has written the cache. */
+  async close(root: string): Promise<void> {
+    this.hosted.delete(root);
+    this.send({ type: "close", root });
+    if (this.hosted.size > 0) return;
     const timer = setTimeout(() => this.worker.terminate(), LONGEST_CLOSE_MS);
     await this.ended;
     clearTimeout(timer);
@@ -95,7 +112,7 @@ export class IndexThread {
 
   private endAsStuck(): void {
     this.cause = "it stopped answering";
-    this.listener.log("The index stopped answering, and is replaced");
+    this.log("The index stopped answering, and is replaced");
     void this.worker.terminate();
   }
 
@@ -108,11 +125,12 @@ export class IndexThread {
       const waiter = this.waiters.get(message.id);
       for (const caveat of message.caveats) waiter?.onCaveat?.(caveat);
       waiter?.settle(message.reply);
-    } else if (message.type === "log") this.listener.log(message.message);
+    } else if (message.type === "log") this.hosted.get(message.root)?.listener.log(message.message);
     else if (message.type === "closed") void this.worker.terminate();
     else {
-      this.listener.progress(message.progress);
-      for (const { onProgress } of this.waiters.values()) onProgress?.(message.progress);
+      this.hosted.get(message.root)?.listener.progress(message.progress);
+      for (const { root, onProgress } of this.waiters.values())
+        if (root === message.root) onProgress?.(message.progress);
     }
   }
 }

@@ -1,4 +1,4 @@
-// The daemon's way to the symbol graphs: `live.service(indexesOf).ask(root, question, input)`. See question.ts.
+// The daemon's way to the indexes: `live.service(indexesOf).ask(root, question, input)`. See question.ts.
 
 import { join } from "node:path";
 import { stateDirectory } from "../../protocol/config/state-directory.ts";
@@ -9,20 +9,27 @@ import { statOf } from "../files/stamp.ts";
 import type { LiveState } from "../live/live-state.ts";
 import { type AskOptions, IndexThread } from "./index-thread.ts";
 import type { Question } from "./question.ts";
+import { cacheKeyOf } from "./records/cache.ts";
 import type { IndexOptions, Progress } from "./workspace-index.ts";
 
 /** Short work is not reported. Whatever is reported ends with `done` equal to `total`. */
 type ProgressListener = (root: string, progress: Progress) => void;
 
-interface OpenGraph {
+export interface IndexAskOptions extends AskOptions {
+  /** A scan may be of any folder, even one that is too large to be a workspace. */
+  readonly isScan?: boolean;
+}
+
+interface OpenIndex {
   readonly thread: IndexThread;
+  readonly repository: string;
   readonly idleTimer: NodeJS.Timeout;
   progress?: Progress;
 }
 
 const IDLE_MS: number = 10 * 60_000;
-/** Each holds a thread, and one of the user's 128 inotify instances. */
-const MAX_GRAPHS: number = 8;
+/** Each may hold a thread, and one of the user's 128 inotify instances. */
+const MAX_INDEXES: number = 8;
 
 export function indexesOf(live: LiveState): Indexes {
   return new Indexes(live);
@@ -30,7 +37,7 @@ export function indexesOf(live: LiveState): Indexes {
 
 export class Indexes {
   /** The least recently asked first. */
-  private readonly open: Map<string, OpenGraph> = new Map();
+  private readonly open: Map<string, OpenIndex> = new Map();
   private readonly listeners: Set<ProgressListener> = new Set();
   private readonly build: string = installedBuild().hash;
 
@@ -44,17 +51,18 @@ export class Indexes {
     root: string,
     question: Question<Input, Result>,
     input: Input,
-    options: AskOptions = {},
+    options: IndexAskOptions = {},
   ): Promise<Result> {
-    const graph = this.open.get(root) ?? this.start(root);
+    requireFolder(root, options.isScan === true);
+    const index = this.open.get(root) ?? this.start(root);
     this.open.delete(root);
-    this.open.set(root, graph);
-    graph.idleTimer.refresh();
-    graph.thread.setBuffers(this.live.unsavedBelow(root));
-    return graph.thread.ask(question, input, options);
+    this.open.set(root, index);
+    index.idleTimer.refresh();
+    index.thread.setBuffers(root, this.live.unsavedBelow(root));
+    return index.thread.ask(root, question, input, options);
   }
 
-  /** The workspaces whose graphs are in memory. */
+  /** The folders whose indexes are in memory. */
   get roots(): string[] {
     return [...this.open.keys()];
   }
@@ -69,39 +77,39 @@ export class Indexes {
     await Promise.all(this.roots.map((root) => this.close(root)));
   }
 
-  private start(root: string): OpenGraph {
-    requireWorkspace(root);
-    const spare = this.open.size >= MAX_GRAPHS ? this.roots.find((other) => this.isAtRest(other)) : undefined;
+  private start(root: string): OpenIndex {
+    const spare = this.open.size >= MAX_INDEXES ? this.roots.find((other) => this.isAtRest(other)) : undefined;
     if (spare !== undefined) void this.close(spare);
     const report = (progress: Progress): void => {
-      graph.progress = progress;
+      index.progress = progress;
       for (const listener of this.listeners) listener(root, progress);
     };
-    const log = (message: string): void => this.live.log.info(`Graph of ${root}: ${message}`);
-    const closeIfIdle = (): unknown => (this.isAtRest(root) ? this.close(root) : graph.idleTimer.refresh());
-    const graph: OpenGraph = {
-      thread: new IndexThread(this.optionsFor(root), { progress: report, log }),
-      idleTimer: setTimeout(closeIfIdle, this.idleMs).unref(),
-    };
-    void graph.thread.ended.then(() => {
-      clearTimeout(graph.idleTimer);
-      if (this.open.get(root) === graph) this.open.delete(root);
-      const { done = 0, total = 0 } = graph.progress ?? {};
+    const log = (message: string): void => this.live.log.info(`Index of ${root}: ${message}`);
+    const closeIfIdle = (): unknown => (this.isAtRest(root) ? this.close(root) : index.idleTimer.refresh());
+    const repository = cacheKeyOf(root);
+    const sibling = [...this.open.values()].find((other) => other.repository === repository);
+    const thread = sibling?.thread ?? new IndexThread(log);
+    thread.open(this.optionsFor(root), { progress: report, log });
+    const index: OpenIndex = { thread, repository, idleTimer: setTimeout(closeIfIdle, this.idleMs).unref() };
+    void index.thread.ended.then(() => {
+      clearTimeout(index.idleTimer);
+      if (this.open.get(root) === index) this.open.delete(root);
+      const { done = 0, total = 0 } = index.progress ?? {};
       if (done < total) report({ done: total, total });
     });
-    return graph;
+    return index;
   }
 
   private isAtRest(root: string): boolean {
-    const graph = this.open.get(root);
-    return !graph?.thread.isBusy && graph?.progress?.done === graph?.progress?.total;
+    const index = this.open.get(root);
+    return !index?.thread.isBusy(root) && index?.progress?.done === index?.progress?.total;
   }
 
   private async close(root: string): Promise<void> {
-    const graph = this.open.get(root);
+    const index = this.open.get(root);
     this.open.delete(root);
-    clearTimeout(graph?.idleTimer);
-    await graph?.thread.close();
+    clearTimeout(index?.idleTimer);
+    await index?.thread.close(root);
   }
 
   private optionsFor(root: string): IndexOptions {
@@ -111,14 +119,22 @@ export class Indexes {
       maxBytes: daemon.cache_max_mb * 2 ** 20,
       build: this.build,
     };
-    return { root, deny: this.live.denyList, maxFiles: workspace.graph_max_files, cache };
+    return {
+      root,
+      deny: this.live.denyList,
+      maxFiles: canBeWorkspace(root) ? workspace.graph_max_files : workspace.scan_max_files,
+      cache,
+    };
   }
 }
 
-function requireWorkspace(root: string): void {
+function requireFolder(root: string, isScan: boolean): void {
   const stats = statOf(root);
   if (!stats?.isDirectory()) {
-    throw new UserError(`${root} ${stats ? "is not a directory" : "does not exist"}. Give a project's folder.`);
+    throw new UserError(
+      `${root} ${stats ? "is not a directory" : "does not exist: the folder is gone, or never was there"}. Give a project's folder.`,
+    );
   }
-  if (!canBeWorkspace(root)) throw new UserError(`${root} holds too much to be a workspace. Give a project's folder.`);
+  if (!isScan && !canBeWorkspace(root))
+    throw new UserError(`${root} holds too much to be a workspace. Give a project's folder.`);
 }

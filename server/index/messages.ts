@@ -1,16 +1,18 @@
-// What the daemon and an index's thread say to each other.
-import type { Lines } from "../../protocol/lines.ts";
+// What the daemon and a repository's thread say to each other.
+import type { LineDelta } from "../text/line-delta.ts";
 import type { TaskReply } from "../workers/reply.ts";
-import type { Progress } from "./workspace-index.ts";
+import type { IndexOptions, Progress } from "./workspace-index.ts";
 
 export type ToIndex =
-  | { type: "buffer"; path: string; lines: Lines | undefined }
-  | { type: "ask"; id: number; name: string; input: unknown; waitMs: number }
+  | { type: "open"; options: IndexOptions }
+  | { type: "buffer"; root: string; path: string; delta: LineDelta | undefined }
+  | { type: "ask"; root: string; id: number; name: string; input: unknown; waitMs: number }
   | { type: "cancel"; id: number }
-  | { type: "close" };
+  | { type: "close"; root: string };
 
 export type FromIndex =
   | { type: "reply"; id: number; reply: TaskReply; caveats: string[] }
-  | { type: "progress"; progress: Progress }
-  | { type: "log"; message: string }
+  | { type: "progress"; root: string; progress: Progress }
+  | { type: "log"; root: string; message: string }
+  /** After the last index has closed, and the cache is written. */
   | { type: "closed" };

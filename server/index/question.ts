@@ -1,11 +1,15 @@
 // A question is a function that runs in an index's thread, beside the graph. It is defined next to the code that asks
 // it, in a module that both threads load, and only its name, input and result cross. Paths in those are relative.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FileNeed } from "./backlog.ts";
 import type { WorkspaceIndex } from "./workspace-index.ts";
 
 /** What a question must have before it can be answered. With nothing set, that is every file's record. */
-export interface Need {
+export interface Need extends FileNeed {
   /** Every file's edges as well. A question about a few symbols resolves what it needs by itself. */
   readonly allEdges?: boolean;
+  /** For what is merely nice to have: it is waited for no longer than this, and its absence is no caveat. */
+  readonly atMostMs?: number;
 }
 
 export interface Asking {
@@ -57,24 +61,30 @@ export async function ask<Input, Result>(
   const outOfTime = new Promise<false>((resolve) => {
     if (Number.isFinite(waitMs)) timer = setTimeout(resolve, waitMs, false);
   });
-  const catchUp = async ({ allEdges }: Need): Promise<true> => {
-    do {
-      await index.catchUp();
-      if (allEdges) await index.resolveAll();
-    } while (allEdges && index.contents.pending > 0);
+  const { backlog } = index.contents;
+  const catchUp = async (need: Need): Promise<true> => {
+    await index.catchUp();
+    await backlog.until(need, signal);
+    while (need.allEdges && index.contents.graph.pending > 0) {
+      await backlog.until({}, signal);
+      await index.resolveAll();
+    }
     return true;
   };
   let isBehind = false;
   const ready = async (need: Need = {}): Promise<boolean> => {
-    isBehind = !(await Promise.race([outOfTime, catchUp(need)]));
-    return !isBehind;
+    const limits = need.atMostMs === undefined ? [] : [sleep(need.atMostMs, false, { ref: false })];
+    const isReady = await Promise.race([outOfTime, ...limits, catchUp(need)]);
+    // A file that holds none of the words may still be a link in the chain from a use to its symbol.
+    if (limits.length === 0) isBehind = !isReady || (need.words !== undefined && backlog.codeFiles > 0);
+    return isReady;
   };
   try {
     return await question.answer({ index, signal, ready, caveat }, input);
   } finally {
     clearTimeout(timer);
     const { done, total } = index.progress;
-    if (isBehind) caveat(`Indexing is at ${done} of ${total} files; ask again soon.`);
+    if (isBehind) caveat(`Indexing is not done (${done} of ${total} files), so uses may be missing.`);
     if (index.tree.truncated) {
       caveat(`Only ${index.options.maxFiles} files are indexed; the setting graph_max_files raises that.`);
     }

@@ -1,22 +1,32 @@
-// The thread of one workspace's index.
-import { parentPort, workerData } from "node:worker_threads";
+// The thread of one repository: an index for each of its work trees that is asked about, over one store of records.
+import { parentPort } from "node:worker_threads";
+import { applyLineDelta } from "../text/line-delta.ts";
 import { replyOf } from "../workers/reply.ts";
 import type { FromIndex, ToIndex } from "./messages.ts";
 import { ask, questionNamed } from "./question.ts";
+import { RecordStore } from "./records/store.ts";
 import { type IndexOptions, type Progress, WorkspaceIndex } from "./workspace-index.ts";
 
 const PROGRESS_EVERY_MS: number = 150;
 
 const send = (message: FromIndex): void => parentPort?.postMessage(message);
-const index: WorkspaceIndex = new WorkspaceIndex(
-  workerData as IndexOptions,
-  {
-    progress: progressReporter(),
-    log: (message) => send({ type: "log", message }),
-  },
-  endThread,
-);
+const indexes: Map<string, WorkspaceIndex> = new Map();
 const unanswered: Map<number, AbortController> = new Map();
+let store: RecordStore | undefined;
+
+function open(options: IndexOptions): void {
+  const { root, cache } = options;
+  const log = (message: string): void => send({ type: "log", root, message });
+  store ??= new RecordStore(root, cache, log);
+  indexes.set(root, new WorkspaceIndex(options, store, { progress: progressReporter(root), log }, endThread));
+}
+
+function close(root: string): void {
+  const index = indexes.get(root);
+  indexes.delete(root);
+  if (indexes.size > 0) index?.close();
+  else void store?.close().finally(() => send({ type: "closed" }));
+}
 
 /** The daemon logs an uncaught error, and starts a new thread for the next question. */
 function endThread(error: unknown): void {
@@ -26,34 +36,40 @@ function endThread(error: unknown): void {
 }
 
 /** Work that ends within one interval, as an edit's does, goes unreported. */
-function progressReporter(): (progress: Progress) => void {
+function progressReporter(root: string): (progress: Progress) => void {
   let since: number | undefined;
   let hasReported = false;
   return (progress) => {
     const isOver = progress.done === progress.total;
     since ??= performance.now();
     if (isOver ? hasReported : performance.now() - since >= PROGRESS_EVERY_MS) {
-      send({ type: "progress", progress });
+      send({ type: "progress", root, progress });
       [since, hasReported] = [performance.now(), true];
     }
     if (isOver) [since, hasReported] = [undefined, false];
   };
 }
 
-async function answer({ id, name, input, waitMs }: ToIndex & { type: "ask" }): Promise<void> {
+async function answer({ root, id, name, input, waitMs }: ToIndex & { type: "ask" }): Promise<void> {
   const controller = new AbortController();
   unanswered.set(id, controller);
   const caveats: string[] = [];
   const patience = { waitMs, signal: controller.signal, caveat: (sentence: string) => void caveats.push(sentence) };
-  const reply = await replyOf(() => ask(index, questionNamed(name), input as never, patience));
+  const reply = await replyOf(() => ask(indexes.get(root)!, questionNamed(name), input as never, patience));
   unanswered.delete(id);
   send({ type: "reply", id, reply, caveats });
 }
 
+function setBuffer({ root, path, delta }: ToIndex & { type: "buffer" }): void {
+  const { buffers } = indexes.get(root)!;
+  if (delta) buffers.set(path, applyLineDelta(delta, buffers.get(path)));
+  else buffers.delete(path);
+}
+
 parentPort?.on("message", (message: ToIndex) => {
   if (message.type === "ask") void answer(message);
+  else if (message.type === "buffer") setBuffer(message);
   else if (message.type === "cancel") unanswered.get(message.id)?.abort();
-  else if (message.type === "close") void index.close().finally(() => send({ type: "closed" }));
-  else if (message.lines) index.buffers.set(message.path, message.lines);
-  else index.buffers.delete(message.path);
+  else if (message.type === "open") open(message.options);
+  else close(message.root);
 });

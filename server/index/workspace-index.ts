@@ -1,16 +1,16 @@
-// One workspace's live graph. It has a thread to itself, so nothing here can hold up the daemon's loop.
+// One work tree's records and graph, kept in step with its disk and its buffers.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Lines } from "../../protocol/lines.ts";
+import { canBeWorkspace } from "../../protocol/workspace.ts";
 import { denyMatcher } from "../files/deny.ts";
 import { Head } from "../files/git/head.ts";
 import { commitsBetween } from "../files/git/history.ts";
 import { FileTree } from "../files/watch/file-tree.ts";
 import { isSourcePath } from "../syntax/detect.ts";
-import { WorkerPool } from "../workers/pool.ts";
 import { Contents } from "./contents.ts";
-import { type CacheOptions, GraphCache } from "./records/cache.ts";
-import { isGraphInput, type Reading } from "./records/record.ts";
+import type { CacheOptions } from "./records/cache.ts";
+import type { RecordStore } from "./records/store.ts";
 
 export interface IndexOptions {
   readonly root: string;
@@ -39,54 +39,63 @@ export interface IndexListener {
   log(message: string): void;
 }
 
-/** These timers only do early what a question or the close would do anyway. */
+/** These timers only do early what a question would do anyway. */
 const QUIET_MS: number = 500;
-const SAVE_DELAY_MS: number = 60_000;
 const RESOLVE_SLICE_MS: number = 5;
 
 export class WorkspaceIndex {
   readonly tree: FileTree;
   readonly contents: Contents;
-  readonly pool: WorkerPool = new WorkerPool();
   /** The editors' unsaved buffers by real path. Changes count from the next `catchUp`. */
   readonly buffers: Map<string, Lines> = new Map();
   /** When the graph last changed to match the work tree. */
   generatedAt: Date | undefined;
   graphSha: string | undefined;
   private readonly head: Head;
-  private readonly cache: GraphCache;
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | undefined;
   private resolving: Promise<void> | undefined;
-  private saving: Promise<void> = Promise.resolve();
-  /** What the cache held, until the first pass is over. */
-  private unchecked: ReadonlyMap<string, Reading> | undefined;
-  private savedChanges: number = 0;
+  /** What the latest pass saw. None before the first has ended, and while one is under way. */
+  private seen: { head: string | undefined } | undefined;
+  private hasLoggedPolling: boolean = false;
+  private generatedVersion: number = -1;
   private quietTimer: NodeJS.Timeout | undefined;
-  private saveTimer: NodeJS.Timeout | undefined;
+  private resolveTimer: NodeJS.Timeout | undefined;
+  private readonly hasFile = (file: string): boolean | undefined =>
+    this.generatedAt && (this.contents.records.has(file) || this.contents.backlog.has(file));
 
   constructor(
     readonly options: IndexOptions,
+    readonly store: RecordStore,
     private readonly listener: IndexListener,
     /** A pass failed half-way, so changes may be lost and this index must not be asked again. */
     private readonly onBroken: (error: unknown) => void,
   ) {
-    const { root, deny, maxFiles, cache } = options;
-    const onEvent = (): void => this.catchUpWhenQuiet();
+    const { root, deny, maxFiles } = options;
     this.tree = new FileTree({
       root,
       maxSources: maxFiles,
       isSource: isSourcePath,
-      isFollowed: isGraphInput,
+      // The home directory is only ever scanned for its code.
+      isFollowed: canBeWorkspace(root) ? () => true : isSourcePath,
       isDenied: denyMatcher(deny),
-      onEvent,
+      onEvent: () => this.catchUpWhenQuiet(),
     });
-    this.contents = new Contents(root, this.tree, this.pool, () => listener.progress(this.progress));
+    this.contents = new Contents(root, this.tree, store, () => this.onProgress());
     this.head = new Head(root);
-    this.cache = new GraphCache(root, cache, listener.log);
+    store.owners.add(this.hasFile);
   }
 
-  /** Settles once the graph holds every write that finished before this call. Callers that wait together share a pass. */
+  get progress(): Progress {
+    const { records, backlog } = this.contents;
+    const total = records.size + backlog.newFiles;
+    return { done: Math.max(0, total - backlog.size), total };
+  }
+
+  /**
+   * Settles once every write that finished before this call has either its record or a place in the backlog. Callers
+   * that wait together share a pass.
+   */
   catchUp(): Promise<void> {
     this.queued ??= this.running.then(() => {
       const pass = this.pass();
@@ -101,7 +110,11 @@ export class WorkspaceIndex {
   resolveAll(): Promise<void> {
     const resolve = async (): Promise<void> => {
       do await nextTurn();
-      while (this.contents.pending === 0 && !this.contents.graph.settle(RESOLVE_SLICE_MS));
+      while (
+        // Each file still to come would undo some of the work.
+        this.contents.backlog.codeFiles === 0 &&
+        !this.contents.graph.settle(RESOLVE_SLICE_MS)
+      );
     };
     this.resolving ??= resolve().finally(() => {
       this.resolving = undefined;
@@ -109,7 +122,7 @@ export class WorkspaceIndex {
     return this.resolving;
   }
 
-  /** `caughtUp` says whether the asker's `catchUp` had settled. */
+  /** `caughtUp` says whether the asker had all that it waited for. */
   async freshness(caughtUp: boolean): Promise<Freshness> {
     const graphSha = this.graphSha ?? null;
     if (caughtUp) return { status: "fresh", commitsBehind: graphSha === null ? null : 0, graphSha, headSha: graphSha };
@@ -121,66 +134,54 @@ export class WorkspaceIndex {
     return { status, commitsBehind: behind ?? null, graphSha, headSha, indexing };
   }
 
-  /** What was read so far is kept, even of an unfinished build. */
-  async close(): Promise<void> {
+  close(): void {
     clearTimeout(this.quietTimer);
+    clearTimeout(this.resolveTimer);
     this.tree.close();
-    await this.save();
-    this.pool.dispose();
-  }
-
-  get progress(): Progress {
-    const { total, pending } = this.contents;
-    return { done: total - pending, total };
+    this.store.owners.delete(this.hasFile);
   }
 
   private async pass(): Promise<void> {
-    const { contents, tree } = this;
-    const isFirst = this.generatedAt === undefined;
-    const before = { parsed: contents.parsed, changes: contents.diskChanges, polling: tree.pollingReason };
+    const { contents, tree, store } = this;
     const buffers = new Map(this.buffers);
-    const [head, cached, suspects] = await Promise.all([
-      this.head.get(),
-      isFirst ? this.cache.load() : undefined,
-      tree.refresh(),
-    ]);
-    this.graphSha ??= cached?.graphSha;
-    this.unchecked = cached?.readings;
-    await contents.update(suspects, buffers, cached?.readings);
-    this.unchecked = undefined;
-    this.graphSha = head;
-    if (isFirst || contents.parsed > before.parsed || contents.diskChanges > before.changes)
-      this.generatedAt = new Date();
-    if (isFirst)
-      this.listener.log(`Indexed ${contents.total} files, ${contents.total - contents.parsed} from the cache`);
-    if (tree.pollingReason && (isFirst || !before.polling)) {
+    const [head, suspects] = await Promise.all([this.head.get(), tree.refresh(), store.loaded]);
+    if (!this.generatedAt) this.graphSha = store.graphSha;
+    this.seen = undefined;
+    await contents.update(suspects, buffers);
+    this.seen = { head };
+    if (tree.pollingReason && !this.hasLoggedPolling) {
+      this.hasLoggedPolling = true;
       this.listener.log(`Checking modification times for each question, since ${tree.pollingReason}`);
     }
-    if (cached && !cached.isWhole) contents.diskChanges++;
-    this.afterPass(isFirst);
+    this.onProgress();
   }
 
-  private afterPass(isFirst: boolean): void {
+  private onProgress(): void {
+    const { contents, seen } = this;
+    this.listener.progress(this.progress);
+    if (!seen || contents.backlog.codeFiles > 0) return;
+    this.resolveSoon();
+    if (contents.pending > 0) return;
+    if (!this.generatedAt) this.listener.log(`Indexed ${contents.records.size} files, and parsed ${this.store.parsed}`);
+    if (contents.graphVersion !== this.generatedVersion) this.generatedAt = new Date();
+    this.generatedVersion = contents.graphVersion;
+    this.graphSha = seen.head;
+    this.store.noteCommit(seen.head);
+  }
+
+  /** While someone types, resolving the edited file in full would only delay the next answer. */
+  private resolveSoon(): void {
     const report = (error: unknown): void => this.listener.log(`Resolving failed: ${messageOf(error)}`);
-    this.resolveAll().catch(report);
-    if (this.contents.diskChanges === this.savedChanges) return;
-    this.saveTimer ??= setTimeout(() => void this.save(), isFirst ? 0 : SAVE_DELAY_MS).unref();
+    const resolve = (): void => void this.resolveAll().catch(report);
+    if (!this.generatedAt) resolve();
+    else if (this.contents.graph.pending > 0) {
+      this.resolveTimer ??= setTimeout(resolve, QUIET_MS).unref();
+      this.resolveTimer.refresh();
+    }
   }
 
   private catchUpWhenQuiet(): void {
     this.quietTimer ??= setTimeout(() => this.catchUp().catch(() => {}), QUIET_MS).unref();
     this.quietTimer.refresh();
-  }
-
-  private save(): Promise<void> {
-    clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
-    this.saving = this.saving.then(() => {
-      if (this.contents.diskChanges === this.savedChanges) return;
-      this.savedChanges = this.contents.diskChanges;
-      const readings = new Map([...(this.unchecked ?? []), ...this.contents.cacheable()]);
-      return this.cache.save({ readings, graphSha: this.graphSha });
-    });
-    return this.saving;
   }
 }

@@ -79,6 +79,11 @@ export class Agent {
 
   requireRoot(): string {
     const { root } = this;
+    if (root !== undefined && !tryStat(root)) {
+      throw new UserError(
+        `The workspace ${root} is gone: the folder was renamed or deleted. Give a directory, or start the client again.`,
+      );
+    }
     if (root !== undefined) return root;
     throw new UserError(
       `No workspace: this client started in ${this.options.cwd}, and no editor has a project open. Give a directory, or start it with --root.`,

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { SharedSettings } from "../../protocol/config/settings.ts";
 import { UserError } from "../../protocol/errors.ts";
 import type { Lines } from "../../protocol/lines.ts";
@@ -5,8 +6,7 @@ import { denyListWith, denyMatcher } from "../files/deny.ts";
 import { DiskFile } from "../files/disk-file.ts";
 import type { Log } from "../files/log.ts";
 import { isInside } from "../files/paths.ts";
-import { WorkerPool } from "../workers/pool.ts";
-import { Analyser } from "./analyser.ts";
+import { Analyser, type AnalysisPool, analysisPool } from "./analysis/analyser.ts";
 import { bufferSnapshot } from "./editors/buffer-snapshot.ts";
 import { Editors } from "./editors/editors.ts";
 import type { OpenDocument } from "./editors/open-document.ts";
@@ -22,12 +22,15 @@ const NOT_UTF8_NOTE: string = "The file is not UTF-8 and was read as Latin-1, wh
 /** Everything that editors and agents share: buffers laid over the disk. One per daemon. */
 export class LiveState {
   readonly editors: Editors;
-  readonly pool: WorkerPool = new WorkerPool();
+  readonly pool: AnalysisPool = analysisPool();
   readonly denyList: readonly string[];
   private readonly services: Services<LiveState> = new Services(this);
   private readonly matchesDenyList: (path: string) => boolean;
-  /** The least recently used first. */
-  private readonly diskFiles: Map<string, { file: DiskFile; analyser: Analyser }> = new Map();
+  private readonly diskFiles: LRUCache<string, { file: DiskFile; analyser: Analyser }> = new LRUCache({
+    max: MAX_CACHED_FILES,
+    maxSize: MAX_CACHED_BYTES,
+    sizeCalculation: ({ file }) => Math.min(MAX_CACHED_BYTES, file.bytes + 1),
+  });
 
   constructor(
     readonly settings: SharedSettings,
@@ -95,25 +98,14 @@ export class LiveState {
   private readDisk(path: string, synced: boolean): Snapshot {
     const entry = this.diskFiles.get(path) ?? {
       file: new DiskFile(path),
-      analyser: new Analyser({ path }, "disk", this.pool),
+      analyser: new Analyser({ path }, this.pool),
     };
     this.diskFiles.delete(path);
     const lines = entry.file.read();
-    this.makeRoom();
     this.diskFiles.set(path, entry);
-    const { bytes } = entry.file;
     const document: DocumentInfo = { source: "disk", dirty: false, ...(!synced && { synced }) };
-    const snapshot: Snapshot = { path, lines, document, analyse: () => entry.analyser.analyse(lines, bytes) };
+    const snapshot: Snapshot = { path, lines, document, analyse: (known) => entry.analyser.analyse(lines, known) };
     return entry.file.isGuessed ? noted(snapshot, "notUtf8", NOT_UTF8_NOTE) : snapshot;
-  }
-
-  private makeRoom(): void {
-    let bytes = [...this.diskFiles.values()].reduce((sum, { file }) => sum + file.bytes, 0);
-    for (const [path, { file }] of this.diskFiles) {
-      if (this.diskFiles.size < MAX_CACHED_FILES && bytes <= MAX_CACHED_BYTES) return;
-      this.diskFiles.delete(path);
-      bytes -= file.bytes;
-    }
   }
 }
 

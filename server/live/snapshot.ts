@@ -1,5 +1,6 @@
 import type { Lines } from "../../protocol/lines.ts";
 import type { Analysis } from "../zoom/analysis.ts";
+import type { KnownFacts } from "./analysis/analyser.ts";
 
 /** The words by which every text reply says that an editor did not answer. */
 export const NOT_SYNCED: string = "not synced";
@@ -30,5 +31,5 @@ export interface Snapshot {
   savedLines?: Lines;
   /** In a conflict, which lines each side changed, as `lines 3-5`: the user's in this text, the disk's in the file. */
   sides?: { user: string | undefined; disk: string | undefined } | undefined;
-  analyse(): Promise<Analysis>;
+  analyse(known?: KnownFacts): Promise<Analysis>;
 }

@@ -11,13 +11,13 @@ import { messageOf, UserError } from "../../protocol/errors.ts";
 import { KEEP_METHOD, type Keep } from "../../protocol/greeting.ts";
 import { notification } from "../../protocol/json-rpc.ts";
 import { baseKey, CHECK_METHOD, MERGE_METHOD, SYNC_METHOD, type SyncResult } from "../../protocol/lsp-sync.ts";
+import type { AnalysisPool } from "../live/analysis/analyser.ts";
 import type { EditorPort } from "../live/editors/editor.ts";
-import type { WorkerPool } from "../workers/pool.ts";
 
 const ACTION_TIMEOUT_MS: number = 5000;
 
 interface PortOptions {
-  pool: WorkerPool;
+  pool: AnalysisPool;
   /** Resolves when the editor may be sent requests. */
   ready: Promise<void>;
   answersSync(): boolean;

@@ -3,6 +3,7 @@ import { HOSTS } from "./embedded/hosts.ts";
 import { MARKDOWN } from "./generic/plain-text.ts";
 import type { Language } from "./language.ts";
 import { LANGUAGES, TEXT } from "./languages/table.ts";
+import { words } from "./words.ts";
 
 export type { Language };
 
@@ -24,7 +25,17 @@ export function detectLanguage(path: string, { languageId = "", firstLine = "" }
   return byName(path) ?? BY_EDITOR_ID.get(languageId.toLowerCase()) ?? byFirstLine(firstLine) ?? TEXT;
 }
 
-/** Whether directory scans read the file. */
+/** Languages without a parser, whose declarations the lexical scorer still finds. Prose and data would give it noise. */
+const OTHER_CODE: ReadonlySet<string> = words(`
+  .adb .ads .cmake .coffee .cr .d .dart .elm .erl .ex .exs .f90 .fs .gd .gleam .gradle .graphql .groovy .hrl .hs .hx .jl .m .ml
+  .mli .mm .nim .nix .odin .pas .pl .pm .proto .ps1 .pyx .r .re .res .sol .sql .tcl .tf .vala .vb .vhd .vhdl .vim .zig`);
+
+/** Whether an index keeps the file's declarations, and not only its words. */
+export function isCode(path: string, firstLine?: string): boolean {
+  return hasParser(detectLanguage(path, { firstLine })) || OTHER_CODE.has(extname(path).toLowerCase());
+}
+
+/** Whether the file's name says that it has a parser. */
 export function isSourcePath(path: string): boolean {
   return hasParser(byName(path) ?? TEXT);
 }

@@ -124,7 +124,8 @@ function readPlainly(language: Language, lines: Lines): Facts {
   return language.read?.(lines) ?? scoreText(language, lines);
 }
 
-function readInstead(language: Language, lines: Lines, { message }: ParseAbandoned): Facts {
+/** What the lexical scorer makes of a text on which something better failed. */
+export function readInstead(language: Language, lines: Lines, { message }: Error): Facts {
   const facts = scoreText(language, lines);
   const note = `Read by keywords and indentation, because ${message}. ${facts.note ?? ""}`.trimEnd();
   return { ...facts, clean: false, note };

@@ -1,48 +1,61 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../../protocol/package.ts";
-import type { TaskInput, TaskName, TaskRequest, TaskResult } from "../answers/tasks.ts";
 import { resultOf, type TaskReply } from "./reply.ts";
+import type { TaskRequest, Tasks } from "./serve.ts";
 import { THREAD_LIMITS } from "./tuning.ts";
 
 /** A worker holds its grammars, so an idle one is worth ending. */
 const IDLE_MS: number = 5000;
-const MAX_WORKERS: number = 6;
+const MAX_PARALLEL: number = 6;
+const MAX_THREADS: number = 12;
+/** About what starting a thread and loading a grammar costs. */
+const PATIENCE_MS: number = 200;
 
 interface TaskOptions {
   /** Aborting drops a waiting task, and ends the worker of a running one. */
-  signal?: AbortSignal | undefined;
-  /** Someone waits for it, so it goes before background work. */
-  urgent?: boolean;
+  readonly signal?: AbortSignal | undefined;
+  /** Someone waits for it, so it goes before background work and does not wait long behind any. */
+  readonly urgent?: boolean;
+  /** The tasks of one owner go to a thread of their own, which may keep state for them. They must not rely on it. */
+  readonly owner?: object | undefined;
+  /** How long the owner's first thread stays afterwards. */
+  readonly idleMs?: number;
 }
 
-interface Job {
-  request: TaskRequest;
+interface Job extends TaskOptions {
+  readonly request: TaskRequest;
   settle(reply: TaskReply | Error): void;
 }
 
-interface Slot {
-  worker: Worker;
+interface Thread {
+  readonly worker: Worker;
+  owner: object | undefined;
   job?: Job | undefined;
+  busySince: number;
   idleTimer?: NodeJS.Timeout;
 }
 
-/** Threads that start when there is work and end when there is none. A worker that dies fails its own task only. */
-export class WorkerPool {
-  readonly size: number = Math.min(availableParallelism(), MAX_WORKERS);
-  private readonly slots: Set<Slot> = new Set();
+export class WorkerPool<Known extends Tasks> {
+  readonly size: number = Math.min(availableParallelism(), MAX_PARALLEL);
+  private readonly threads: Set<Thread> = new Set();
   private waiting: Job[] = [];
+  private retry: NodeJS.Timeout | undefined;
 
-  async run<Name extends TaskName>(
+  /** `script` is the name of an entry file that serves the tasks. */
+  constructor(private readonly script: string) {}
+
+  async run<Name extends keyof Known & string>(
     name: Name,
-    input: TaskInput<Name>,
+    input: Parameters<Known[Name]>[0],
     options: TaskOptions = {},
-  ): Promise<TaskResult<Name>> {
+  ): Promise<Awaited<ReturnType<Known[Name]>>> {
     const { signal, urgent } = options;
     signal?.throwIfAborted();
     const reply = await new Promise<TaskReply | Error>((resolve) => {
       const abort = (): void => this.cancel(job, signal?.reason);
       const job: Job = {
+        ...options,
         request: { name, input },
         settle(outcome: TaskReply | Error): void {
           signal?.removeEventListener("abort", abort);
@@ -50,61 +63,78 @@ export class WorkerPool {
         },
       };
       signal?.addEventListener("abort", abort);
-      if (urgent) this.waiting.unshift(job);
-      else this.waiting.push(job);
+      this.waiting.splice(urgent ? this.waiting.findLastIndex((other) => other.urgent) + 1 : Infinity, 0, job);
       this.dispatch();
     });
-    return resultOf(reply) as TaskResult<Name>;
+    return resultOf(reply) as Awaited<ReturnType<Known[Name]>>;
   }
 
   endIdle(): void {
-    for (const slot of this.slots) if (!slot.job) this.end(slot, new Error("The worker was idle."));
+    for (const thread of this.threads) if (!thread.job) this.end(thread, new Error("The worker was idle."));
   }
 
   dispose(): void {
     const reason = new Error("The daemon is stopping.");
     for (const job of this.waiting.splice(0)) job.settle(reason);
-    for (const slot of this.slots) this.end(slot, reason);
+    for (const thread of this.threads) this.end(thread, reason);
   }
 
   private dispatch(): void {
-    while (this.waiting.length > 0) {
-      const slot = [...this.slots].find(({ job }) => !job) ?? (this.slots.size < this.size ? this.start() : undefined);
-      if (!slot) return;
-      clearTimeout(slot.idleTimer);
-      slot.job = this.waiting.shift()!;
-      slot.worker.ref();
-      slot.worker.postMessage(slot.job.request);
-    }
+    this.waiting = this.waiting.filter((job) => {
+      const thread = this.threadFor(job);
+      if (!thread) return true;
+      clearTimeout(thread.idleTimer);
+      Object.assign(thread, { job, owner: job.owner, busySince: performance.now() });
+      thread.worker.ref();
+      thread.worker.postMessage(job.request);
+      return false;
+    });
+    clearTimeout(this.retry);
+    if (this.waiting[0]?.urgent) this.retry = setTimeout(() => this.dispatch(), PATIENCE_MS / 4).unref();
   }
 
-  private start(): Slot {
-    const slot: Slot = { worker: new Worker(packagePath("dist", "worker.js"), { resourceLimits: THREAD_LIMITS }) };
-    slot.worker.on("message", (reply: TaskReply) => {
-      slot.job?.settle(reply);
-      slot.job = undefined;
-      slot.worker.unref();
-      slot.idleTimer = setTimeout(() => this.end(slot, new Error("The worker was idle.")), IDLE_MS).unref();
+  private threadFor({ owner, urgent }: Job): Thread | undefined {
+    const own = this.threadsOf(owner);
+    const idle = own.find(({ job }) => !job);
+    if (idle) return idle;
+    const areAllSlow = urgent && own.every(({ busySince }) => performance.now() - busySince > PATIENCE_MS);
+    if (own.length >= (owner ? 1 : this.size) && !areAllSlow) return undefined;
+    return this.threads.size < MAX_THREADS ? this.start() : [...this.threads].find(({ job }) => !job);
+  }
+
+  private threadsOf(owner: object | undefined): Thread[] {
+    return [...this.threads].filter((thread) => thread.owner === owner);
+  }
+
+  private start(): Thread {
+    const worker = new Worker(packagePath("dist", `${this.script}.js`), { resourceLimits: THREAD_LIMITS });
+    const thread: Thread = { worker, owner: undefined, busySince: 0 };
+    worker.on("message", (reply: TaskReply) => {
+      const idleMs = (this.threadsOf(thread.owner)[0] === thread && thread.job?.idleMs) || IDLE_MS;
+      thread.job?.settle(reply);
+      thread.job = undefined;
+      worker.unref();
+      thread.idleTimer = setTimeout(() => this.end(thread, new Error("The worker was idle.")), idleMs).unref();
       this.dispatch();
     });
-    slot.worker.on("error", (error: Error) => this.end(slot, error));
-    slot.worker.on("exit", () => this.end(slot, new Error("A worker thread ended before its task did.")));
-    this.slots.add(slot);
-    return slot;
+    worker.on("error", (error: Error) => this.end(thread, error));
+    worker.on("exit", () => this.end(thread, new Error("A worker thread ended before its task did.")));
+    this.threads.add(thread);
+    return thread;
   }
 
   private cancel(job: Job, reason: unknown): void {
     const error = reason instanceof Error ? reason : new Error("The task was cancelled.");
     this.waiting = this.waiting.filter((other) => other !== job);
     job.settle(error);
-    for (const slot of this.slots) if (slot.job === job) this.end(slot, error);
+    for (const thread of this.threads) if (thread.job === job) this.end(thread, error);
   }
 
-  private end(slot: Slot, reason: Error): void {
-    if (!this.slots.delete(slot)) return;
-    clearTimeout(slot.idleTimer);
-    slot.job?.settle(reason);
-    void slot.worker.terminate();
+  private end(thread: Thread, reason: Error): void {
+    if (!this.threads.delete(thread)) return;
+    clearTimeout(thread.idleTimer);
+    thread.job?.settle(reason);
+    void thread.worker.terminate();
     this.dispatch();
   }
 }

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { ask } from "../../server/index/question.ts";
+import { RecordStore } from "../../server/index/records/store.ts";
 import { WorkspaceIndex } from "../../server/index/workspace-index.ts";
 import { graphQuestion, graphTools } from "../../server/mcp/tools/graph.ts";
 
@@ -9,12 +10,12 @@ const NO_CACHE = { directory: "", maxBytes: 0, build: "" };
 export function openIndex(root, options = {}) {
   const log = [];
   const listener = { log: (message) => log.push(message), progress: () => {} };
-  const index = new WorkspaceIndex(
-    { root, deny: [], maxFiles: 100_000, cache: NO_CACHE, ...options },
-    listener,
-    listener.log,
-  );
-  onTestFinished(() => index.close());
+  const all = { root, deny: [], maxFiles: 100_000, cache: NO_CACHE, ...options };
+  const store = options.store ?? new RecordStore(root, all.cache, listener.log);
+  const index = new WorkspaceIndex(all, store, listener, listener.log);
+  let closing;
+  const close = () => (closing ??= store.close().then(() => index.close()));
+  onTestFinished(close);
   async function call(tool, args = {}, waitMs = Infinity) {
     const caveats = [];
     const query = { tool, args: graphTools.find(({ name }) => name === tool).input.parse(args) };
@@ -28,10 +29,12 @@ export function openIndex(root, options = {}) {
   return {
     index,
     log,
+    close,
     call,
     ids: async (tool, args) => (await call(tool, args)).results.map(({ id }) => id),
     async files() {
       await index.catchUp();
+      await index.contents.backlog.until({});
       return index.contents.graph.files();
     },
     /** All that the graph holds, as plain data. */

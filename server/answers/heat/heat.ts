@@ -1,34 +1,37 @@
 // The figures behind `wavescope heatmap`. Unlike a tool's reply, they have no size limit.
 import { tryStat } from "../../../protocol/files.ts";
-import {
-  type DirectoryHeat,
-  type FileHeat,
-  type Heat,
-  type HeatSource,
-  type HeatSummary,
-  resample,
-} from "../../../protocol/heatmap.ts";
+import { type FileHeat, type Heat, type HeatSource, resample } from "../../../protocol/heatmap.ts";
+import { defineQuestion } from "../../index/question.ts";
 import type { Agent } from "../../live/agent.ts";
 import { LineFlag } from "../../syntax/facts.ts";
 import { showLine } from "../../text/shortening.ts";
 import { SCALES } from "../../wavelet/ricker.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import { findSources, inBatches, type ScanOptions } from "../scan/sources.ts";
-import { functionsOf, summaryOf } from "./summary.ts";
+import type { Call } from "../call.ts";
+import { askFolder, describeFolder, type Folder } from "../scan/folder.ts";
+import { briefSummaryOf, functionsOf, summaryOf } from "./summary.ts";
 
 const SCALOGRAM_COLUMNS: number = 1000;
 
-interface HeatOptions extends ScanOptions {
-  source: boolean;
-}
+const folderHeat = defineQuestion("heat", async (asking, folder: Folder) => {
+  const { files, truncated } = await describeFolder(asking, folder, (analysis, path) => briefSummaryOf(path, analysis));
+  const summaries = files.map(({ description }) => description);
+  return {
+    files: summaries.sort((one, other) => other.bits - one.bits || (one.path < other.path ? -1 : 1)),
+    truncated,
+  };
+});
 
-export async function heatOf(agent: Agent, given: string, options: HeatOptions): Promise<Heat> {
+/** `source` asks for all that a page shows of a file. */
+export async function heatOf(call: Call, given: string, source: boolean): Promise<Heat> {
+  const { agent } = call;
   const path = agent.resolve(given);
   await agent.live.editors.sync([path]);
-  return tryStat(path)?.isDirectory() ? directoryHeat(agent, path, options) : fileHeat(agent, path, options);
+  if (!tryStat(path)?.isDirectory()) return fileHeat(agent, path, source);
+  return { kind: "directory", path, ...(await askFolder(call, path, folderHeat, {})) };
 }
 
-async function fileHeat(agent: Agent, path: string, { source }: HeatOptions): Promise<FileHeat> {
+async function fileHeat(agent: Agent, path: string, source: boolean): Promise<FileHeat> {
   const snapshot = agent.read(path);
   const analysis = await snapshot.analyse();
   const unsaved = snapshot.document.dirty;
@@ -52,17 +55,4 @@ function sourceOf(analysis: Analysis): HeatSource {
 /** A wavelet sums to zero, so a mean would wipe out the scales that are finer than a column. */
 function strongest(coefficients: number[]): number {
   return coefficients.reduce((best, value) => (Math.abs(value) > Math.abs(best) ? value : best));
-}
-
-async function directoryHeat({ live }: Agent, path: string, options: HeatOptions): Promise<DirectoryHeat> {
-  const { signal, onProgress } = options;
-  const { sources, truncated } = await findSources(live, path, signal);
-  const files: HeatSummary[] = [];
-  await inBatches(sources, live.pool.size, async (batch) => {
-    const summaries = await live.pool.run("summariseFiles", batch, { signal });
-    files.push(...summaries.filter((summary) => summary !== undefined));
-    onProgress?.(files.length, sources.length);
-  });
-  files.sort((one, other) => other.bits - one.bits || (one.path < other.path ? -1 : 1));
-  return { kind: "directory", path, files, truncated };
 }

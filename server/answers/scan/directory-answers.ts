@@ -1,22 +1,16 @@
-import { relativePath } from "../../files/paths.ts";
-import { indexesOf } from "../../index/indexes.ts";
-import { defineQuestion } from "../../index/question.ts";
-import type { Agent } from "../../live/agent.ts";
+import { type Asking, defineQuestion } from "../../index/question.ts";
+import type { FileRecord } from "../../index/records/record.ts";
+import { type Digest, type DigestedFile, digestOf } from "../../zoom/directory/digest.ts";
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
-import type { Use } from "../../zoom/directory/ranking.ts";
 import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
-import { scannerOf } from "./scanner.ts";
-import type { ScanOptions } from "./sources.ts";
+import type { Call } from "../call.ts";
+import { askFolder, describeFolder, type Folder } from "./folder.ts";
 
-const dependents = defineQuestion("dependents", async ({ index, ready }) =>
-  (await ready({ allEdges: true })) ? index.contents.graph.users() : undefined,
-);
-
-/** How long after the scan an overview still waits for the graph. */
+/** How long after its own files are read an overview still waits for the rest of the graph. */
 const GRAPH_WAIT_MS: number = 5000;
 
-interface PositionsQuestion extends ScanOptions {
+interface PositionLimits {
   minCoefficient: number;
   limit: number;
 }
@@ -26,42 +20,50 @@ export interface DirectoryPositions {
   truncated: boolean;
 }
 
-export async function directoryPositions(
-  agent: Agent,
-  directory: string,
-  question: PositionsQuestion,
-): Promise<DirectoryPositions> {
-  const { files, truncated } = await agent.live.service(scannerOf).scan(directory, question);
-  return { positions: strongestAcross(files, question.minCoefficient, question.limit), truncated };
+const digests: WeakMap<FileRecord, Digest> = new WeakMap();
+
+async function digestFolder(asking: Asking, folder: Folder): Promise<{ files: DigestedFile[]; truncated: boolean }> {
+  const { files, truncated } = await describeFolder(asking, folder, digestOf, digests);
+  return {
+    files: files.map(({ path, record, unsaved, description: digest }) => ({
+      ...{ path, digest, unsaved },
+      looksGenerated: record.looksGenerated === true,
+    })),
+    truncated,
+  };
 }
 
-export async function zoomDirectory(
-  agent: Agent,
-  directory: string,
-  options: ScanOptions & { budget: number },
-): Promise<string> {
-  const { live } = agent;
-  const { files, truncated } = await live.service(scannerOf).scan(directory, options);
-  const uses = files.length > 1 ? await usesIn(agent, directory, options.signal) : new Map();
+const positions = defineQuestion("positions", async (asking, input: PositionLimits & Folder) => {
+  const { files, truncated } = await digestFolder(asking, input);
+  return { positions: strongestAcross(files, input.minCoefficient, input.limit), truncated, fileCount: files.length };
+});
+
+const overview = defineQuestion("overview", async (asking, input: { directory: string; budget: number } & Folder) => {
+  const { directory, prefix, budget } = input;
+  const { graph, records } = asking.index.contents;
+  const { files, truncated } = await digestFolder(asking, input);
+  const hasGraph = files.length <= 1 || (await asking.ready({ allEdges: true, atMostMs: GRAPH_WAIT_MS }));
+  const below = <Value>(entries: Iterable<[string, Value]>): [string, Value][] =>
+    [...entries].flatMap(([file, value]) => (file.startsWith(prefix) ? [[file.slice(prefix.length), value]] : []));
+  const uses = new Map(hasGraph && files.length > 1 ? below(graph.users()) : []);
+  const otherFiles = below(records).flatMap(([file, { words, outline }]) => (words && !outline ? file : []));
   const caveats = [
-    ...(uses ? [] : ["ranked without dependence, as the graph is not ready"]),
+    ...(hasGraph ? [] : ["ranked without dependence, as the graph is not ready"]),
     ...(truncated ? [`truncated: only the ${files.length} files nearest the top were read`] : []),
   ];
-  return directoryOverview({ directory, files, uses, caveats }, options.budget * CHARACTERS_PER_TOKEN);
+  return directoryOverview({ directory, files, otherFiles, uses, caveats }, budget * CHARACTERS_PER_TOKEN);
+});
+
+export async function directoryPositions(
+  call: Call,
+  directory: string,
+  limits: PositionLimits,
+): Promise<DirectoryPositions> {
+  const { fileCount, ...found } = await askFolder(call, directory, positions, limits);
+  call.progress(fileCount, fileCount);
+  return found;
 }
 
-/** For each file below `directory`, how its whole workspace uses it. */
-async function usesIn(agent: Agent, directory: string, signal: AbortSignal): Promise<Map<string, Use> | undefined> {
-  const root = agent.rootAround(directory);
-  if (root === undefined) return undefined;
-  const counts = await agent.live
-    .service(indexesOf)
-    .ask(root, dependents, undefined, { waitMs: GRAPH_WAIT_MS, signal });
-  const prefix = root === directory ? "" : `${relativePath(root, directory)}/`;
-  return (
-    counts &&
-    new Map(
-      [...counts].flatMap(([file, count]) => (file.startsWith(prefix) ? [[file.slice(prefix.length), count]] : [])),
-    )
-  );
+export function zoomDirectory(call: Call, directory: string, budget: number): Promise<string> {
+  return askFolder(call, directory, overview, { directory, budget });
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { messageOf, UserError } from "../../../protocol/errors.ts";
 import type { FilePosition } from "../../zoom/directory/positions.ts";
+import type { Call } from "../call.ts";
 import type { DirectoryPositions } from "./directory-answers.ts";
-import type { ScanOptions } from "./sources.ts";
 
 const EXPIRY_MS: number = 5 * 60_000;
 const MAX_RUNNING_STREAMS: number = 20;
@@ -31,7 +31,7 @@ export const streamsOf = (): Streams => new Streams();
 export class Streams {
   private readonly open: Map<string, Stream> = new Map();
 
-  start(scan: (options: ScanOptions) => Promise<DirectoryPositions>, batchSize: number): string {
+  start(scan: (options: Pick<Call, "signal" | "progress">) => Promise<DirectoryPositions>, batchSize: number): string {
     if ([...this.open.values()].filter(({ outcome }) => !outcome).length >= MAX_RUNNING_STREAMS) {
       throw new UserError(
         `${MAX_RUNNING_STREAMS} streams are running already. Wait for one, or end one with stream_close.`,
@@ -41,10 +41,10 @@ export class Streams {
     const expiry = setTimeout(() => this.close(id), EXPIRY_MS).unref();
     const stream: Stream = { batchSize, progress: { done: 0, total: 0 }, work: new AbortController(), expiry };
     this.open.set(id, stream);
-    const onProgress = (done: number, total: number): void => {
+    const progress = (done: number, total: number): void => {
       stream.progress = { done, total };
     };
-    void scan({ signal: stream.work.signal, onProgress })
+    void scan({ signal: stream.work.signal, progress })
       .catch((error: unknown) => ({ error: messageOf(error) }))
       .then((outcome) => {
         stream.outcome = outcome;

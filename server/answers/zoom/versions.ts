@@ -6,7 +6,7 @@ import { fileAtRef, readBlob, repositoryAround } from "../../files/git/history.t
 import type { GitOptions } from "../../files/git/run.ts";
 import { filterCaveat, filterSettings, readDeclared, storedForms } from "../../files/git/stored-form.ts";
 import { relativePath } from "../../files/paths.ts";
-import { Analyser } from "../../live/analyser.ts";
+import { analyseText } from "../../live/analysis/analyser.ts";
 import type { DocumentInfo, Snapshot } from "../../live/snapshot.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import type { Call } from "../call.ts";
@@ -42,11 +42,7 @@ export async function versionsOf(
     const where = targetRef === undefined ? "in the working tree" : `at ${targetRef}`;
     throw new UserError(`File not found: ${path} exists neither at ${baseRef} nor ${where}. Check the path.`);
   }
-  const analysed = (lines: Lines = []): Promise<Analysis> =>
-    new Analyser({ path }, "disk", agent.live.pool).analyse(
-      lines,
-      lines.reduce((sum, line) => sum + line.length + 1, 0),
-    );
+  const analysed = (lines: Lines = []): Promise<Analysis> => analyseText(agent.live.pool, { path }, lines);
   const [before, after] = await Promise.all([analysed(old), live ? live.analyse() : analysed(target)]);
   return { before, after, document: snapshot?.document };
 }

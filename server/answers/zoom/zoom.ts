@@ -1,23 +1,26 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
 import { tryStat, withSlashes } from "../../../protocol/files.ts";
+import { relativePath } from "../../files/paths.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
 import type { Agent } from "../../live/agent.ts";
 import type { Cursor } from "../../live/agent-cursors.ts";
+import { preparePeaks } from "../../live/analysis/whole-file.ts";
 import { shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { isFunction } from "../../zoom/outline.ts";
 import { CHARACTERS_PER_TOKEN, DEFAULT_BUDGET } from "../../zoom/text.ts";
+import { NO_CALLS } from "../../zoom/view/calls.ts";
 import { viewFile } from "../../zoom/view/file-view.ts";
 import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
+import { analysisOf } from "../analysis.ts";
+import type { Call } from "../call.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
-import type { ScanOptions } from "../scan/sources.ts";
+import { callsOf } from "./calls.ts";
 import { diagnosticRows } from "./diagnostics.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
-import { callsIn } from "./known-calls.ts";
 import { locateSymbol } from "./locate.ts";
-import { preparePeaks } from "./whole-file.ts";
 
 interface ZoomRequest {
   path?: string | undefined;
@@ -31,27 +34,28 @@ interface ZoomRequest {
 const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
 
 /** Text within the budget. A list of candidates in an error keeps to it too. */
-export async function zoom(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
+export async function zoom(call: Call, request: ZoomRequest): Promise<string> {
   try {
-    return await zoomPath(agent, withIdSplit(agent, request), options);
+    return await zoomPath(call, withIdSplit(call.agent, request));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(shorten(error.message, request.budget * CHARACTERS_PER_TOKEN));
   }
 }
 
-async function zoomPath(agent: Agent, request: ZoomRequest, options: ScanOptions): Promise<string> {
+async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
+  const { agent } = call;
   const { line, symbol, budget } = request;
   const given = request.path ?? (symbol !== undefined && line === undefined ? agent.requireRoot() : undefined);
   const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
   if (!tryStat(path)?.isDirectory()) {
     const cursor = given === undefined && line === undefined ? agent.cursors.find(path) : undefined;
-    return zoomFile(agent, path, request, cursor);
+    return zoomFile(call, path, request, cursor);
   }
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
-  if (symbol === undefined) return zoomDirectory(agent, path, { ...options, budget });
-  const found = await locateSymbol(agent, path, symbol, options);
-  return zoomFile(agent, found.path, { ...found, budget });
+  if (symbol === undefined) return zoomDirectory(call, path, budget);
+  const found = await locateSymbol(call, path, symbol);
+  return zoomFile(call, found.path, { ...found, budget });
 }
 
 /** An id names its own file, which spares the wait for the graph. */
@@ -59,26 +63,30 @@ function withIdSplit(agent: Agent, request: ZoomRequest): ZoomRequest {
   const { path, symbol = "", budget } = request;
   const [, file, name] = SYMBOL_ID.exec(symbol) ?? [];
   if (file === undefined || name === undefined) return request;
-  const agreesWithPath = path === undefined || withSlashes(agent.resolve(path)).endsWith(file);
-  if (!agreesWithPath || !tryStat(agent.resolve(file))?.isFile()) return request;
+  const given = path === undefined ? undefined : agent.resolve(path);
+  if (given !== undefined && !withSlashes(given).endsWith(`/${file}`) && given !== agent.resolve(file)) return request;
+  if (!tryStat(given ?? agent.resolve(file))?.isFile()) return request;
   // Only the graph knows which of several namesakes `~2` means.
-  return /~\d/.test(name) ? { symbol, budget } : { ...request, path: file, symbol: name };
+  return /~\d/.test(name)
+    ? { symbol: given ? `${relativePath(agent.requireRoot(), given)}#${name}` : symbol, budget }
+    : { ...request, path: path ?? file, symbol: name };
 }
 
-async function zoomFile(agent: Agent, path: string, request: ZoomRequest, cursor?: Cursor): Promise<string> {
+async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?: Cursor): Promise<string> {
+  const { agent } = call;
   const snapshot = agent.live.read(path);
   const problemsIn = diagnosticRows(agent.live, path);
-  const analysis = await snapshot.analyse();
+  const analysis = await analysisOf(agent.live, snapshot);
   const focus = focusOf(analysis, path, request, cursor);
   const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));
   if (showsOutline) await preparePeaks(agent.live.pool, analysis);
-  const calls = focus ? await callsIn(agent.live.pool, path, analysis) : [];
-  const notes = [analysis.facts.note, calls ? undefined : "calls and callers not ready yet"];
+  const calls = focus ? await callsOf(call, path, analysis, focus) : NO_CALLS;
+  const notes = [analysis.facts.note];
   return viewFile(analysis, {
     heading: headingOf(snapshot, !focus, cursor, notes) + problemsIn(focus?.range, request.budget),
     budget: request.budget,
     focus,
-    calls: calls ?? [],
+    calls,
     isWide: cursor !== undefined || request.budget > DEFAULT_BUDGET,
   });
 }

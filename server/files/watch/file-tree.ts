@@ -48,6 +48,7 @@ export class FileTree {
   private needsFullWalk: boolean = false;
   /** By folder, of those that have any. */
   private readonly links: Map<string, readonly string[]> = new Map();
+  private readonly skips: Map<string, readonly Skipped[]> = new Map();
   private wasWidened: boolean = false;
   /** Tried again at every refresh. */
   private readonly unreadable: Set<string> = new Set();
@@ -93,7 +94,7 @@ export class FileTree {
   }
 
   skipped(): Skipped[] {
-    return [...this.nodes.values()].flatMap(({ skipped }) => skipped);
+    return [...this.skips.values()].flat();
   }
 
   close(): void {
@@ -217,6 +218,8 @@ export class FileTree {
     this.sourceCount += (node?.sourceCount ?? 0) - (before?.sourceCount ?? 0);
     if (node?.links.length) this.links.set(path, node.links);
     else this.links.delete(path);
+    if (node?.skipped.length) this.skips.set(path, node.skipped);
+    else this.skips.delete(path);
     if (node?.skipped.some(({ reason }) => reason.startsWith(UNREADABLE))) this.unreadable.add(path);
     else this.unreadable.delete(path);
     if (node) this.nodes.set(path, node);

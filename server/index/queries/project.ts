@@ -1,39 +1,98 @@
 import { join } from "node:path";
 import type { Lines } from "../../../protocol/lines.ts";
-import { readSourceLines } from "../../files/source-file.ts";
+import { ALREADY_COVERED } from "../../files/discovery/project-files.ts";
+import { BINARY, readTextLines } from "../../files/source-file.ts";
 import { statOf } from "../../files/stamp.ts";
 import type { Project } from "../../graph/queries/answer.ts";
-import { isSourcePath } from "../../syntax/detect.ts";
+import { countOf, termsRequiredBy } from "../../search/words.ts";
+import { isCode } from "../../syntax/detect.ts";
+import type { Asking } from "../question.ts";
 import type { WorkspaceIndex } from "../workspace-index.ts";
 
+const MAX_NAMED: number = 3;
+
 /** The index as the queries see it, for one question. Each file is read at most once. */
-export function projectOf(index: WorkspaceIndex): Project {
+export function projectOf(asking: Pick<Asking, "index" | "caveat">): Project {
+  const { index } = asking;
   const { graph, overlaid } = index.contents;
   const texts = new Map(overlaid);
   return {
     graph,
     linesOf(file: string): Lines {
-      if (!texts.has(file)) texts.set(file, readSourceLines(join(index.options.root, file)) ?? []);
+      if (!texts.has(file)) texts.set(file, readTextLines(join(index.options.root, file)) ?? []);
       return texts.get(file)!;
     },
-    filesWithWord: (word) =>
-      [...new Set([...index.tree.files().map((path) => index.contents.relative(path)), ...overlaid.keys()])]
-        .filter((file) =>
-          (overlaid.get(file) ?? readSourceLines(join(index.options.root, file)))?.some((line) => line.includes(word)),
-        )
-        .sort(),
+    filesWithWord(word: string): string[] {
+      const files = filesWithWord(index, word);
+      noteUnsearched(asking);
+      noteFlaws(asking, files);
+      return files;
+    },
     whyAbsent: (file) => whyAbsent(index, file),
   };
+}
+
+function filesWithWord({ contents }: WorkspaceIndex, word: string): string[] {
+  const terms = termsRequiredBy(word);
+  const files: string[] = [];
+  for (const [file, { words }] of contents.records) {
+    const holds = words
+      ? terms.every((term) => countOf(words, term) > 0)
+      : contents.overlaid.get(file)?.some((line) => line.includes(word));
+    if (holds) files.push(file);
+  }
+  return files.sort();
+}
+
+const unsearched: WeakMap<WorkspaceIndex, { version: number; names: string[] }> = new WeakMap();
+
+/** Names what may hold text and has no words in the index, such as a nested repository. */
+export function noteUnsearched({ index, caveat }: Pick<Asking, "index" | "caveat">): void {
+  const { contents, tree } = index;
+  if (unsearched.get(index)?.version !== contents.version) {
+    const names: string[] = [];
+    for (const [file, { words, skipped }] of contents.records) {
+      if (!words && skipped && skipped !== BINARY) names.push(`${file} (${skipped})`);
+    }
+    unsearched.set(index, { version: contents.version, names });
+  }
+  const outside = tree.skipped().filter(({ reason }) => !NOTHING_BEHIND.has(reason));
+  const names = [
+    ...outside.map(({ path, reason }) => `${contents.relative(path) || "."} (${reason})`),
+    ...unsearched.get(index)!.names,
+  ];
+  if (names.length > 0) caveat(`Not searched: ${someOf(names, ", ")}.`);
+}
+
+const NOTHING_BEHIND: ReadonlySet<string> = new Set([
+  ALREADY_COVERED,
+  "dangling symlink",
+  "symlink loop",
+  "not a regular file",
+]);
+
+/** Names the code among `files` that could not be read in full. */
+export function noteFlaws({ index, caveat }: Pick<Asking, "index" | "caveat">, files: readonly string[]): void {
+  const flaws = files.flatMap((file) => {
+    const { flaw, summary } = index.contents.records.get(file) ?? {};
+    return flaw && summary ? `In ${file}: ${flaw}` : [];
+  });
+  if (flaws.length > 0) caveat(someOf(flaws, " "));
+}
+
+function someOf(items: readonly string[], separator: string): string {
+  const rest = items.length > MAX_NAMED ? [`and ${items.length - MAX_NAMED} more (see get_freshness)`] : [];
+  return [...items.slice(0, MAX_NAMED), ...rest].join(separator);
 }
 
 function whyAbsent({ options, contents, tree }: WorkspaceIndex, file: string): string {
   const path = join(options.root, file);
   const stats = statOf(path);
-  const skipped = contents.readings.get(file)?.skipped;
+  const skipped = contents.records.get(file)?.skipped;
   if (!stats) return `it does not exist in ${options.root}`;
   if (stats.isDirectory()) return "it is a folder";
   if (skipped) return `it was skipped (${skipped})`;
-  if (!isSourcePath(file)) return "its language has no parser";
+  if (!isCode(file)) return "its language has no parser";
   if (!tree.admits(path)) return "it is ignored, or belongs to another work tree";
   return tree.has(path) ? "it has not been indexed yet" : "it is beyond the setting graph_max_files";
 }

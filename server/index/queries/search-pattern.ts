@@ -9,7 +9,7 @@ const MAX_NAMED: number = 3;
 
 /** Searches now. The symbols around the matches are looked up later, with the rest of a batch. */
 export async function searchPattern(
-  { options, tree, contents, buffers: unsaved, pool }: WorkspaceIndex,
+  { options, tree, contents, buffers: unsaved, store }: WorkspaceIndex,
   args: Paging & { pattern: string; path?: string; language?: string; ignore_case: boolean },
   signal: AbortSignal,
 ): Promise<(project: Project) => Answer> {
@@ -21,7 +21,10 @@ export async function searchPattern(
   const files = filesUnder([...all].sort(), args.path).filter((file) => inLanguage(detectLanguage(file).id));
   const { limit, offset } = args;
   const search = { root: options.root, files, buffers, pattern, limit, offset, deadline: Date.now() + TIME_LIMIT_MS };
-  const { page, total, filesSearched, unread } = await pool.run("matchLines", search, { signal, urgent: true });
+  const { page, total, filesSearched, unread } = await store.reader.pool.run("matchLines", search, {
+    signal,
+    urgent: true,
+  });
   const isCut = filesSearched < files.length;
   const notes = [
     isCut && `Time ran out after ${filesSearched} of ${files.length} files. Narrow "path" to search the rest.`,

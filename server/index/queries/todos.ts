@@ -47,7 +47,7 @@ async function blameFiles(
   const authors = new Map<string, Authors>();
   if (commit === undefined) return { authors, filesLeft: 0 };
   const waiting = files.flatMap((file) => {
-    const summary = contents.readings.get(file)!.summary!;
+    const summary = contents.records.get(file)!.summary!;
     const known = blamed.get(summary);
     if (known?.commit !== commit) return { file, summary, lines: graph.todosIn(file).map(({ line }) => line) };
     authors.set(file, known.authors);

@@ -1,5 +1,5 @@
-// What was read of a workspace's files, kept between daemons. It only ever saves time: any fault means parsing again.
-// A file is a run of frames, each a length, a SHA-1 of its content, and a V8-serialised `Frame`.
+// A repository's records, kept between daemons. It only ever saves time: any fault means parsing again.
+// A file is a run of frames, each a length, a SHA-1 of its content, and a V8-serialised `Frame`. New ones are appended.
 
 import { createHash, randomUUID } from "node:crypto";
 import { type FileHandle, mkdir, open, readdir, rename, rm, stat, utimes } from "node:fs/promises";
@@ -8,26 +8,28 @@ import { deserialize, serialize } from "node:v8";
 import { codeOf, messageOf } from "../../../protocol/errors.ts";
 import { workTreeOf } from "../../../protocol/workspace.ts";
 import { relativePath, repositoryOf } from "../../files/paths.ts";
-import type { Reading } from "./record.ts";
+import type { FileRecord } from "./record.ts";
 
 export interface CacheOptions {
   readonly directory: string;
   /** For all workspaces together. */
   readonly maxBytes: number;
-  /** What readings depend on besides the files: the build's hash. */
+  /** What records depend on besides the files: the build's hash. */
   readonly build: string;
 }
 
-interface Cached {
-  readonly readings: Map<string, Reading>;
-  readonly graphSha: string | undefined;
+/** A version of a file, or further stamps for the earlier one that has `digest`. */
+export interface CacheEntry {
+  readonly file: string;
+  readonly stamps: readonly string[];
+  readonly record?: FileRecord;
+  readonly digest?: string | undefined;
 }
 
 interface Frame {
   readonly build: string;
   readonly graphSha: string | undefined;
-  readonly readings: [string, Reading][];
-  readonly isLast: boolean;
+  readonly entries: readonly CacheEntry[];
 }
 
 const FILES_PER_FRAME: number = 500;
@@ -38,67 +40,81 @@ const PARTIAL: string = ".partial";
 /** No write takes this long, so an older partial file is a killed daemon's. */
 const ABANDONED_MS: number = 10 * 60_000;
 
-export class GraphCache {
+/** The same for the work trees of one repository, which hold mostly the same files. */
+export function cacheKeyOf(root: string): string {
+  const tree = workTreeOf(root);
+  const place = tree === undefined ? root : `${repositoryOf(tree) ?? tree}\0${relativePath(tree, root)}`;
+  return createHash("sha1").update(place).digest("hex");
+}
+
+export class RecordCache {
   private readonly path: string;
+  private savedSha: string | undefined;
 
   constructor(
     root: string,
     private readonly options: CacheOptions,
     private readonly log: (message: string) => void,
   ) {
-    // The work trees of a repository hold mostly the same files, so they share one cache.
-    const tree = workTreeOf(root);
-    const place = tree === undefined ? root : `${repositoryOf(tree) ?? tree}\0${relativePath(tree, root)}`;
-    this.path = join(options.directory, `${createHash("sha1").update(place).digest("hex")}.graph`);
+    this.path = join(options.directory, `${cacheKeyOf(root)}.graph`);
   }
 
   /** As much as is sound. */
-  async load(): Promise<Cached & { isWhole: boolean }> {
-    const cached = { readings: new Map<string, Reading>(), graphSha: undefined as string | undefined, isWhole: false };
-    if (this.options.maxBytes === 0) return cached;
-    let file: FileHandle | undefined;
+  async load(): Promise<{ entries: CacheEntry[]; graphSha: string | undefined; isWhole: boolean }> {
+    const entries: CacheEntry[] = [];
+    let [file, isWhole]: [FileHandle | undefined, boolean] = [undefined, this.options.maxBytes === 0];
+    if (isWhole) return { entries, graphSha: undefined, isWhole };
     try {
       file = await open(this.path);
-      const { size } = await file.stat();
-      while (!cached.isWhole) {
-        const frame = await readFrame(file, size);
+      let left = (await file.stat()).size;
+      do {
+        const { frame, bytes } = await readFrame(file, left);
         if (frame.build !== this.options.build) throw new Error("it is from another build");
-        for (const [name, reading] of frame.readings) cached.readings.set(name, reading);
-        Object.assign(cached, { graphSha: frame.graphSha, isWhole: frame.isLast });
-      }
+        entries.push(...frame.entries);
+        this.savedSha = frame.graphSha;
+        left -= bytes;
+      } while (left > 0);
+      isWhole = true;
       await utimes(this.path, new Date(), new Date()).catch(() => {});
     } catch (error) {
       this.log(`Rebuilding the cache: ${codeOf(error) === "ENOENT" ? "there is none yet" : messageOf(error)}`);
     } finally {
       await file?.close();
     }
-    return cached;
+    return { entries, graphSha: this.savedSha, isWhole };
   }
 
-  /** Replaces the file whole or not at all. Of a workspace too large for the limit, as much as fits is kept. */
-  async save({ readings, graphSha }: Cached): Promise<void> {
+  /**
+   * Appends to the file, or replaces it, whole or not at all, and says whether it did. Of a workspace too large for
+   * the limit, as much as fits is kept.
+   */
+  async write(entries: readonly CacheEntry[], graphSha: string | undefined, replaces: boolean): Promise<boolean> {
     const { directory, maxBytes, build } = this.options;
-    if (maxBytes === 0) return;
-    const partial = `${this.path}.${randomUUID()}${PARTIAL}`;
-    const entries = [...readings];
-    let file: FileHandle | undefined;
+    if (maxBytes === 0 || (entries.length === 0 && graphSha === this.savedSha && !replaces)) return true;
+    const target = replaces ? `${this.path}.${randomUUID()}${PARTIAL}` : this.path;
+    let [file, before]: [FileHandle | undefined, number] = [undefined, 0];
     try {
       await mkdir(directory, { recursive: true, mode: 0o700 });
-      file = await open(partial, "w", 0o600);
-      for (let start = 0, room = maxBytes; start === 0 || start < entries.length; start += FILES_PER_FRAME) {
-        const end = start + FILES_PER_FRAME;
-        const bytes = encode({ build, graphSha, readings: entries.slice(start, end), isLast: end >= entries.length });
+      file = await open(target, "a", 0o600);
+      before = (await file.stat()).size;
+      if (before === 0 && !replaces) throw new Error("it was removed");
+      for (let start = 0, room = maxBytes - before; start === 0 || start < entries.length; start += FILES_PER_FRAME) {
+        const bytes = encode({ build, graphSha, entries: entries.slice(start, start + FILES_PER_FRAME) });
         room -= bytes.length;
         if (room < 0) break;
         await file.appendFile(bytes);
       }
       await file.close();
-      await rename(partial, this.path);
+      if (replaces) await rename(target, this.path);
+      this.savedSha = graphSha;
       await this.evict();
+      return true;
     } catch (error) {
       this.log(`The cache was not written: ${messageOf(error)}`);
+      await file?.truncate(before).catch(() => {});
       await file?.close().catch(() => {});
-      await rm(partial, { force: true }).catch(() => {});
+      if (before === 0) await rm(target, { force: true }).catch(() => {});
+      return false;
     }
   }
 
@@ -126,16 +142,16 @@ function encode(frame: Frame): Buffer {
   return Buffer.concat([length, checksum(content), content]);
 }
 
-async function readFrame(file: FileHandle, fileSize: number): Promise<Frame> {
+async function readFrame(file: FileHandle, left: number): Promise<{ frame: Frame; bytes: number }> {
   const next = async (length: number): Promise<Buffer> => {
-    const read = length > fileSize ? undefined : await file.read(Buffer.allocUnsafeSlow(length), 0, length, null);
+    const read = length > left ? undefined : await file.read(Buffer.allocUnsafeSlow(length), 0, length, null);
     if (read?.bytesRead !== length) throw new Error("it is truncated");
     return read.buffer;
   };
   const header = await next(HEADER_BYTES);
   const content = await next(header.readUInt32LE());
   if (!checksum(content).equals(header.subarray(LENGTH_BYTES))) throw new Error("it is damaged");
-  return deserialize(content) as Frame;
+  return { frame: deserialize(content) as Frame, bytes: HEADER_BYTES + content.length };
 }
 
 function checksum(content: Buffer): Buffer {

@@ -6,9 +6,8 @@ import type { TextChange } from "../../../protocol/lsp-sync.ts";
 import { DiskFile, MAX_FILE_BYTES, tooLarge } from "../../files/disk-file.ts";
 import { pathOfUri } from "../../files/paths.ts";
 import { sameLines } from "../../text/compare.ts";
-import type { WorkerPool } from "../../workers/pool.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
-import { Analyser } from "../analyser.ts";
+import { Analyser, type AnalysisPool } from "../analysis/analyser.ts";
 import { Base } from "./base.ts";
 import { type CursorMark, carriedThrough } from "./cursor-mark.ts";
 import { EditorText } from "./editor-text.ts";
@@ -25,7 +24,7 @@ export interface DiskStatus {
 }
 
 export interface DocumentHost {
-  pool: WorkerPool;
+  pool: AnalysisPool;
   /** Has the relay keep the digest, for a daemon that may follow this one. */
   keepBase(uri: string, digest: string): void;
 }
@@ -66,7 +65,7 @@ export class OpenDocument {
     this.version = item.version;
     this.text = new EditorText(item.text);
     this.disk = new DiskFile(this.path);
-    this.analyser = new Analyser(this, "buffer", host.pool);
+    this.analyser = new Analyser(this, host.pool, host);
     this.base = keptBase === undefined ? this.baseFromDisk() : Base.fromDigest(keptBase);
   }
 
@@ -99,7 +98,7 @@ export class OpenDocument {
   /** The analysis of the text as it is now, or of an earlier `lines`. */
   async analyse(lines: Lines = this.lines): Promise<Analysis> {
     if (this.text.length > MAX_FILE_BYTES) throw tooLarge(this.path, this.text.length);
-    return this.analyser.analyse(lines, this.text.length);
+    return this.analyser.analyse(lines);
   }
 
   /** Says whether the edit was a reload: it gave a buffer that was behind its file the file's text. */

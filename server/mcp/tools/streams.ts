@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { directoryPositions } from "../../answers/scan/directory-answers.ts";
-import { requireDirectory } from "../../answers/scan/sources.ts";
+import { requireDirectory } from "../../answers/scan/folder.ts";
 import { streamsOf } from "../../answers/scan/streams.ts";
 import { defineTool, type Tool } from "../tool.ts";
 
@@ -25,7 +25,7 @@ export const streamTools: Tool[] = [
       const streams = agent.service(streamsOf);
       return {
         stream_id: streams.start(
-          (options) => directoryPositions(agent, path, { ...options, minCoefficient, limit }),
+          (options) => directoryPositions({ ...options, agent, caveats: new Set() }, path, { minCoefficient, limit }),
           batch_size,
         ),
       };

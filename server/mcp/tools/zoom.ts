@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { UserError } from "../../../protocol/errors.ts";
+import { analysisOf } from "../../answers/analysis.ts";
 import { directoryPositions } from "../../answers/scan/directory-answers.ts";
 import { versionsOf } from "../../answers/zoom/versions.ts";
-import { entropyBands, preparePeaks } from "../../answers/zoom/whole-file.ts";
 import { zoom } from "../../answers/zoom/zoom.ts";
 import type { Agent } from "../../live/agent.ts";
 import type { Cursor } from "../../live/agent-cursors.ts";
+import { entropyBands, preparePeaks } from "../../live/analysis/whole-file.ts";
 import type { Snapshot } from "../../live/snapshot.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { cursorContext, waveletContext } from "../../zoom/context.ts";
@@ -36,9 +37,9 @@ export const zoomTools: Tool[] = [
       budget: z.int().min(200).max(10_000).default(DEFAULT_BUDGET).describe("Most tokens to return"),
     }),
     effect: "read",
-    run(request, { agent, signal, progress }) {
-      const budget = Math.min(request.budget, Math.floor(replyLimit(agent) / CHARACTERS_PER_TOKEN));
-      return zoom(agent, { ...request, budget }, { signal, onProgress: progress });
+    run(request, call) {
+      const budget = Math.min(request.budget, Math.floor(replyLimit(call.agent) / CHARACTERS_PER_TOKEN));
+      return zoom(call, { ...request, budget });
     },
   }),
   defineTool({
@@ -66,18 +67,12 @@ export const zoomTools: Tool[] = [
       limit: z.int().min(1).max(100).default(20),
     }),
     effect: "read",
-    run({ file, directory, min_coefficient: minCoefficient, limit }, { agent, signal, progress }) {
+    run({ file, directory, min_coefficient: minCoefficient, limit }, call) {
+      const { agent } = call;
       if ((file === undefined) === (directory === undefined)) {
         throw new UserError(`Give exactly one of file and directory; ${file ? "both were" : "neither was"} given.`);
       }
-      if (file === undefined) {
-        return directoryPositions(agent, agent.resolve(directory!), {
-          minCoefficient,
-          limit,
-          signal,
-          onProgress: progress,
-        });
-      }
+      if (file === undefined) return directoryPositions(call, agent.resolve(directory!), { minCoefficient, limit });
       return aboutFile(agent, file, async (analysis) => {
         await preparePeaks(agent.live.pool, analysis);
         return { positions: importantPositions(analysis, minCoefficient, limit), truncated: false };
@@ -234,7 +229,7 @@ async function aboutFile(
   answer: (analysis: Analysis, room: number) => object | Promise<object>,
 ): Promise<object> {
   const snapshot = agent.read(file);
-  const analysis = await snapshot.analyse();
+  const analysis = await analysisOf(agent.live, snapshot);
   const room = replyLimit(agent) - ENVELOPE_SIZE - snapshot.path.length;
   return { ...(await answer(analysis, room)), document: snapshot.document, note: analysis.facts.note };
 }

@@ -17,8 +17,10 @@ const TYPICAL_FOLDER_ROW: number = 85;
 interface DirectoryView {
   directory: string;
   files: readonly DigestedFile[];
-  /** By path. Absent while the graph is not ready. */
-  uses: ReadonlyMap<string, Use> | undefined;
+  /** The text files that are no code. */
+  otherFiles: readonly string[];
+  /** By path. */
+  uses: ReadonlyMap<string, Use>;
   /** What the reader should know of this answer, such as that the scan was cut. */
   caveats: readonly string[];
 }

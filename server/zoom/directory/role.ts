@@ -1,5 +1,4 @@
 import { isTestPath } from "../../syntax/test-path.ts";
-import type { DigestedFile } from "./digest.ts";
 
 export type Role = "source" | "test" | "generated" | "example";
 
@@ -9,8 +8,8 @@ const FIXTURE_PATH: RegExp = /(^|\/)(testdata|_*fixtures_*|__mocks__)\//;
 const EXAMPLE_PATH: RegExp = /(^|\/)(examples?|samples?|demos?|docs?|bench|benches|benchmarks?)\//;
 
 /** Judged by the path below the directory that was asked about, so that within a test folder all files are equal. */
-export function roleOf({ path, digest }: DigestedFile): Role {
-  if (digest.looksGenerated || GENERATED_PATH.test(path)) return "generated";
+export function roleOf({ path, looksGenerated }: { path: string; looksGenerated?: boolean | undefined }): Role {
+  if (looksGenerated || GENERATED_PATH.test(path)) return "generated";
   if (isTestPath(path) || FIXTURE_PATH.test(path)) return "test";
   return EXAMPLE_PATH.test(path) ? "example" : "source";
 }

@@ -1,36 +1,37 @@
-// What a focus calls and what calls it, within its file.
-import type { Declaration, Facts } from "../../syntax/facts.ts";
-import { enclosing, isWithin } from "../outline.ts";
-import type { Focus } from "./focus.ts";
+// What a focus calls and what calls it, as rows name them. Lines are 1-based here, as the graph gives them.
+import { shorten } from "../../text/shortening.ts";
 
-/** A use, on `line`, of the declaration whose name is on `target`. */
-export interface LocalCall {
-  readonly line: number;
-  readonly target: number;
-}
-
-export interface Caller {
-  /** None for the calls that no declaration encloses. */
-  readonly declaration: Declaration | undefined;
+export interface Party {
+  /** None within the focus's own file. */
+  readonly file: string | undefined;
+  /** None for a file's top level. */
+  readonly symbol: { name: string; line: number; startLine: number; endLine: number; signature: string } | undefined;
+  /** Of the calls. */
   readonly lines: readonly number[];
 }
 
-export function calleesOf(facts: Facts, { range }: Focus, calls: readonly LocalCall[]): Declaration[] {
-  const outgoing = calls.filter(({ line, target }) => isWithin(line, range) && !isWithin(target, range));
-  return [...new Set(outgoing.map(({ target }) => target))].flatMap(
-    (target) => enclosing(facts, target).findLast(({ line }) => line === target) ?? [],
-  );
+export interface Calls {
+  readonly callees: readonly Party[];
+  /** The nearest of them. */
+  readonly callers: readonly Party[];
+  readonly callerCount: number;
 }
 
-export function callersOf(facts: Facts, { range, declaration: callee }: Focus, calls: readonly LocalCall[]): Caller[] {
-  if (!callee) return [];
-  const sites = new Map<Declaration | undefined, Set<number>>();
-  for (const { line, target } of calls) {
-    if (isWithin(line, range) || !isWithin(target, range)) continue;
-    // By name, so that a call of any overload counts and one of a member does not.
-    if (enclosing(facts, target).at(-1)?.name !== callee.name) continue;
-    const caller = enclosing(facts, line).at(-1);
-    sites.set(caller, (sites.get(caller) ?? new Set<number>()).add(line));
-  }
-  return Array.from(sites, ([declaration, lines]) => ({ declaration, lines: [...lines] }));
+export const NO_CALLS: Calls = { callees: [], callers: [], callerCount: 0 };
+export const MAX_NAME_LENGTH = 80;
+const MAX_SITES = 4;
+
+export function describeCallee({ file, symbol }: Party, withSignature: boolean): string {
+  const { name, line, startLine, endLine, signature } = symbol!;
+  const place = file ? `${file}:${line}` : startLine === endLine ? startLine : `${startLine}-${endLine}`;
+  return `${place} ${withSignature ? signature : shorten(name, MAX_NAME_LENGTH)}`;
+}
+
+/** In another file, the place is that of the call, since that is where one would look. */
+export function describeCaller(caller: Party, withSignature: boolean): string {
+  const { file, symbol, lines } = caller;
+  const sites = `${lines.slice(0, MAX_SITES).join(",")}${lines.length > MAX_SITES ? ",…" : ""}`;
+  if (file) return `${file}:${sites}${symbol ? ` ${shorten(symbol.name, MAX_NAME_LENGTH)}` : ""}`;
+  if (!symbol) return `top level at ${sites}`;
+  return describeCallee(caller, withSignature) + (symbol.startLine === symbol.endLine ? "" : ` at ${sites}`);
 }

@@ -1,11 +1,10 @@
 // The text of `zoom` for one file.
 
-import { LineFlag } from "../../syntax/facts.ts";
 import { MAX_LINE_LENGTH, shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import { isFunction, type LineRange, overlapping } from "../outline.ts";
 import { CHARACTERS_PER_TOKEN, sizeOf } from "../text.ts";
-import type { LocalCall } from "./calls.ts";
+import { type Calls, NO_CALLS } from "./calls.ts";
 import type { Focus } from "./focus.ts";
 import { foldedSource } from "./folded-source.ts";
 import { outlineRows } from "./outline-rows.ts";
@@ -19,7 +18,7 @@ interface FileView {
   readonly budget: number;
   /** None gives the outline. */
   readonly focus?: Focus | undefined;
-  readonly calls?: readonly LocalCall[];
+  readonly calls?: Calls;
   /** Gives even a small focus full surroundings, as suits a place that the reader did not choose. */
   readonly isWide?: boolean;
 }
@@ -44,23 +43,16 @@ function fileRows(analysis: Analysis, room: number): string[] {
   const { lines, facts } = analysis;
   if (lines.length === 0) return [];
   if (facts.declarations.length === 0) return foldedSource(analysis, [0, lines.length - 1], undefined, room);
-  const isImport = (flags: number): boolean => (flags & LineFlag.import) !== 0;
-  const preamble = facts.lineFlags.subarray(0, facts.declarations[0]!.startLine);
-  const imports: LineRange = [preamble.findIndex(isImport), preamble.findLastIndex(isImport)];
-  const head = imports[0] < 0 ? [] : [`${showRange(imports)} imports`];
-  return [...head, ...outlineRows(analysis, facts.declarations, room - sizeOf(head))];
+  return outlineRows(analysis, facts.declarations, [0, lines.length - 1], room);
 }
 
 function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: number): string[] {
-  const source = sourceRows(
-    withoutMinifiedNeighbours(analysis, focus),
-    focus,
-    room,
-    Math.floor(room * (1 - RESERVED_SHARE)),
-  );
+  const { calls = NO_CALLS } = view;
+  const calling = new Set(calls.callees.flatMap(({ lines }) => lines.map((line) => line - 1)));
+  const source = sourceRows(withoutMinifiedNeighbours(analysis, focus), focus, calling, room);
   const share = sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length;
   const wanted = view.isWide ? Math.max(share, LEAST_WIDE_SURROUNDINGS) : share;
-  const { above, below } = surroundings(analysis, focus, view.calls ?? [], { most: room - sizeOf(source), wanted });
+  const { above, below } = surroundings(analysis, focus, calls, { most: room - sizeOf(source), wanted });
   return [...above, ...source, ...below];
 }
 
@@ -74,24 +66,33 @@ function withoutMinifiedNeighbours(analysis: Analysis, { declaration, isNamed }:
   return { ...analysis, lines: analysis.lines.with(startLine, mark + own) };
 }
 
-/** The whole source if it fits in `room`, else a shorter form within `foldedRoom`. */
+/** The whole source if it fits in `room`, else a shorter form that keeps the `calling` lines first. */
 function sourceRows(
   analysis: Analysis,
   { range, declaration, point }: Focus,
+  calling: ReadonlySet<number>,
   room: number,
-  foldedRoom: number,
 ): string[] {
   const whole = wholeSource(analysis, range, room);
   if (whole) return whole;
+  const foldedRoom = Math.floor(room * (1 - RESERVED_SHARE));
   const members =
     declaration && !point && !isFunction(declaration)
       ? overlapping(analysis.facts, range).filter(({ depth }) => depth > declaration.depth)
       : [];
-  if (members.length === 0) return foldedSource(analysis, range, point, foldedRoom);
+  if (members.length === 0) {
+    const rows = foldedSource(analysis, range, point, foldedRoom, calling);
+    const shown = new Set(rows.map((row) => Number.parseInt(row, 10) - 1));
+    return [...calling].every((line) => shown.has(line)) ? rows : foldedSource(analysis, range, point, room, calling);
+  }
   const headRange: LineRange = [range[0], Math.max(range[0], members[0]!.startLine - 1)];
   const head = foldedSource(analysis, headRange, undefined, foldedRoom * CLASS_HEAD_SHARE);
   const note = `… members of ${showRange(range)}, bodies folded:`;
-  return [...head, note, ...outlineRows(analysis, members, foldedRoom - sizeOf([...head, note]))];
+  return [
+    ...head,
+    note,
+    ...outlineRows(analysis, members, [headRange[1] + 1, range[1] - 1], foldedRoom - sizeOf([...head, note])),
+  ];
 }
 
 function wholeSource({ lines }: Analysis, [first, last]: LineRange, room: number): string[] | undefined {

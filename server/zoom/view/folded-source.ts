@@ -3,7 +3,7 @@
 import { LineFlag } from "../../syntax/facts.ts";
 import { MAX_LINE_LENGTH } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
-import type { LineRange } from "../outline.ts";
+import { isWithin, type LineRange } from "../outline.ts";
 import { mostThatFit, showRange, sourceRow } from "./rows.ts";
 
 /** A run of lines that are indented further than the header above them. */
@@ -22,27 +22,29 @@ const ENCLOSING_ADVANTAGE = 6;
 /** This many lines of a long block's start show for each one of its end. */
 const START_ADVANTAGE = 3;
 const SHORTEST_ROW = "1\t\n".length;
-/** A lone line up to this long is shown rather than folded, since its mark would save little. */
-const CHEAP_ROW_LENGTH = 72;
+/** The rank of the lines that matter most, and of the headers above them: after the point and the outermost lines. */
+const KEY_RANK = 1;
+const HEADER_DELAY = 0.001;
 
-/** The lines of `range`. If not all fit, blocks fold: the farthest from `point` first, or without one the deepest. */
+/** The lines of `range`. If not all fit, blocks fold: the farthest from `point` first, or without one the deepest. `keyLines` fold last. */
 export function foldedSource(
   analysis: Analysis,
   range: LineRange,
   point: LineRange | undefined,
   room: number,
+  keyLines: Iterable<number> = [],
 ): string[] {
   const { lines } = analysis;
   const [first, last] = range;
   const maxLength = Math.min(MAX_LINE_LENGTH, Math.floor(room / 3));
   const ranks = point ? ranksByDistance(analysis, range, point) : ranksByDepth(analysis, range);
+  raiseKeyLines(ranks, analysis, range, keyLines);
   foldBlanksWithNeighbours(ranks, (offset) => lines[first + offset]!.trim() === "");
   const order = Array.from(ranks.keys()).sort((a, b) => ranks[a]! - ranks[b]!);
 
   const folded = (from: number, to: number): string[] => {
     if (from > to) return [];
-    const row = sourceRow(lines, from, maxLength);
-    return [from === to && row.length <= CHEAP_ROW_LENGTH ? row : `… ${showRange([from, to])} folded`];
+    return [from === to ? sourceRow(lines, from, maxLength) : `… ${showRange([from, to])} folded`];
   };
   const rowsFor = (count: number): string[] => {
     const rows: string[] = [];
@@ -57,6 +59,20 @@ export function foldedSource(
   const most = Math.min(order.length, Math.floor(room / SHORTEST_ROW));
   const whole = rowsFor(most);
   return whole.join("\n").length < room ? whole : mostThatFit(most, room, rowsFor);
+}
+
+/** They keep their order among themselves. */
+function raiseKeyLines(ranks: number[], analysis: Analysis, range: LineRange, keyLines: Iterable<number>): void {
+  const blocks = blocksOfLines(analysis, range);
+  const raise = (line: number, rank: number): void => {
+    if (isWithin(line, range)) ranks[line - range[0]] = Math.min(ranks[line - range[0]]!, rank);
+  };
+  const usual = [...ranks];
+  for (const line of keyLines) {
+    const rank = KEY_RANK + (usual[line - range[0]] ?? 0) / 1e9;
+    raise(line, rank);
+    for (let block = blocks[line - range[0]]; block; block = block.parent) raise(block.header, rank + HEADER_DELAY);
+  }
 }
 
 /** A blank line shows only between lines that both show, unless it is the point of interest. */

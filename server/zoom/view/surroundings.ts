@@ -1,11 +1,11 @@
 // What `zoom` says around a focus. It grows by steps, the most useful first, until its room is used.
 
 import type { Declaration } from "../../syntax/facts.ts";
-import { shorten } from "../../text/shortening.ts";
+import { MAX_LINE_LENGTH, shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import { enclosing, isWithin, type LineRange, labelOf, ownName, rangeOf } from "../outline.ts";
 import { sizeOf } from "../text.ts";
-import { type Caller, calleesOf, callersOf, type LocalCall } from "./calls.ts";
+import { type Calls, describeCallee, describeCaller, MAX_NAME_LENGTH } from "./calls.ts";
 import { elsewhereRows } from "./elsewhere.ts";
 import { commentStart, type Focus } from "./focus.ts";
 import { showRange, sourceRow } from "./rows.ts";
@@ -68,16 +68,19 @@ const FURTHER_STEPS: readonly Step[] = [
   ["sections", 5],
   ["neighbours", 3],
 ];
-const MAX_SITES = 4;
-const MAX_NAME_LENGTH = 80;
+/** What a search prints for a line of another file, besides the path. */
+const TYPICAL_HIT_LENGTH = 60;
 
 /** `room.wanted` grows by the lines that a search for the focus's name would have printed, as the rows stand in for those. */
-export function surroundings(analysis: Analysis, focus: Focus, calls: readonly LocalCall[], room: Room): Surroundings {
-  const { facts, lines } = analysis;
-  const callers = callersOf(facts, focus, calls);
-  const searchHits = focus.declaration ? [focus.declaration.line, ...callers.flatMap((caller) => caller.lines)] : [];
-  const wanted = room.wanted + sizeOf(searchHits.map((line) => sourceRow(lines, line)));
-  const render = renderer(analysis, focus, calleesOf(facts, focus, calls), callers);
+export function surroundings(analysis: Analysis, focus: Focus, calls: Calls, room: Room): Surroundings {
+  const hitLength = (file: string | undefined, line: number): number =>
+    file
+      ? file.length + TYPICAL_HIT_LENGTH
+      : Math.min(MAX_LINE_LENGTH, analysis.lines[line]?.length ?? 0) + `${line}\t\n`.length;
+  const hits = calls.callers.flatMap(({ file, lines }) => lines.map((line) => hitLength(file, line - 1)));
+  const own = focus.declaration ? hitLength(undefined, focus.declaration.line) : 0;
+  const wanted = hits.reduce((sum, length) => sum + length, room.wanted + own);
+  const render = renderer(analysis, focus, calls);
 
   let detail: Detail = NOTHING;
   let size = 0;
@@ -98,8 +101,7 @@ export function surroundings(analysis: Analysis, focus: Focus, calls: readonly L
 function renderer(
   analysis: Analysis,
   focus: Focus,
-  callees: readonly Declaration[],
-  callers: readonly Caller[],
+  { callees, callers, callerCount }: Calls,
 ): (detail: Detail) => Surroundings {
   const [first, last] = focus.range;
   const parents = enclosing(analysis.facts, first).filter(
@@ -112,12 +114,11 @@ function renderer(
   return (detail: Detail): Surroundings => {
     const kin = mention(detail.otherSignatures, labelOf);
     const neighbour = mention(detail.otherSignatures, briefName);
-    const call = mention(detail.callSignatures, briefName);
-    const listed = new Set([
-      ...callees.slice(0, detail.callees),
-      ...callers.slice(0, detail.callers).map(({ declaration }) => declaration),
-    ]);
-    const unlisted = (list: readonly Declaration[]): Declaration[] => list.filter((other) => !listed.has(other));
+    const withSignatures = detail.callSignatures > 0;
+    const parties = [...callees.slice(0, detail.callees), ...callers.slice(0, detail.callers)];
+    const listed = new Set(parties.map(({ file, symbol }) => !file && symbol?.line));
+    const unlisted = (list: readonly Declaration[]): Declaration[] =>
+      list.filter((other) => !listed.has(other.line + 1));
     elsewhere[detail.sections] ??= elsewhereRows(analysis, focus.range, detail.sections);
     return {
       above: [
@@ -126,8 +127,14 @@ function renderer(
       ],
       below: [
         ...listRow("see also", focus.namesakes ?? [], kin, detail.namesakes),
-        ...listRow("calls", callees, call, detail.callees),
-        ...listRow("called by", callers, (caller) => describeCaller(caller, call), detail.callers),
+        ...listRow("calls", callees, (callee) => describeCallee(callee, withSignatures), detail.callees),
+        ...listRow(
+          "called by",
+          callers,
+          (caller) => describeCaller(caller, withSignatures),
+          detail.callers,
+          callerCount,
+        ),
         ...listRow("above", unlisted(lastOf(before, detail.neighbours)), neighbour),
         ...listRow("below", unlisted(after.slice(0, detail.neighbours)), neighbour),
         ...elsewhere[detail.sections]!,
@@ -147,16 +154,16 @@ function briefName(declaration: Declaration): string {
   return shorten(ownName(declaration), MAX_NAME_LENGTH);
 }
 
-function describeCaller({ declaration, lines }: Caller, name: Mention): string {
-  if (declaration && declaration.startLine === declaration.endLine) return name(declaration);
-  const sites = lines.slice(0, MAX_SITES).map((line) => line + 1);
-  return `${declaration ? name(declaration) : "top level"} at ${sites.join(",")}${lines.length > MAX_SITES ? ",…" : ""}`;
-}
-
-function listRow<T>(title: string, items: readonly T[], show: (item: T) => string, count: number = Infinity): string[] {
+function listRow<T>(
+  title: string,
+  items: readonly T[],
+  show: (item: T) => string,
+  count: number = Infinity,
+  total: number = items.length,
+): string[] {
   const shown = items.slice(0, count).map(show);
   if (shown.length === 0) return [];
-  if (shown.length < items.length) shown.push(`+${items.length - shown.length} more`);
+  if (shown.length < total) shown.push(`+${total - shown.length} more`);
   return [`${title}: ${shown.join("; ")}`];
 }
 

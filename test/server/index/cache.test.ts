@@ -30,8 +30,8 @@ function setUp(project = scratchFolder(FILES)) {
     const live = openIndex(root, { deny, cache: { directory, maxBytes: 1 << 20, build: "one", ...cache } });
     for (const [file, text] of Object.entries(buffers)) live.index.buffers.set(join(root, file), [text]);
     const graph = await live.everything();
-    await live.index.close();
-    return { graph, parsed: live.index.contents.parsed, log: live.log.join("\n") };
+    await live.close();
+    return { graph, parsed: live.index.store.parsed, log: live.log.join("\n") };
   }
   const stored = () => (existsSync(directory) ? readdirSync(directory).map((name) => join(directory, name)) : []);
   return { project, session, stored, directory };
@@ -57,16 +57,32 @@ it("serves a new work tree of the same repository", async () => {
   expect(await session({ root: project.path("second") })).toMatchObject({ graph: cold.graph, parsed: 0 });
 });
 
-it("keeps what a start had not yet checked when it is closed", async () => {
+it("goes on from what an unfinished build had saved", async () => {
   const { project, session, directory } = setUp();
-  await session();
-  const live = openIndex(project.root, { cache: { directory, maxBytes: 1 << 20, build: "one" } });
-  vi.spyOn(live.index.contents, "update").mockImplementation(() => {
-    live.index.contents.diskChanges++;
-    return live.index.close();
+  const killed = openIndex(project.root, { cache: { directory, maxBytes: 1 << 20, build: "one" } });
+  const { store } = killed.index;
+  const read = store.read.bind(store);
+  vi.spyOn(store, "read").mockImplementation((jobs) => read(jobs.filter(({ file }) => file !== "m.py")));
+  await killed.index.catchUp();
+  await expect
+    .poll(() => existsSync(directory) && readdirSync(directory).some((name) => name.endsWith(".graph")))
+    .toBe(true);
+  expect(killed.index.contents.pending).toBe(1);
+  expect((await session()).parsed).toBe(1);
+});
+
+it("parses a file once for work trees that start together", async () => {
+  const { project } = setUp(scratchRepository(FILES));
+  project.commit();
+  const first = openIndex(project.root);
+  const others = [1, 2, 3, 4, 5].map((number) => {
+    project.git("worktree", "add", "--detach", `tree${number}`);
+    return openIndex(project.path(`tree${number}`), { store: first.index.store });
   });
-  await live.index.catchUp();
-  expect((await session()).parsed).toBe(0);
+  project.write({ "tree5/use.ts": callerSource("other") });
+  const callers = await Promise.all([first, ...others].map((tree) => tree.ids("find_callers", { symbol: "target" })));
+  expect(callers.flat()).toEqual([...Array(5).fill("use.ts#caller"), "use.ts#other"]);
+  expect(first.index.store.parsed).toBe(4);
 });
 
 it("gives the same graph when it is truncated or garbled anywhere, and mends itself", async () => {

@@ -106,7 +106,7 @@ describe.each([
         const repo = scratchRepository(Object.fromEntries(start.map(({ file, text }) => [file, text])));
         const live = openIndex(repo.root, { maxFiles });
         const act = actor(repo, live.index);
-        await live.index.catchUp();
+        await live.files();
         for (const round of rounds) {
           for (const [name, ...args] of round) {
             try {
@@ -120,10 +120,10 @@ describe.each([
           const fresh = openIndex(repo.root, { maxFiles });
           for (const [path, lines] of live.index.buffers) fresh.index.buffers.set(path, lines);
           expect(followed).toEqual(await fresh.everything());
-          await fresh.index.close();
+          await fresh.close();
           edgesCompared += followed.files.flatMap(({ edges }) => edges.filter(({ to }) => to)).length;
         }
-        await live.index.close();
+        await live.close();
       },
     );
     await fc.assert(holds, {
@@ -184,7 +184,7 @@ describe.each([
   it("leaves out a file while it is too large, at no cost to later questions", async () => {
     const project = scratchFolder({ ...LIB, "x/y.ts": "" });
     const live = openIndex(project.root);
-    await live.index.catchUp();
+    await live.files();
     const large = LIB["lib.ts"] + "// padding\n".repeat(200_000);
     project.write({ "lib.ts": large, "movie.mp4": `\0${large}` });
     expect(await live.files()).toEqual(["x/y.ts"]);
@@ -192,7 +192,7 @@ describe.each([
     expect((await live.call("search_pattern", { pattern: "target" })).note).toBe(
       "Not searched (1): lib.ts, larger than 2 MB.",
     );
-    expect([live.index.generatedAt, live.index.contents.parsed]).toEqual([generatedAt, 2]);
+    expect([live.index.generatedAt, live.index.store.parsed]).toEqual([generatedAt, 2]);
     project.write(LIB);
     expect(await live.files()).toEqual(["lib.ts", "x/y.ts"]);
   });
@@ -218,7 +218,7 @@ describe("with inotify alone", () => {
   it("misses nothing when the kernel's queue overflows", async () => {
     const project = scratchFolder({ ...LIB, "use.ts": callerSource("before"), "noise/0": "", "noise/1": "" });
     const live = openIndex(project.root);
-    await live.index.catchUp();
+    await live.files();
     const limit = "/proc/sys/fs/inotify/max_queued_events";
     const capacity = existsSync(limit) ? Math.min(Number(fs.readFileSync(limit)), 100_000) : 0;
     // This thread is the index's too, so nothing empties the queue meanwhile, and the last write's event is lost.
@@ -232,12 +232,12 @@ describe("with inotify alone", () => {
     [Infinity, [], 3],
   ])("tries a file again when its worker fails %d times", async (failures, files, tries) => {
     const live = openIndex(scratchFolder({ "lib.ts": "// padding\n".repeat(50_000) }).root);
-    const run = live.index.pool.run.bind(live.index.pool);
-    const spy = vi.spyOn(live.index.pool, "run");
+    const run = live.index.store.reader.pool.run.bind(live.index.store.reader.pool);
+    const spy = vi.spyOn(live.index.store.reader.pool, "run");
     spy.mockImplementation((...args) =>
       spy.mock.calls.length > failures ? run(...args) : Promise.reject(new Error("EMFILE")),
     );
-    for (let question = 0; question < 5; question++) await live.index.catchUp();
+    for (let question = 0; question < 5; question++) await live.files();
     expect([await live.files(), spy.mock.calls.length]).toEqual([files, tries]);
   });
 
@@ -264,12 +264,12 @@ describe("with inotify alone", () => {
     const project = scratchFolder({ ...LIB, ...Object.fromEntries(files) });
     const live = openIndex(project.root);
     expect((await live.call("get_freshness")).results[0].files).toBe(10_001);
-    const { contents } = live.index;
-    const before = [contents.parsed, contents.graph.resolvedFiles];
+    const { contents, store } = live.index;
+    const before = [store.parsed, contents.graph.resolvedFiles];
     for (let number = 0; number < 8; number++) project.write({ [name(number)]: `export function f${number}() {}\n` });
     expect((await live.call("find_callers", { symbol: "target" })).total).toBe(9992);
     await live.call("get_freshness");
-    expect([contents.parsed - before[0], contents.graph.resolvedFiles - before[1]]).toEqual([8, 8]);
+    expect([store.parsed - before[0], contents.graph.resolvedFiles - before[1]]).toEqual([8, 8]);
   });
 
   it("says how far behind it is when the asker cannot wait", async () => {
@@ -280,7 +280,7 @@ describe("with inotify alone", () => {
       status: "very_stale",
       graphSha: null,
     });
-    await live.index.catchUp();
+    await live.files();
     for (let number = 0; number < 5; number++) repo.write({ [`f${number}.ts`]: "// padding\n".repeat(20_000) });
     repo.commit();
     const second = repo.commit();
@@ -289,8 +289,8 @@ describe("with inotify alone", () => {
     const held = new Promise((resolve) => {
       release = resolve;
     });
-    const run = live.index.pool.run.bind(live.index.pool);
-    vi.spyOn(live.index.pool, "run").mockImplementation((...args) => held.then(() => run(...args)));
+    const run = live.index.store.reader.pool.run.bind(live.index.store.reader.pool);
+    vi.spyOn(live.index.store.reader.pool, "run").mockImplementation((...args) => held.then(() => run(...args)));
     const hurried = () => live.call("find_symbol", { query: "target" }, 10);
     await expect.poll(hurried).toMatchObject({
       results: [{ id: "lib.ts#target" }],

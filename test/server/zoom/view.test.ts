@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { NO_CALLS } from "../../../server/zoom/view/calls.ts";
 import { viewFile } from "../../../server/zoom/view/file-view.ts";
 import { focusOnLines } from "../../../server/zoom/view/focus.ts";
 import { focusOnSymbol } from "../../../server/zoom/view/symbol-focus.ts";
@@ -128,6 +129,12 @@ describe("a symbol", () => {
   });
 });
 
+const party = (name, line, at, file = undefined) => ({
+  file,
+  symbol: { name, line, startLine: line, endLine: line, signature: name },
+  lines: [at],
+});
+
 describe("the surroundings", () => {
   const shown = async (text, symbol, calls, isWide = false) => {
     const analysis = await analysed(text);
@@ -137,7 +144,7 @@ describe("the surroundings", () => {
 
   test("of a tiny function are names, each given once", async () => {
     const text = "def before(a): pass\ndef tiny(): after()\ndef after(b): pass\n";
-    expect((await shown(text, "tiny", [{ line: 1, target: 2 }])).slice(2)).toEqual([
+    expect((await shown(text, "tiny", { ...NO_CALLS, callees: [party("after", 3, 2)] })).slice(2)).toEqual([
       "calls: 3 after",
       "above: 1 before",
     ]);
@@ -145,12 +152,16 @@ describe("the surroundings", () => {
 
   test("list as many callers as grep would have shown", async () => {
     const text = `def tiny(): pass\n${repeat(12, (at) => `def user${at}(): return tiny() + another_long_call()\n`)}`;
-    const calls = Array.from({ length: 12 }, (_, at) => ({ line: at + 1, target: 0 }));
+    const calls = {
+      callees: [],
+      callers: Array.from({ length: 12 }, (_, at) => party(`user${at}`, at + 2, at + 2)),
+      callerCount: 12,
+    };
     expect((await shown(text, "tiny", calls))[2].match(/user\d+/g)).toHaveLength(12);
   });
 
   test("cover the rest of the file in a few sections without a gap", async () => {
-    const rows = await shown(BIG_CLASS, "m100", [], true);
+    const rows = await shown(BIG_CLASS, "m100", NO_CALLS, true);
     const ranges = rows.slice(rows.indexOf("elsewhere:") + 1).map((row) => row.match(/\d+/g).slice(0, 2).map(Number));
     const lines = ranges.reduce((sum, [first, last]) => sum + last - first + 1, 0);
     expect([ranges.length > 1 && ranges.length < 8, lines]).toEqual([true, 879 - 4]);

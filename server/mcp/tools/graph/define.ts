@@ -47,7 +47,7 @@ export function questionOf(tools: readonly GraphTool[]): Question<GraphQuery[], 
     const steps = await Promise.allSettled(calls.map(async ({ tool, args }) => tool.prepare(args, asking)));
     // Another pass may have begun meanwhile.
     if (index.contents.pending > 0) caughtUp = await ready(need);
-    const project = projectOf(index);
+    const project = projectOf(asking);
     const [freshness, ...outcomes] = await Promise.all([
       index.freshness(caughtUp),
       ...steps.map((step) => outcomeOf(step, project)),

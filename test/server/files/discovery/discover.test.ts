@@ -3,16 +3,25 @@ import { rmSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { discoverFiles } from "../../../../server/files/discovery/discover.ts";
+import { FileTree } from "../../../../server/files/watch/file-tree.ts";
 import { scratchFolder, scratchRepository } from "../../../support/repository.ts";
 
 const empty = (...names) => Object.fromEntries(names.map((name) => [name, ""]));
 
-async function discover(root, options = {}) {
-  const found = await discoverFiles(root, { maxFiles: 5000, accepts: (path) => path.endsWith(".ts"), ...options });
-  const files = found.files.map((path) => relative(root, path)).sort();
-  const skipped = Object.fromEntries(found.skipped.map(({ path, reason }) => [relative(root, path), reason]));
-  return { ...found, files, skipped };
+async function discover(root, { maxFiles = 5000, isSource = (name) => name.endsWith(".ts") } = {}) {
+  const tree = new FileTree({
+    root,
+    maxSources: maxFiles,
+    isSource,
+    isFollowed: isSource,
+    isDenied: () => false,
+    onEvent() {},
+  });
+  await tree.refresh();
+  tree.close();
+  const files = tree.files().flatMap((path) => (path.endsWith(".ts") ? relative(root, path) : []));
+  const skipped = Object.fromEntries(tree.skipped().map(({ path, reason }) => [relative(root, path), reason]));
+  return { files: files.sort(), skipped, truncated: tree.truncated, includes: (path) => tree.admits(path) };
 }
 
 function listedByGit(repo, folder = ".") {
@@ -82,13 +91,10 @@ it("leaves a nested work tree to itself", async () => {
   expect((await discover(repo.path("trees/one"))).files).toEqual(["a.ts"]);
 });
 
-it("skips what cannot be read as source, and says why", async () => {
+it("skips what is no plain file of the project, and says why", async () => {
   const repo = scratchRepository({
     ...empty("src/a.ts", "gen/linked/b.ts", "gen/other.ts"),
     ".gitignore": "gen\n",
-    "big.ts": "x".repeat(2 * 1024 * 1024 + 1),
-    "nul.ts": "a\0b",
-    "wide.ts": Buffer.from("\uFEFFlet a", "utf16le"),
   });
   const links = {
     dangling: "gone",
@@ -101,10 +107,8 @@ it("skips what cannot be read as source, and says why", async () => {
     symlinkSync(target, repo.path(name));
   execFileSync("mkfifo", [repo.path("pipe.ts")]);
   expect(await discover(repo.root)).toMatchObject({
-    files: ["gen/linked/b.ts", "src/a.ts", "wide.ts"],
+    files: ["gen/linked/b.ts", "src/a.ts"],
     skipped: {
-      "big.ts": "larger than 2 MB",
-      "nul.ts": "binary",
       "pipe.ts": "not a regular file",
       dangling: "dangling symlink",
       loop: "symlink loop",
@@ -118,8 +122,8 @@ it("skips what cannot be read as source, and says why", async () => {
 it("finishes when a folder cannot be read", async () => {
   const folder = scratchFolder(empty("a.ts", "lost/b.ts", "z/c.ts"));
   // Permissions do not stop root, so the folder vanishes between being seen and being read.
-  const accepts = () => rmSync(folder.path("lost"), { recursive: true, force: true }) ?? true;
-  expect(await discover(folder.root, { accepts })).toMatchObject({
+  const isSource = () => rmSync(folder.path("lost"), { recursive: true, force: true }) ?? true;
+  expect(await discover(folder.root, { isSource })).toMatchObject({
     files: ["a.ts", "z/c.ts"],
     skipped: { lost: "unreadable folder (ENOENT)" },
   });

@@ -1,0 +1,35 @@
+// From a word of code or of a question to the terms under which it is found.
+import { stemmer } from "stemmer";
+
+/** Terms are known by a hash, of which a file's words keep this many bits. */
+const TERM_BITS: number = 24;
+const PART: RegExp = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
+const SHORTEST_STEMMED: number = 4;
+
+export const HASH_START: number = 0x811c9dc5 | 0;
+
+export function mixHash(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193);
+}
+
+export function termOfHash(hash: number): number {
+  return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) >>> (32 - TERM_BITS);
+}
+
+/** `text` is in lower case. */
+export function termOf(text: string): number {
+  let hash = HASH_START;
+  for (let index = 0; index < text.length; index++) hash = mixHash(hash, text.charCodeAt(index));
+  return termOfHash(hash);
+}
+
+/** The stems of an identifier's parts: `sign` and `cooki` for `signedCookies`. */
+export function stemsOf(word: string): string[] {
+  const parts = (word.match(PART) ?? []).filter(({ length }) => length > 1);
+  return parts.map((part) => (part.length < SHORTEST_STEMMED ? part.toLowerCase() : stemmer(part)));
+}
+
+/** The whole word first, and then its stems. */
+export function termsOfWord(word: string): number[] {
+  return [...new Set([word.toLowerCase(), ...stemsOf(word)])].map(termOf);
+}

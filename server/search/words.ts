@@ -1,0 +1,123 @@
+// The words of a text. A word is a run of ASCII letters, digits and `_`, as for `git grep -w`. Other scripts have no
+// such rule in common, so each pair of neighbouring letters in them is a term.
+import { HASH_START, mixHash, termOf, termOfHash, termsOfWord } from "./terms.ts";
+
+/** In order, one element for each term of a file: the term, above eight bits of how often it occurs. */
+export type Words = Uint32Array;
+
+export const ASCII_WORD: RegExp = /\w+/g;
+/** A longer run is data, such as a hash or an image. */
+const MAX_WORD_LENGTH: number = 120;
+/** A file with more is data too, and is not indexed. */
+export const MAX_TERMS: number = 200_000;
+const MAX_COUNT: number = 255;
+const MAX_REMEMBERED_WORDS: number = 100_000;
+
+/** By ASCII code, and 0 for what is no part of a word. */
+const LOWER_CASE: Uint8Array = Uint8Array.from(
+  { length: 128 },
+  (_, code) => String.fromCharCode(code).toLowerCase().match(/\w/)?.[0].charCodeAt(0) ?? 0,
+);
+const NO_LETTER: number = 1;
+/** By code unit, filled as they are met: its lower case, or `NO_LETTER`. */
+const letters: Uint16Array = new Uint16Array(0x10000);
+/** A word's stems, by its hash. Splitting and stemming cost far more than looking up, and most words recur. */
+const remembered: Map<number, readonly number[]> = new Map();
+
+/** Calls `visit` with each term of a text, once for each time that it occurs. */
+export function visitTerms(text: string, visit: (term: number) => void): void {
+  for (let index = 0; index < text.length; ) {
+    let code = text.charCodeAt(index);
+    if (code >= 128) {
+      index = visitPairs(text, index, visit);
+      continue;
+    }
+    const start = index++;
+    if (!LOWER_CASE[code]) continue;
+    let hash = mixHash(HASH_START, code);
+    let lower = mixHash(HASH_START, LOWER_CASE[code]!);
+    for (; index < text.length; index++) {
+      code = text.charCodeAt(index);
+      if (code >= 128 || !LOWER_CASE[code]) break;
+      hash = mixHash(hash, code);
+      lower = mixHash(lower, LOWER_CASE[code]!);
+    }
+    if (!isIndexed(text, start, index)) continue;
+    visit(termOfHash(lower));
+    const terms = remembered.get(hash) ?? remember(hash, text.slice(start, index));
+    for (let term = 0; term < terms.length; term++) visit(terms[term]!);
+  }
+}
+
+/** Numbers are left out. */
+function isIndexed(text: string, start: number, end: number): boolean {
+  return text.charCodeAt(start) > 57 && end - start <= MAX_WORD_LENGTH;
+}
+
+function remember(hash: number, word: string): readonly number[] {
+  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+  const terms = termsOfWord(word).slice(1);
+  remembered.set(hash, terms);
+  return terms;
+}
+
+/** Gives the index after the letters at `start`. */
+function visitPairs(text: string, start: number, visit: (term: number) => void): number {
+  let previous = letterAt(text, start);
+  if (previous === NO_LETTER) return start + 1;
+  let index = start + 1;
+  for (let letter = letterAt(text, index); letter !== NO_LETTER; letter = letterAt(text, ++index)) {
+    visit(termOfHash(mixHash(mixHash(HASH_START, previous), letter)));
+    previous = letter;
+  }
+  if (index === start + 1) visit(termOfHash(mixHash(HASH_START, previous)));
+  return index;
+}
+
+function letterAt(text: string, index: number): number {
+  const code = index < text.length ? text.charCodeAt(index) : 0;
+  if (code < 128) return NO_LETTER;
+  letters[code] ||= /[\p{L}\p{M}]/u.test(text[index]!) ? text[index]!.toLowerCase().charCodeAt(0) : NO_LETTER;
+  return letters[code]!;
+}
+
+/** Nothing for a text with more than `MAX_TERMS`. */
+export function wordsOf(text: string): Words | undefined {
+  // A hash table of the elements themselves. It is at most half full, and a text has under a term per character.
+  const mask = 2 ** Math.ceil(Math.log2(2 * Math.min(text.length + 1, MAX_TERMS + 1))) - 1;
+  const found: number[] = [];
+  visitTerms(text, (term) => {
+    let slot = term & mask;
+    while (table[slot] !== 0 && table[slot]! >>> 8 !== term) slot = (slot + 1) & mask;
+    if (table[slot] === 0) {
+      if (found.length > MAX_TERMS) return;
+      table[slot] = (term << 8) | 1;
+      found.push(slot);
+    } else if ((table[slot]! & MAX_COUNT) < MAX_COUNT) table[slot]!++;
+  });
+  const words = new Uint32Array(found.length);
+  for (let index = 0; index < found.length; index++) {
+    words[index] = table[found[index]!]!;
+    table[found[index]!] = 0;
+  }
+  return found.length > MAX_TERMS ? undefined : words.sort();
+}
+
+const table: Uint32Array = new Uint32Array(2 ** Math.ceil(Math.log2(2 * (MAX_TERMS + 1))));
+
+/** How often a term occurs, up to 255. */
+export function countOf(words: Words, term: number): number {
+  let low = 0;
+  for (let high = words.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (words[middle]! >>> 8 < term) low = middle + 1;
+    else high = middle;
+  }
+  return low < words.length && words[low]! >>> 8 === term ? words[low]! & MAX_COUNT : 0;
+}
+
+/** The terms that a file has if it holds `name` as a whole word. An operator has none. */
+export function termsRequiredBy(name: string): number[] {
+  const words = (name.match(ASCII_WORD) ?? []).filter((word) => isIndexed(word, 0, word.length));
+  return words.map((word) => termOf(word.toLowerCase()));
+}

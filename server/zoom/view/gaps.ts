@@ -1,0 +1,58 @@
+// What lies between an outline's declarations, such as a model's associations, told by the words that start its lines.
+import { LineFlag } from "../../syntax/facts.ts";
+import { shorten } from "../../text/shortening.ts";
+import type { Analysis } from "../analysis.ts";
+import type { LineRange } from "../outline.ts";
+import { commentStart } from "./focus.ts";
+import { showRange } from "./rows.ts";
+
+/** A gap with fewer lines that are not blank goes unmarked. */
+const FEWEST_LINES = 4;
+/** A comment of up to so many lines belongs to the declaration below it. */
+const LONGEST_DOC = 20;
+const MAX_READ_LINES = 2000;
+const MAX_LENGTH = 160;
+const NAMES_PER_WORD = 4;
+/** `has_many :posts` and `export let x` give two words, and `title = Text()` one. */
+const HEAD = /^\s*([@$]?[\p{L}_][\p{L}\d_.]*[?!]?)(?:[ (]+[:"']?([\p{L}_/][\p{L}\d_./-]*))?/u;
+/** In `private final Map<K, V> cache = …`, the name comes last. */
+const DECLARED = /^\s*(?:[\p{L}_][\p{L}\d_.<>,*&?[\]]*\s+)+[*&$]*([\p{L}_][\p{L}\d_]*)\s*(?:[=;:](?!\w)|$)/u;
+
+/** The row for the lines from `first` up to a declaration that starts at `end`, if they are worth one. */
+export function gapRow(analysis: Analysis, first: number, end: number): string | undefined {
+  const { lines, facts } = analysis;
+  const doc = end < lines.length ? commentStart(facts, end) : end;
+  let [from, to] = [first, (end - doc <= LONGEST_DOC ? doc : end) - 1];
+  while (from <= to && lines[from]!.trim() === "") from++;
+  while (from <= to && lines[to]!.trim() === "") to--;
+  const read = lines.slice(from, Math.min(to + 1, from + MAX_READ_LINES));
+  const imports = facts.lineFlags.subarray(from, to + 1).some((flags) => flags & LineFlag.import);
+  if (!imports && read.filter((line) => line.trim() !== "").length < FEWEST_LINES) return undefined;
+  return `${showRange([from, to])} ${shorten(describe(analysis, [from, from + read.length - 1]), MAX_LENGTH)}`;
+}
+
+function describe({ lines, facts }: Analysis, [first, last]: LineRange): string {
+  const { lineFlags, indents } = facts;
+  const code = Array.from({ length: last - first + 1 }, (_, offset) => first + offset).filter(
+    (line) =>
+      lineFlags[line]! & LineFlag.code &&
+      /[\p{L}]/u.test(lines[line]!) &&
+      !/^\s*(?:end\b|[rub]*["'`}])/.test(lines[line]!),
+  );
+  const outermost = code.reduce((least, line) => Math.min(least, indents[line]!), Infinity);
+  const groups = new Map<string, Set<string>>();
+  for (const line of code.filter((each) => indents[each] === outermost)) {
+    const text = lines[line]!.slice(0, 200);
+    const declared = DECLARED.exec(text)?.[1];
+    const [, word, name] =
+      lineFlags[line]! & LineFlag.import ? [0, "imports"] : declared ? [0, declared] : (HEAD.exec(text) ?? []);
+    if (typeof word !== "string") continue;
+    if (!groups.has(word)) groups.set(word, new Set());
+    if (name) groups.get(word)!.add(name as string);
+  }
+  const parts = Array.from(groups, ([word, names]) => {
+    const more = names.size > NAMES_PER_WORD ? [`+${names.size - NAMES_PER_WORD}`] : [];
+    return [word, ...[...names].slice(0, NAMES_PER_WORD), ...more].join(" ");
+  });
+  return parts.join(", ") || (code.length > 0 ? "data" : "comment");
+}
