@@ -36,6 +36,7 @@ export function edgeAt(names: Registry, file: GraphFile, links: Links, site: num
       file: path,
       line,
     };
+    if (written === "writes" && edge.to!.endsWith("=")) return { ...edge, kind: "calls" };
     if (written === "writes") return { ...edge, access: "write" };
     if (edge.kind === "references" && holdsValue(target)) return { ...edge, access: "read" };
     return links.outcomes[site]! & DIRECT ? { ...edge, direct: true } : edge;

@@ -18,6 +18,6 @@ export const TYPES_ARE_VALUES: ReadonlySet<string> = new Set(["javascript", "pyt
 /** Families in which a condition, such as `#[cfg]` or `try`, decides between definitions and imports of one name. */
 export const HAS_VERSIONS: ReadonlySet<string> = new Set(["python", "rust"]);
 /** Languages in which a field and a method may share a name. */
-export const FIELDS_ARE_APART: ReadonlySet<string> = new Set(["java", "kotlin", "rust"]);
+export const FIELDS_ARE_APART: ReadonlySet<string> = new Set(["java", "kotlin", "rust", "ruby", "php"]);
 /** Languages in which functions of one name are told apart by their arguments. */
 export const HAS_OVERLOADS: ReadonlySet<string> = new Set(["java", "kotlin", "scala", "cpp", "csharp", "swift"]);

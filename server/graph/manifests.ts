@@ -1,7 +1,8 @@
 // The files that say how imports are resolved, reduced to what matters for that. A damaged one says nothing.
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { baseOf } from "./paths.ts";
+import { type Aliases, aliasesIn, BUNDLER_CONFIG, usualAliases } from "./bundlers.ts";
+import { baseOf, folderOf, join } from "./paths.ts";
 
 export interface PackageJson {
   readonly kind: "package";
@@ -10,6 +11,8 @@ export interface PackageJson {
   readonly entries: readonly string[];
   /** By subpath or `#` name: the targets under every condition. */
   readonly subpaths: Readonly<Record<string, readonly string[]>>;
+  /** Those of the frameworks that it depends on. */
+  readonly aliases: Aliases;
 }
 
 interface TsConfig {
@@ -33,18 +36,36 @@ interface CargoToml {
   readonly renamed: Readonly<Record<string, string>>;
 }
 
-export type Manifest = PackageJson | TsConfig | GoMod | CargoToml;
+interface BundlerConfig {
+  readonly kind: "bundler";
+  /** The folder of the project that it builds, after a slash. */
+  readonly name: string;
+  readonly aliases: Aliases;
+}
+
+interface PytestConfig {
+  readonly kind: "pytest";
+  /** Its folder, after a slash. */
+  readonly name: string;
+  /** The folders of its `pythonpath`, within the workspace. */
+  readonly roots: readonly string[];
+}
+
+export type Manifest = PackageJson | TsConfig | GoMod | CargoToml | BundlerConfig | PytestConfig;
 
 const MANIFEST = /^(?:package\.json|[jt]sconfig(?:[.-].*)?\.json|go\.mod|Cargo\.toml)$/;
+const PYTEST_CONFIG = /^(?:pyproject\.toml|\.?pytest\.(?:ini|toml)|setup\.cfg|tox\.ini)$/;
 const MAX_CONDITION_DEPTH = 8;
 
 export function isManifest(path: string): boolean {
-  return MANIFEST.test(baseOf(path));
+  return [MANIFEST, BUNDLER_CONFIG, PYTEST_CONFIG].some((pattern) => pattern.test(baseOf(path)));
 }
 
 export function parseManifest(path: string, text: string): Manifest | undefined {
   const base = baseOf(path);
   try {
+    if (BUNDLER_CONFIG.test(base)) return bundlerConfig(path, text);
+    if (PYTEST_CONFIG.test(base)) return pytestConfig(path, text);
     if (base === "go.mod") return { kind: "go", name: /^[ \t\uFEFF]*module\s+"?([^\s"]+)/m.exec(text)?.[1] };
     if (base === "Cargo.toml") return cargoToml(parseToml(text.replace(/^\uFEFF/, "")));
     return (base === "package.json" ? packageJson : tsConfig)(fields(parseJson(text)));
@@ -73,10 +94,12 @@ function targetsByKey(value: unknown): Record<string, string[]> {
   return Object.fromEntries(Object.entries(fields(value)).map(([key, targets]) => [key, strings(targets)]));
 }
 
-function packageJson({ name, source, types, module, main, exports, imports }: Fields): PackageJson {
+function packageJson(manifest: Fields): PackageJson {
+  const { name, source, types, module, main, exports, imports, dependencies, devDependencies } = manifest;
+  const aliases = usualAliases(Object.keys({ ...fields(dependencies), ...fields(devDependencies) }));
   const hasSubpaths = Object.keys(fields(exports)).some((key) => key.startsWith("."));
   const subpaths = { ...targetsByKey(hasSubpaths ? exports : { ".": exports }), ...targetsByKey(imports) };
-  return { kind: "package", name: string(name), entries: strings([source, module, main, types]), subpaths };
+  return { kind: "package", name: string(name), entries: strings([source, module, main, types]), subpaths, aliases };
 }
 
 function tsConfig(config: Fields): TsConfig {
@@ -88,6 +111,18 @@ function tsConfig(config: Fields): TsConfig {
     baseUrl: string(baseUrl),
     paths: paths ? targetsByKey(paths) : undefined,
   };
+}
+
+function bundlerConfig(path: string, text: string): BundlerConfig {
+  const name = `/${folderOf(path).replace(/(?:^|\/)(?:build|configs?|webpack|scripts)$/, "")}`;
+  return { kind: "bundler", name, aliases: { ...usualAliases([baseOf(path)]), ...aliasesIn(text) } };
+}
+
+/** The option is a list in TOML, and words on one line or on indented ones in the other formats. */
+function pytestConfig(path: string, text: string): PytestConfig {
+  const value = /^pythonpath[ \t]*=[ \t]*(\[[^\]]*|.*(?:\n[ \t]+\S.*)*)/m.exec(text)?.[1] ?? "";
+  const folders = value.replace(/#.*/g, "").match(/[^\s"',[]+/g) ?? [];
+  return { kind: "pytest", name: `/${folderOf(path)}`, roots: folders.map((folder) => join(folderOf(path), folder)) };
 }
 
 function cargoToml(cargo: Fields): CargoToml {

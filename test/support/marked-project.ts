@@ -5,6 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Graph } from "../../server/graph/graph.ts";
 import { isManifest } from "../../server/graph/manifests.ts";
 import { summariseFile } from "../../server/graph/summarise.ts";
+import { isSourcePath } from "../../server/syntax/detect.ts";
 
 const FOLDER = new URL("../fixtures/graph/", import.meta.url);
 
@@ -31,7 +32,7 @@ export function readProject(name) {
 
 export async function put(graph, path, text) {
   if (isManifest(path)) graph.setManifest(path, text);
-  else graph.setFile(path, await summariseFile(path, text.split("\n")));
+  if (!isManifest(path) || isSourcePath(path)) graph.setFile(path, await summariseFile(path, text.split("\n")));
 }
 
 export async function graphFrom(files, name = "") {

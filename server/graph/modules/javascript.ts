@@ -17,6 +17,8 @@ const SOURCES: Readonly<Record<string, readonly string[]>> = {
 };
 const ASSET = /\.(?:json|s?css|less|svg|png|jpe?g|gif|webp|html|md|txt|wasm|node|ya?ml|glsl|woff2?)$|\?/;
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out|esm|cjs)\/(?:(?:esm?|cjs|types|src|modern|legacy)\/)?/;
+/** An alias that was not understood, since no package can have such a name. */
+const NO_PACKAGE = /^(?:@{1,2}|~{1,2}|\$lib)\//;
 const MAX_EXTENDS = 16;
 
 export function javascriptModule(view: View, from: GraphFile, specifier: string): Value {
@@ -28,8 +30,9 @@ export function javascriptModule(view: View, from: GraphFile, specifier: string)
   const [, name = specifier, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
   const file =
     throughTsConfig(view, from, specifier) ??
+    throughBundler(view, from, specifier) ??
     (specifier.startsWith("#") ? privateImport(view, from, specifier) : inPackage(view, from, name, subpath));
-  return moduleOf(file) ?? external(name);
+  return moduleOf(file) ?? (NO_PACKAGE.test(specifier) && !ASSET.test(specifier) ? MISSING : external(name));
 }
 
 function sourceFile(view: View, path: string): GraphFile | undefined {
@@ -95,6 +98,22 @@ function privateImport(view: View, from: GraphFile, specifier: string): GraphFil
   for (const folder of foldersAround(from.path)) {
     const manifest = view.manifests.at("package", join(folder, "package.json"));
     if (manifest) return firstFile(view, packageTargets(folder, manifest, specifier));
+  }
+  return undefined;
+}
+
+/** A target is taken from the folder of its configuration, and else from that of the project. */
+function throughBundler(view: View, from: GraphFile, specifier: string): GraphFile | undefined {
+  const { manifests } = view;
+  for (const folder of foldersAround(from.path)) {
+    const configs = [...manifests.named("bundler", `/${folder}`).toSorted(), join(folder, "package.json")];
+    const targets = configs.flatMap((path) =>
+      mapped((manifests.at("bundler", path) ?? manifests.at("package", path))?.aliases ?? {}, specifier).flatMap(
+        (target) => [join(folderOf(path), target), join(folder, target)],
+      ),
+    );
+    const file = firstFile(view, targets);
+    if (file) return file;
   }
   return undefined;
 }

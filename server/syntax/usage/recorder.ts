@@ -33,6 +33,8 @@ export interface Site {
 export interface Conventions extends Scoping {
   /** Names that mean the language's own, unless the file binds them. */
   readonly builtins?: ReadonlySet<string>;
+  /** A field and a method may share a name, as they also may with `separateFunctions`. */
+  readonly fieldsAreApart?: boolean;
 }
 
 const MAX_TITLE_LENGTH = 120;
@@ -244,7 +246,11 @@ export class Recorder {
     for (const work of this.postponed) work();
     for (const [table, names] of this.data) {
       for (const key of names) {
-        const symbol = dataSymbol(table, key, this.conventions.separateFunctions === true);
+        const symbol = dataSymbol(
+          table,
+          key,
+          (this.conventions.fieldsAreApart ?? this.conventions.separateFunctions) === true,
+        );
         if (symbol) this.symbols.push(symbol);
       }
     }

@@ -98,6 +98,11 @@ export const WHOLE_MODULE = "=";
 /** The entry by which a table that gives another type more bases, as `impl Trait for Type` does, is found. */
 export const ADDED_BASES = "^";
 
+/** The entries of a Python file's top level that hold the folders which it adds to `sys.path`. */
+export const SEARCH_PATH = "(sys.path)";
+/** The specifier of the `conftest.py` files around a Python file, the nearest first. */
+export const CONFTESTS = "(conftest)";
+
 /** The entry for what happens when an instance is called. Python spells it so itself. */
 export const CALL_SIGNATURE = "__call__";
 

@@ -45,6 +45,7 @@ describe("symbols", () => {
     ["src/lib.rs", "fn f() {}\n#[tokio::test]\nasync fn adds() { assert!(f()); }", "adds"],
     ["A.java", "class A { void f() {}\n @Test void adds() { f(); } }", "A.adds"],
     ["a_spec.rb", 'def f; end\nit "adds" do\n  f\nend', "adds"],
+    ["ATest.php", "<?php function f() {}\ntest('adds', function () { f(); });", "adds"],
     ["a.clj", "(defn f [])\n(deftest adds (is (f)))", "adds"],
   ])("a test case in %s is a symbol and a caller", async (path, text, id) => {
     const graph = await graphFrom({ [path]: text });

@@ -87,8 +87,10 @@ test.each(projectNames)(
             if (text === null) delete files[target];
             else files[target] = text;
             if (text !== null) await put(graph, target, text);
-            else if (isManifest(target)) graph.removeManifest(target);
-            else graph.removeFile(target);
+            else {
+              graph.removeManifest(target);
+              graph.removeFile(target);
+            }
           }
           if (ask === 0) graph.edgesIn(path);
           else

@@ -180,6 +180,23 @@ const object: Rule = (w, node) => {
   return tableValue(table);
 };
 
+function enumMembers(w: Walker, body: Node): void {
+  for (const child of w.tree.children(body)) {
+    const name = w.tree.type(child) === "enum_assignment" ? w.tree.first(child) : child;
+    w.read(w.tree.child(child, "value"));
+    w.declare(name, {
+      value: PRIMITIVE,
+      origin: { ...w.originOf(name, "constant"), start: w.tree.start(child), end: w.tree.end(child) },
+    });
+  }
+}
+
+const enumDeclaration: Rule = (w, node) => {
+  const table = new Table();
+  w.within("members", table, () => enumMembers(w, w.tree.child(node, "body")));
+  w.declare(w.tree.child(node, "name"), { value: tableValue(table), role: "type", typed: true });
+};
+
 const namespace: Rule = (w, node) => {
   const table = new Table();
   const name = w.tree.child(node, "name");
@@ -193,7 +210,8 @@ export const DEFINITIONS: Readonly<Record<string, Rule>> = {
   arrow_function: (w, node) => readCallable(w, node),
   ...r.each("method_definition method_signature abstract_method_signature", method),
   ...r.each("field_definition public_field_definition property_signature", field),
-  ...r.each("class class_declaration abstract_class_declaration interface_declaration enum_declaration", classLike),
+  ...r.each("class class_declaration abstract_class_declaration interface_declaration", classLike),
+  enum_declaration: enumDeclaration,
   class_heritage: (w, node) => heritage(w, w.scope.table!, node),
   ...r.each("internal_module module", namespace),
   type_alias_declaration: typeAlias("name", "value"),

@@ -15,6 +15,7 @@ import {
   member,
   NIL,
   PRIMITIVE,
+  parameter as parameterOf,
   UNKNOWN,
 } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
@@ -25,6 +26,7 @@ import { Op } from "../terms.ts";
 import type { Binder, PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
 import { DEFINITIONS, expectedMember, readWithSelf } from "./javascript-definitions.ts";
 import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
+import { resultFromArguments } from "./javascript-wrappers.ts";
 import { documentedType } from "./jsdoc.ts";
 
 const TEST_CALL =
@@ -75,6 +77,7 @@ const assignment: Rule = (w, node) => {
   const stated = documentedType(w, tree.start(node));
   const binding: Binding = w.claim(w.symbolAt(key), { value: stated ?? value, typed: stated !== undefined });
   if (exportAssignment(w, left, binding)) return value;
+  if (!binding.symbol && tree.type(holder) === "this") binding.origin = w.originOf(key);
   if (!binding.symbol) w.use("references", w.memberAt(owner, key));
   w.attach(owner, tree.text(key), binding);
   return value;
@@ -86,12 +89,25 @@ function assigning(w: Walker): Binder {
 
 const callExpression: Rule = (w, node) => {
   const { tree } = w;
-  const callee = tree.child(node, "function");
+  const written = tree.child(node, "function");
+  // The grammar reads `await f<T>()` as a call of `await f`, and likewise after `!` and `void`.
+  const isMisread = /^(?:await|unary)_expression$/.test(tree.type(written));
+  const result = readCall(w, node, isMisread ? tree.first(written) : written);
+  return isMisread ? (tree.startsWith(written, "await") ? awaited(result) : PRIMITIVE) : result;
+};
+
+function readCall(w: Walker, node: Node, callee: Node): Expression {
+  const { tree } = w;
   const list = tree.child(node, "arguments");
   const values = tree.type(list) === "arguments" ? tree.children(list) : [list];
   const [head = NONE] = values;
   const type = tree.type(callee);
-  if (tree.type(head) === "string" && type === "import") return instance(library("Promise"), [importModule(w, head)]);
+  if (tree.type(head) === "string" && type === "import") {
+    const module = importModule(w, head);
+    // A router loads a page so.
+    if (/\.(?:vue|svelte).$/.test(tree.text(head))) w.site("references", tree.start(head), member(module, "default"));
+    return instance(library("Promise"), [module]);
+  }
   if (tree.type(head) === "string" && tree.text(callee) === "require") return importModule(w, head);
   if (values.length === 1 && tree.text(callee) === "Object.values") return arrayOf(element(w.read(head)));
   if (values.length === 1 && tree.text(callee) === "Array.from") return arrayOf(iterated(w.read(head)));
@@ -110,8 +126,13 @@ const callExpression: Rule = (w, node) => {
   }
   r.typesOf(w, tree.child(node, "type_arguments"));
   if (type === "super") w.site("calls", tree.start(callee), w.denote(callee));
-  return r.invoke(w, w.denote(callee), values);
-};
+  const resultFrom = resultFromArguments(w, callee, values);
+  const called = w.denote(callee);
+  if (!resultFrom) return r.invoke(w, called, values);
+  const read = values.map((value, index) => w.readAs(value, parameterOf(called, index)));
+  const usual = w.call(called);
+  return resultFrom(read) ?? usual;
+}
 
 const newExpression: Rule = (w, node) => {
   const { tree } = w;
@@ -180,7 +201,8 @@ const parameter: PatternRule = (w, node, value, bind) => {
   const isField = /\b(?:private|protected|public|readonly)\s/.test(tree.textBefore(node, pattern));
   return typedParameter(w, node, value, (name, type, typed) => {
     bind(name, type, typed);
-    if (isField) w.scope.parent?.add(tree.text(name), { value: type, typed: true });
+    const table = isField ? w.scope.parent?.table : undefined;
+    if (table) w.store(table, tree.text(name), { value: type, typed: true, origin: w.originOf(name) });
   });
 };
 const typedParameter = r.bindTyped({ pattern: "pattern", type: "type", value: "value" });

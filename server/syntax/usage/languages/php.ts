@@ -1,11 +1,26 @@
+import { words } from "../../words.ts";
 import { addBase, lambda, namedClass, namedFunction } from "../definitions.ts";
-import { type Expression, member, moduleAt, name, space, UNKNOWN, writtenAt } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
+import {
+  call,
+  type Expression,
+  instance,
+  member,
+  moduleAt,
+  NIL,
+  name,
+  optional,
+  space,
+  UNKNOWN,
+  writtenAt,
+} from "../expression.ts";
+import { NONE, type Node } from "../flat-tree.ts";
 import { segments, shareGlobally } from "../packages.ts";
 import { path } from "../recorder.ts";
 import * as r from "../rules.ts";
-import { Scope, Table } from "../scope.ts";
+import { type Binding, Scope, Table } from "../scope.ts";
 import type { PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
+
+const CONTAINS = words("app resolve make get");
 
 function inSpace(parts: readonly string[]): Expression {
   return member(space(parts.slice(0, -1).join(".")), parts.at(-1) ?? "");
@@ -60,15 +75,85 @@ function method(object: string): Rule {
   };
 }
 
-/** Properties keep their `$`, which sets them apart from methods. */
-const property: Rule = (w, node) => member(w.read(w.tree.first(node)), `$${w.tree.text(w.tree.last(node))}`);
+/** `$a->b`, `A::$b` and `A::B`. A property's name has no `$`. */
+const property: Rule = (w, node) => {
+  const [object, key] = [w.read(w.tree.first(node)), w.tree.last(node)];
+  const isStatic = w.tree.type(node) === "scoped_property_access_expression";
+  if (!isStatic && w.tree.type(key) !== "name") return void w.read(key);
+  if (w.tree.text(key) === "class") return UNKNOWN;
+  return w.memberAt(object, isStatic ? w.tree.first(key) : key);
+};
+
+function declareProperty(w: Walker, table: Table | undefined, variable: Node, binding: Binding): void {
+  const declared = w.tree.first(variable);
+  if (table)
+    w.store(table, w.tree.text(declared), w.claim(w.symbolAt(declared), { ...binding, origin: w.originOf(declared) }));
+}
+
+const constant: Rule = (w, node) => {
+  const declared = w.tree.child(node, "name");
+  w.readChildren(node, declared);
+  const value = w.tree.type(node) === "enum_case" ? r.keyword("this")(w, node)! : UNKNOWN;
+  w.declare(declared, { value, origin: w.originOf(declared, "constant") });
+};
+
+/** The class in an argument or item that is `Name::class`. */
+function classIn(w: Walker, holder: Node): Expression | undefined {
+  const value = w.tree.first(holder);
+  if (w.tree.type(value) !== "class_constant_access_expression" || !w.tree.text(value).endsWith("::class"))
+    return undefined;
+  const type = w.denote(w.tree.first(value));
+  type.written = -1;
+  return type;
+}
+
+/** A container's `app(Name::class)` or `->make(Name::class)` gives one of that class. */
+function orFromContainer(rule: Rule, callee: string): Rule {
+  return (w, node) => {
+    const result = rule(w, node);
+    const [head = NONE] = CONTAINS.has(w.tree.text(w.tree.child(node, callee)))
+      ? w.tree.children(w.tree.last(node))
+      : [];
+    const type = classIn(w, head);
+    return type ? instance(type) : result;
+  };
+}
+
+const callFunction = r.calling("function", "arguments");
+
+/** Pest's `test("title", function () { … })`. */
+const functionCall: Rule = (w, node) => {
+  const { tree } = w;
+  const callee = tree.text(tree.child(node, "function"));
+  const [title = NONE, body = NONE] = callee === "test" || callee === "it" ? tree.children(tree.last(node)) : [];
+  if (/string$/.test(tree.type(tree.first(title))) && /function$/.test(tree.type(tree.first(body))))
+    w.testCase(r.unquote(tree.text(title)), `${callee}(${tree.text(title)})`, tree.start(node), tree.end(node));
+  return callFunction(w, node);
+};
+
+const anyArray = r.literal();
+
+/** `[Name::class, "method"]` and `[$this, "method"]` name a method. */
+const array: Rule = (w, node) => {
+  const { tree } = w;
+  const first = tree.first(node);
+  const second = first && tree.next(node, first);
+  const method = second && !tree.next(node, second) && /^["'](\w+)["']$/.exec(tree.text(second))?.[1];
+  const owner = method && (tree.text(first) === "$this" ? r.keyword("this")(w, first) : classIn(w, first));
+  if (owner) w.site("references", tree.start(second), call(optional(member(instance(owner), method))));
+  return anyArray(w, node);
+};
 
 const assignment: Rule = (w, node) => {
   const value = w.read(w.tree.last(node));
   w.bind(w.tree.first(node), value, (target, part) => {
     if (w.tree.type(target) === "variable_name")
       w.declare(target, { value: part, from: w.tree.end(node), until: w.blockEnd, private: true }, w.scope.home);
-    else w.attach(w.read(w.tree.first(target)), `$${w.tree.text(w.tree.last(target))}`, { value: part });
+    else {
+      const field = w.read(target);
+      const origin = w.tree.startsWith(target, "$this->") ? w.originOf(w.tree.last(target)) : undefined;
+      if (field !== UNKNOWN) w.attach(field.a as Expression, field.b as string, { value: part, origin });
+    }
   });
   return value;
 };
@@ -77,18 +162,20 @@ const parameter = r.bindTyped({ pattern: "name", type: "type", value: "default_v
 const promotedParameter: PatternRule = (w, node, value, bind) =>
   parameter(w, node, value, (declared, type) => {
     bind(declared, type, true);
-    w.scope.parent?.add(w.tree.text(declared), { value: type, typed: true });
+    declareProperty(w, w.scope.parent?.table, declared, { value: type, typed: true });
   });
 
 export const php: UsageRules = {
   assignmentDeclares: true,
+  fieldsAreApart: true,
   isTestCase: ({ name: declared }, header, inTestFile) =>
     /#\[Test\b/.test(header) || (inTestFile && declared.startsWith("test")),
   begin: shareGlobally,
   values: {
     ...r.each("name relative_scope", nameRule),
-    variable_name: (w, node) => r.keyword(w.tree.text(node) === "$this" ? "this" : w.tree.text(node))(w, node),
-    ...r.each("string encapsed_string integer primitive_type array_creation_expression", r.literal()),
+    variable_name: (w, node) => (w.tree.text(node) === "$this" ? r.keyword("this") : r.identifier)(w, node),
+    ...r.each("string encapsed_string integer primitive_type", r.literal()),
+    array_creation_expression: array,
     null: r.nothing,
     qualified_name: qualifiedName,
     namespace_definition: namespace,
@@ -115,10 +202,12 @@ export const php: UsageRules = {
     property_declaration: (w, node) => {
       const type = w.tree.child(node, "type");
       const value = w.readType(type);
-      for (const element of type ? w.tree.all(node, "property_element") : [])
-        w.declare(w.tree.first(element), { value, typed: true });
+      for (const element of w.tree.all(node, "property_element")) {
+        w.readChildren(element, w.tree.first(element));
+        declareProperty(w, w.scope.table, w.tree.first(element), { value: type ? value : NIL, typed: type !== NONE });
+      }
     },
-    ...r.each("const_element enum_case", (w: Walker, node: Node) => w.readChildren(node, w.tree.child(node, "name"))),
+    ...r.each("const_element enum_case", constant),
     ...r.each("function_definition method_declaration", namedFunction({ result: "return_type" })),
     ...r.each("anonymous_function arrow_function", lambda({ name: () => 0, result: "return_type" })),
     compound_statement: r.statements,
@@ -130,14 +219,11 @@ export const php: UsageRules = {
       );
       w.readChildren(node, names);
     },
-    function_call_expression: r.calling("function", "arguments"),
-    ...r.each("member_call_expression nullsafe_member_call_expression", method("object")),
-    scoped_call_expression: method("scope"),
+    function_call_expression: orFromContainer(functionCall, "function"),
+    ...r.each("member_call_expression nullsafe_member_call_expression", orFromContainer(method("object"), "name")),
+    scoped_call_expression: orFromContainer(method("scope"), "name"),
     ...r.each("member_access_expression nullsafe_member_access_expression", property),
-    ...r.each(
-      "class_constant_access_expression scoped_property_access_expression",
-      (w: Walker, node: Node) => void w.read(w.tree.first(node)),
-    ),
+    ...r.each("class_constant_access_expression scoped_property_access_expression", property),
     object_creation_expression: r.creation(r.first),
     argument: r.only(r.last),
     parenthesized_expression: r.through(r.first),

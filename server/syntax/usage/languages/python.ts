@@ -6,12 +6,15 @@ import {
   call,
   type Expression,
   element,
+  functionOf,
   instance,
   iterated,
   library,
+  likely,
   member,
   moduleAt,
   name as nameIn,
+  optional,
   PRIMITIVE,
   tableValue,
   tuple,
@@ -22,6 +25,8 @@ import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { type Binding, Scope } from "../scope.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
+import { declareFixture, isFixture, requestFixtures } from "./pytest.ts";
+import { noteSearchPath } from "./python-path.ts";
 import { TYPES } from "./python-types.ts";
 
 /** A name that is assigned to belongs to the function, wherever in it that happens. */
@@ -69,6 +74,11 @@ const assignment: Rule = (w, node) => {
   return value;
 };
 
+/** In the scope around a fixture. */
+const GIVES_WHAT_IT_YIELDS = "(fixture)";
+/** The methods of a task that have a queue call it. */
+const ENQUEUES = words("delay apply_async delay_on_commit");
+
 function defineFunction(w: Walker, node: Node, decorators: string): void {
   const name = w.tree.child(node, "name");
   const symbol = w.symbolAt(name);
@@ -77,15 +87,18 @@ function defineFunction(w: Walker, node: Node, decorators: string): void {
       ? tableValue(w.scope.home.table!)
       : undefined;
   const takesClass = decorators.includes("@classmethod") || w.tree.text(name) === "__new__";
+  const isProvider = symbol !== undefined && decorators !== "" && isFixture(decorators);
+  const documented =
+    symbol && (isProvider || symbol.testCase) ? requestFixtures(w, node, symbol, decorators) : undefined;
   const value = w.within("block", undefined, () => {
     if (owner) w.scope.add("__class__", { value: owner });
-    return readFunction(
-      w,
-      node,
-      { result: "return_type" },
-      { receiver: owner && !takesClass ? instance(owner) : owner },
-    );
+    if (isProvider) w.scope.add(GIVES_WHAT_IT_YIELDS, { value: UNKNOWN });
+    const receiver = owner && !takesClass ? instance(owner) : owner;
+    const read = readFunction(w, node, { result: "return_type" }, { receiver, documented });
+    const yields = isProvider && /Iterator|Generator/.test(w.tree.text(w.tree.child(node, "return_type")));
+    return yields ? functionOf(iterated(read.a as Expression), []) : read;
   });
+  if (isProvider) declareFixture(w, symbol, decorators);
   if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
   foldOverloads(w, symbol);
   const held = /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value;
@@ -119,6 +132,12 @@ const callRule: Rule = (w, node) => {
   if (name === "cast" && values.length === 2) {
     w.read(values[1]!);
     return w.readType(values[0]!);
+  }
+  if (!name && w.tree.type(callee) === "attribute" && ENQUEUES.has(w.tree.text(w.tree.last(callee)))) {
+    const task = w.denote(w.tree.first(callee));
+    w.use("references", task);
+    w.site("calls", w.tree.start(callee), optional(likely(task)));
+    return r.invoke(w, w.memberAt(task, w.tree.last(callee)), values);
   }
   if (!/^(?:super|enumerate|sorted|reversed|list)$/.test(name)) return r.invoke(w, w.denote(callee), values);
   const [first = UNKNOWN] = values.map((value) => w.read(value));
@@ -223,6 +242,7 @@ export const python: UsageRules = {
     isinstance issubclass iter len list map max min next object open print property range repr reversed round set setattr
     sorted staticmethod classmethod str sum tuple type zip Exception ValueError TypeError KeyError AttributeError`),
   isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test"),
+  begin: noteSearchPath,
   values: {
     identifier: r.identifier,
     ...r.each("integer float true false", r.primitive),
@@ -253,7 +273,10 @@ export const python: UsageRules = {
     case_clause: caseClause,
     ...r.each("list_comprehension set_comprehension dictionary_comprehension generator_expression", comprehension),
     return_statement: r.returns,
-    yield: (w, node) => void w.results.push(r.derive(r.first, () => UNKNOWN)(w, node) ?? UNKNOWN),
+    yield: (w, node) => {
+      const value = w.read(w.tree.first(node));
+      w.results.push(w.scope.home.parent?.get(GIVES_WHAT_IT_YIELDS) ? value : UNKNOWN);
+    },
     lambda: (w, node) => readFunction(w, node, { yieldsBody: true }),
     function_definition: (w, node) => defineFunction(w, node, ""),
     decorated_definition: decorated,

@@ -1,11 +1,14 @@
+import { words } from "../../words.ts";
 import { readFunction } from "../definitions.ts";
 import {
   basesOf,
   constructed,
+  contentsOf,
   type Expression,
   instance,
   member,
   moduleAt,
+  optional,
   space,
   tableValue,
   UNKNOWN,
@@ -13,9 +16,21 @@ import {
 } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { nestedSpace, segments, shareGlobally } from "../packages.ts";
+import { callAt } from "../routes/call.ts";
 import * as r from "../rules.ts";
 import { Scope, Table } from "../scope.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
+import { offerToViews, readMacro, seeHelpers } from "./ruby-macros.ts";
+
+/** Active Record's queries that give a relation, which has the class's own methods, and those that give one record. */
+const RELATION = words(
+  "all where order includes joins left_joins preload eager_load limit offset distinct unscoped not",
+);
+const RECORD = words(
+  "find find_by find_by! find_or_create_by find_or_create_by! find_or_initialize_by first last create create!",
+);
+/** What has a queue or a mailer call `perform`. */
+const ENQUEUES = words("perform_later perform_now perform_async perform_in perform_at");
 
 /** A method that is called with no receiver: one of `self`'s, or outside all classes one of the top level's. */
 function ownMethod(w: Walker, name: Node): Expression {
@@ -45,6 +60,7 @@ const classOrModule: Rule = (w, node) => {
     w.within("open", table, () => w.readChildren(w.tree.child(node, "body")));
   });
   if (superclass !== UNKNOWN) w.inherit(table, "extends", superclass, instance(superclass));
+  seeHelpers(w, table);
   table.bases.push(space(""));
 };
 
@@ -58,6 +74,7 @@ function defineMethod(w: Walker, node: Node, isStatic: boolean): void {
     return readFunction(w, node, {}, { self: isStatic ? tableValue(table) : instance(tableValue(table)) });
   });
   w.declare(name, { value }, new Scope(undefined, "open", table));
+  offerToViews(w, symbol);
 }
 
 const singletonClass: Rule = (w, node) => {
@@ -86,14 +103,30 @@ function directive(w: Walker, node: Node, name: string, values: readonly Node[])
   return true;
 }
 
+function readSend(w: Walker, receiver: Node, name: Node): Expression {
+  const [object, text] = [w.read(receiver), w.tree.text(name)];
+  const result = w.call(w.memberAt(object, name));
+  if (!/^[A-Z][a-z]/.test(w.source.text.slice(w.tree.start(receiver), w.tree.start(receiver) + 2))) return result;
+  if (ENQUEUES.has(text)) w.site("calls", w.tree.start(name), optional(member(instance(object), "perform")));
+  return RELATION.has(text) ? contentsOf(object) : RECORD.has(text) ? instance(object) : result;
+}
+
+/** `@name` is the field `name`. Outside a class, as in a view, it belongs to an object that is not known. */
+const instanceVariable: Rule = (w, node) =>
+  w.scope.openTable() === w.top
+    ? UNKNOWN
+    : writtenAt(member(r.keyword("this")(w, node)!, w.tree.text(node).replace(/^@+/, "")), w.tree.start(node));
+
 const callRule: Rule = (w, node) => {
   const { tree } = w;
   const [receiver, name] = [tree.child(node, "receiver"), tree.child(node, "method")];
   const values = tree.children(tree.child(node, "arguments"));
   if (!receiver && directive(w, node, tree.text(name), values)) return UNKNOWN;
+  if (!receiver && values.length > 0 && w.scope.home.kind !== "function" && readMacro(w, callAt(tree, node)))
+    return UNKNOWN;
   for (const value of [...values, tree.child(node, "block")]) w.read(value);
   if (!receiver) return tree.type(name) === "super" ? w.denote(name) : w.call(ownMethod(w, name));
-  if (tree.text(name) !== "new") return w.call(w.memberAt(w.read(receiver), name));
+  if (tree.text(name) !== "new") return readSend(w, receiver, name);
   const type = w.denote(receiver);
   w.call(type);
   return constructed(type, []);
@@ -102,11 +135,14 @@ const callRule: Rule = (w, node) => {
 const assignment: Rule = (w, node) => {
   const value = w.read(w.tree.child(node, "right"));
   w.bind(w.tree.child(node, "left"), value, (name, part) => {
-    if (w.tree.type(name) === "instance_variable")
-      w.attach(r.keyword("this")(w, name)!, w.tree.text(name), { value: part });
-    else if (w.tree.type(name) === "constant")
-      w.declare(name, { value: part }, new Scope(undefined, "open", w.scope.openTable()));
-    else {
+    if (/_variable$/.test(w.tree.type(name))) {
+      const field = w.read(name);
+      if (field !== UNKNOWN)
+        w.attach(field.a as Expression, field.b as string, { value: part, origin: w.originOf(name) });
+    } else if (w.tree.type(name) === "constant") {
+      const origin = w.originOf(name, "constant");
+      w.declare(name, { value: part, origin }, new Scope(undefined, "open", w.scope.openTable()));
+    } else {
       // Variables outside methods are no members of the class or file.
       if (w.scope.table) w.enter("block");
       w.declare(name, { value: part, from: w.tree.end(node), until: w.blockEnd });
@@ -117,13 +153,17 @@ const assignment: Rule = (w, node) => {
 
 export const ruby: UsageRules = {
   isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test_"),
-  begin: shareGlobally,
+  fieldsAreApart: true,
+  begin: (w) => {
+    shareGlobally(w);
+    seeHelpers(w, w.top);
+  },
   values: {
     identifier,
     constant: r.identifier,
     self: r.keyword("this"),
     super: (w, node) => w.call(writtenAt(r.keyword("super")(w, node)!, w.tree.start(node))),
-    instance_variable: (w, node) => member(r.keyword("this")(w, node)!, w.tree.text(node)),
+    ...r.each("instance_variable class_variable", instanceVariable),
     ...r.each("string array hash integer", r.literal()),
     nil: r.nothing,
     scope_resolution: (w, node) =>
@@ -142,8 +182,12 @@ export const ruby: UsageRules = {
     ...r.each("assignment operator_assignment", assignment),
   },
   patterns: {
-    ...r.each("identifier constant instance_variable", r.bindName),
+    ...r.each("identifier constant instance_variable class_variable", r.bindName),
     ...r.each("optional_parameter keyword_parameter", r.bindTyped({ pattern: "name", value: "value" })),
-    ...r.each("call element_reference", (w: Walker, node: Node) => void w.read(w.tree.first(node))),
+    element_reference: (w, node) => w.readChildren(node),
+    call: (w, node) => {
+      const name = w.tree.last(node);
+      w.site("writes", w.tree.start(name), member(w.read(w.tree.first(node)), `${w.tree.text(name)}=`));
+    },
   },
 };

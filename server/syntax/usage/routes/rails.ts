@@ -38,7 +38,7 @@ export function readRailsRoutes(w: Walker, routes: Routes): void {
     new Drawing(w, routes).read(w.tree.root, { path: "", modules: [], names: [] }, 0);
 }
 
-function singular(name: string): string {
+export function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh|us)es$|(?<!s|us)s$/, "");
 }
 
