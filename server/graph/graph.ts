@@ -8,6 +8,7 @@ import { Incoming } from "./incoming.ts";
 import { dataName } from "./keys.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
+import { Enclosures, hasForeignBase, type Namings, namingsIn } from "./namings.ts";
 import { goImplementers, membersOf, overridden } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { View } from "./resolve/view.ts";
@@ -166,6 +167,33 @@ export class Graph {
       const nameAt = (site: number): string => file.summary.writtenName(file.summary.get(Sites.term, site));
       return this.edgesWhere(file, (site) => isUnresolved(file.links!.outcomes[site]!) && nameAt(site) === name);
     });
+  }
+
+  /** What a file's summary and links say of a name. */
+  namingsIn(path: string, name: string): Namings | undefined {
+    const file = this.store.files.get(path);
+    const links = file && this.store.linksOf(file);
+    return links && this.ask((evaluator) => namingsIn(evaluator, file, links, name));
+  }
+
+  enclosuresIn(path: string): Enclosures | undefined {
+    const file = this.store.files.get(path);
+    return file && new Enclosures(file);
+  }
+
+  /** In order, the files with a site or symbol of this name, and perhaps a few more. */
+  filesMentioning(name: string): string[] {
+    return this.files().filter((path) => this.store.files.get(path)!.summary.mentions(name));
+  }
+
+  /** How many files declare a function or type of this name. */
+  filesDeclaring(name: string): number {
+    return this.store.names.providers(name).length;
+  }
+
+  hasForeignBase(id: string): boolean {
+    const place = this.locate(id);
+    return place !== undefined && this.ask((evaluator) => hasForeignBase(evaluator, place));
   }
 
   /** What a call may name and still arrive here: the methods that this overrides or implements, or a constructor's class. */

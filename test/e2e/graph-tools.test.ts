@@ -160,7 +160,11 @@ describe("edges", () => {
       "2 src/app.ts#main",
       "3 src/app.test.ts#starts",
     ]);
-    expect(reply).toMatchObject({ possible: ["src/app.ts:13: loose.writeRecord();"], coverage: { unresolved: 1 } });
+    expect(reply).toMatchObject({
+      possible: ['src/app.ts:14: ["d"].forEach(writeRecord);', "src/app.ts:13: loose.writeRecord();"],
+      coverage: { unresolved: 2 },
+      mentions: 1,
+    });
   });
 
   it("give references of every kind", async () => {
@@ -197,7 +201,7 @@ describe("edges", () => {
       "src/app.ts#persist",
     ]);
     expect(await results("find_tests_for_symbol", { symbol: "persist" })).toEqual([
-      { id: "src/app.test.ts#starts", kind: "test", line: 2, depth: 2 },
+      { id: "src/app.test.ts#starts", kind: "test", line: 2, depth: 2, resolution: "static" },
     ]);
     expect(await ids("find_tests_for_symbol", { symbol: "persist", depth: 1 })).toEqual([]);
     expect(await ids("find_tests_for_symbol", { symbol: "src/store.ts" })).toEqual(["src/app.test.ts#starts"]);

@@ -21,8 +21,10 @@ export interface Answer<Result extends object = object> {
   truncated?: true;
   nextOffset?: number;
   coverage: Coverage;
-  /** Unresolved sites that use the name asked about. */
+  /** `file:line: text` of what may be a use but is not proved, the likeliest first. */
   possible?: string[];
+  /** How many lines of comments and prose hold the name. */
+  mentions?: number;
   note?: string;
 }
 
@@ -37,7 +39,8 @@ interface Brief {
   line: number;
 }
 
-const LONGEST_SITE: number = 120;
+export const LONGEST_SITE: number = 120;
+export const SUREST_FIRST: readonly Resolution[] = ["static", "typed", "inferred", "unresolved"];
 
 /** One page of `items`. Only that page is passed to `show`, so it may be costly. */
 export function page<Item, Result extends object>(

@@ -14,19 +14,36 @@ import {
   siteOf,
 } from "./answer.ts";
 import { filesUnder } from "./filters.ts";
-import { possibleSites, unresolvedUses } from "./reach.ts";
-import { requireFile, requireNode } from "./search.ts";
+import { lineKey } from "./floor/floor.ts";
+import { requireFile, requireNode, rivalsNote } from "./search.ts";
+import { stepsInto } from "./steps.ts";
+import { asPossible, firstOnEachLine, unprovedOf, withFloor } from "./uses.ts";
 
 const EDGES_PER_REPLY: number = 50;
 const FEWEST_EDGES_PER_TARGET: number = 2;
 
 export function findReferences(project: Project, args: Paging & { symbol: string; kind?: EdgeKind }): Answer {
-  const { id, name } = requireNode(project.graph, args.symbol);
-  const implied = args.kind === "implements" ? project.graph.impliedEdgesTo(id) : [];
-  const edges = [...project.graph.edgesTo(id), ...implied].filter(({ kind }) => kind === (args.kind ?? kind));
-  const unproved = unresolvedUses(project.graph, name, args.kind && [args.kind]);
+  const { graph } = project;
+  const { id, name } = requireNode(graph, args.symbol);
+  const isWanted = ({ kind }: { kind?: EdgeKind | undefined }): boolean => !kind || kind === (args.kind ?? kind);
+  const implied = args.kind === "implements" ? graph.impliedEdgesTo(id) : [];
+  const edges = [...graph.edgesTo(id), ...implied].filter(isWanted);
+  const steps = stepsInto(graph, id);
+  const unproved = unprovedOf(project, id, steps);
+  // These name a base method or the class, so they are no edges to it, but they may run it.
+  const listed = new Set(edges.map(lineKey));
+  const indirect = firstOnEachLine(steps.map(({ edge }) => edge).filter((edge) => edge.to !== id))
+    .filter((edge) => !listed.has(lineKey(edge)))
+    .map((edge) => asPossible(project, edge, name, 0.9));
+  const possible = [...indirect, ...unproved.possible].filter(isWanted);
   const show = (edge: Edge): object => ({ ...plain(edge), site: siteOf(project, edge, name) });
-  return { ...page(edges.sort(bySite), args, show, coverageOf(edges, unproved)), ...possibleSites(project, unproved) };
+  return withFloor(
+    project,
+    page(edges.sort(bySite), args, show, coverageOf(edges)),
+    { id, limit: args.limit },
+    { ...unproved, possible, ofMembers: args.kind ? [] : unproved.ofMembers },
+    rivalsNote(graph, args.symbol, id),
+  );
 }
 
 /** Files first, then packages. */

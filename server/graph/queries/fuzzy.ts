@@ -1,8 +1,12 @@
 /** How well a name fits a query, the best first. */
-const Fit = { exact: 0, anyCase: 1, prefix: 2, humps: 3, inside: 4, subsequence: 5, typo: 6 } as const;
+export const Fit = { exact: 0, anyCase: 1, prefix: 2, humps: 3, inside: 4, subsequence: 5, typo: 6 } as const;
 
 const WORD: RegExp = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+/gu;
 const SHORTEST_LOOSE_QUERY: number = 3;
+
+export function holdsQuery(fit: number): boolean {
+  return fit <= Fit.prefix || fit === Fit.inside;
+}
 
 /** Gives a name's `Fit`, or nothing if it does not fit at all. */
 export function nameMatcher(query: string): (name: string) => number | undefined {

@@ -5,19 +5,44 @@ import type { GraphSymbol } from "../model.ts";
 import { baseOf } from "../paths.ts";
 import { isRouteQuery } from "../routes/route-table.ts";
 import { compareText, type Project } from "./answer.ts";
-import { nameMatcher, withinEdits } from "./fuzzy.ts";
+import { isBorrowed } from "./floor/subject.ts";
+import { Fit, holdsQuery, nameMatcher, withinEdits } from "./fuzzy.ts";
 
 const SEPARATOR: RegExp = /::|->|[.#\\]/;
-const BORROWED: RegExp = /\.min\.js$|(^|\/)(vendor|third[_-]party)\//;
 const MAX_CANDIDATES: number = 25;
 const MAX_SUGGESTIONS: number = 5;
+const MAX_RIVALS: number = 3;
+/** Each narrows the symbols of one name, unless it would leave none. */
+const CLAIMS: readonly ((symbol: GraphSymbol) => boolean)[] = [
+  ({ isData }) => !isData,
+  // What the lexical scorer saw in a language with no parser is less sure.
+  ({ language }) => language !== "text",
+  // A type's constructors bear its name.
+  ({ kind }) => kind !== "constructor",
+  ({ nodeKind }) => nodeKind === "source",
+  ({ file }) => !isBorrowed(file),
+];
 
 /** The symbols whose names fit, the best first. `Outer.name` asks for members of something that fits `Outer`. */
 export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
+  return ranked(graph, query).map(([symbol]) => symbol);
+}
+
+/** Those of `searchSymbols` that are wanted. Once some hold the query itself, the merely similar are left out. */
+export function closestSymbols(graph: Graph, query: string, isWanted: (symbol: GraphSymbol) => boolean): GraphSymbol[] {
+  const found = ranked(graph, query).filter(([symbol]) => isWanted(symbol));
+  // `getUserById` holds as much as `get_user_by_id` does.
+  const bare = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+  const last = bare(query.split(SEPARATOR).findLast(Boolean) ?? query);
+  const close = found.filter(([{ name }, fit]) => holdsQuery(fit) || (fit === Fit.humps && bare(name).includes(last)));
+  return (close.length > 0 ? close : found).map(([symbol]) => symbol);
+}
+
+function ranked(graph: Graph, query: string): [GraphSymbol, number][] {
   const identified = graph.symbol(query);
-  if (identified) return [identified];
+  if (identified) return [[identified, Fit.exact]];
   const routes = isRouteQuery(query) ? graph.routes().search(query) : [];
-  if (routes.length > 0) return routes.map((id) => graph.symbol(id)!);
+  if (routes.length > 0) return routes.map((id) => [graph.symbol(id)!, Fit.exact]);
   const found = [...fitting(graph, query)];
   const parts = query.split(SEPARATOR).filter(Boolean);
   if (parts.length > 1) {
@@ -27,39 +52,58 @@ export function searchSymbols(graph: Graph, query: string): GraphSymbol[] {
       if (outer !== undefined) found.push([symbol, Math.max(fit, outer)]);
     }
   }
-  return distinct(found.sort(([a, fitA], [b, fitB]) => fitA - fitB || byLikelihood(a, b)).map(([symbol]) => symbol));
+  const seen = new Set<string>();
+  return found
+    .sort(([a, fitA], [b, fitB]) => fitA - fitB || byLikelihood(a, b))
+    .filter(([{ id }]) => !seen.has(id) && seen.add(id));
 }
 
-/** Every symbol that an id, a qualified name or a bare name means. */
-function symbolsCalled(graph: Graph, given: string): GraphSymbol[] {
+/** Every symbol that an id, a qualified name or a bare name can mean, in the file or below the folder `within`. */
+export function symbolsCalled(graph: Graph, given: string, within: string = ""): GraphSymbol[] {
+  const isWithin = ({ file }: GraphSymbol): boolean => !within || `${file}/`.startsWith(`${within}/`);
   const identified = graph.symbol(given);
-  if (identified) return [identified];
+  if (identified && isWithin(identified)) return [identified];
   const routes = isRouteQuery(given) ? graph.routes().named(given) : [];
-  if (routes.length > 0) return routes.map((id) => graph.symbol(id)!);
-  const named = graph.symbolsNamed(given);
-  const all = named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""));
-  // A field or variable is no rival for the name of a function or class.
-  const matches = all.every(({ isData }) => isData) ? all : all.filter(({ isData }) => !isData);
-  // A type's constructors bear its name, but are not rivals for it.
-  const types = matches.filter(({ kind }) => kind !== "constructor");
-  return [...(types.length > 0 ? types : matches)].sort(byLikelihood);
+  if (routes.length > 0) return routes.map((id) => graph.symbol(id)!).filter(isWithin);
+  const named = graph.symbolsNamed(given).filter(isWithin);
+  return (named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""), isWithin)).sort(byLikelihood);
+}
+
+/** The one way from a `symbol` argument to declarations: those of `symbolsCalled` that have the best claim to it. */
+export function declarationsOf(graph: Graph, given: string, within?: string): GraphSymbol[] {
+  return CLAIMS.reduce(
+    (left, hasClaim) => (left.some(hasClaim) ? left.filter(hasClaim) : left),
+    symbolsCalled(graph, given, within),
+  );
 }
 
 /** The one symbol that `given` means. Anything else is an error that lists the choices. */
-export function requireSymbol(graph: Graph, given: string): GraphSymbol {
-  const matches = symbolsCalled(graph, given);
+export function requireSymbol(graph: Graph, given: string, within?: string): GraphSymbol {
+  const matches = declarationsOf(graph, given, within);
   if (matches.length === 1) return matches[0]!;
   if (matches.length > 1) {
     const more = matches.length > MAX_CANDIDATES ? ", … (find_symbol lists them all)" : "";
     const ids = idsOf(matches, MAX_CANDIDATES) + more;
     throw new UserError(`"${given}" names ${matches.length} symbols. Give one of these ids: ${ids}`);
   }
-  const near = nearSymbols(graph, given);
-  const advice =
-    near.length > 0
-      ? `Near names: ${idsOf(near, MAX_SUGGESTIONS)}`
-      : "Libraries and local variables are not in the graph; search_pattern finds any text.";
+  const elsewhere = within ? declarationsOf(graph, given) : [];
+  if (elsewhere.length > 0)
+    throw new UserError(`Nothing in ${within} is named "${given}", but there is ${idsOf(elsewhere, MAX_SUGGESTIONS)}.`);
+  const advice = nearNames(graph, given) ?? "Libraries and local variables are not in the graph; trace finds any word.";
   throw new UserError(`No symbol is named "${given}". ${advice}`);
+}
+
+/** Names the functions and types that the chosen symbol was preferred to. */
+export function rivalsNote(graph: Graph, given: string, chosen: string): string | undefined {
+  const isRival = ({ id, kind, isData }: GraphSymbol): boolean => id !== chosen && kind !== "constructor" && !isData;
+  const rivals = given === chosen ? [] : symbolsCalled(graph, given).filter(isRival);
+  const more = rivals.length > MAX_RIVALS ? ` and ${rivals.length - MAX_RIVALS} more` : "";
+  return rivals.length > 0 ? `This is about ${chosen}, not ${idsOf(rivals, MAX_RIVALS)}${more}.` : undefined;
+}
+
+export function nearNames(graph: Graph, given: string): string | undefined {
+  const near = nearSymbols(graph, given);
+  return near.length > 0 ? `Near names: ${idsOf(near, MAX_SUGGESTIONS)}` : undefined;
 }
 
 /** The id and name of a symbol, or of a file, whose id is its path. */
@@ -86,7 +130,7 @@ function* fitting(graph: Graph, query: string): Iterable<[GraphSymbol, number]> 
 }
 
 /** `Outer.name` in any language's spelling, after a file (`a.ts#name`) or a module (`pkg.a.name`) if need be. */
-function qualified(graph: Graph, given: string): GraphSymbol[] {
+function qualified(graph: Graph, given: string, isWithin: (symbol: GraphSymbol) => boolean): GraphSymbol[] {
   const hash = given.lastIndexOf("#");
   const file = given.slice(0, Math.max(hash, 0));
   const inFile = file.includes(".") || file.includes("/");
@@ -95,7 +139,7 @@ function qualified(graph: Graph, given: string): GraphSymbol[] {
     parts.every((part, index) => part === path.at(index - parts.length));
   const candidates = graph
     .symbolsNamed(parts.at(-1)!)
-    .filter((symbol) => !inFile || `/${symbol.file}`.endsWith(`/${file}`));
+    .filter((symbol) => isWithin(symbol) && (!inFile || `/${symbol.file}`.endsWith(`/${file}`)));
   const members = candidates.filter((symbol) => endsWithParts(pathOf(symbol)));
   if (members.length > 0 || inFile) return members;
   // In Go and Java the folder is the module, and the file's name is no part of a symbol's.
@@ -140,7 +184,7 @@ function byLikelihood(a: GraphSymbol, b: GraphSymbol): number {
 }
 
 function remoteness({ file, nodeKind }: GraphSymbol): number {
-  return BORROWED.test(file) ? 2 : Number(nodeKind === "test");
+  return isBorrowed(file) ? 2 : Number(nodeKind === "test");
 }
 
 function idsOf(symbols: readonly GraphSymbol[], most: number): string {

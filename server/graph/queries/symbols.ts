@@ -6,7 +6,7 @@ import { baseOf } from "../paths.ts";
 import { type Answer, brief, noCoverage, type Paging, type Project, page } from "./answer.ts";
 import { docOf } from "./doc.ts";
 import { filesUnder, languageFilter, requireOneOf } from "./filters.ts";
-import { requireSymbol, searchSymbols } from "./search.ts";
+import { closestSymbols, requireSymbol } from "./search.ts";
 
 const MAX_MEMBERS: number = 200;
 const MAX_DATA_SIGNATURE: number = 120;
@@ -20,7 +20,9 @@ export function findSymbol(
   const kind = args.kind && requireOneOf("kind", args.kind, SYMBOL_KINDS);
   const inLanguage = languageFilter(args.language);
   const files = args.file ? new Set(filesUnder(graph.files(), args.file)) : undefined;
-  const found = searchSymbols(graph, args.query.trim() || args.query).filter(
+  const found = closestSymbols(
+    graph,
+    args.query.trim() || args.query,
     (symbol) =>
       (!kind || symbol.kind === kind || (kind === "test" && symbol.isTestCase)) &&
       (inLanguage(symbol.language) || inLanguage(detectLanguage(symbol.file).id)) &&

@@ -1,7 +1,10 @@
 // What an editor's features ask of the index. They are apart so that its thread need not load the LSP library.
 import type { GraphSymbol } from "../../graph/model.ts";
-import { callersOf, unresolvedUses } from "../../graph/queries/reach.ts";
+import { callersOf } from "../../graph/queries/reach.ts";
 import { searchSymbols } from "../../graph/queries/search.ts";
+import { stepsInto } from "../../graph/queries/steps.ts";
+import { floorUnder } from "../../graph/queries/uses.ts";
+import { projectOf } from "../../index/queries/project.ts";
 import { defineQuestion } from "../../index/question.ts";
 
 export interface Callers {
@@ -9,7 +12,7 @@ export interface Callers {
   /** The first few, by their sites. `id` is a file's path for a call outside every symbol. */
   readonly first: { id: string; file: string; line: number }[];
   readonly total: number;
-  /** Calls by that name whose target is unknown. */
+  /** Lines that hold its name and are not proved to mean something else. */
   readonly possible: number;
 }
 
@@ -37,6 +40,11 @@ export const callersAt = defineQuestion(
     const first = all
       .slice(0, FIRST_CALLERS)
       .map(({ id, edges }) => ({ id, file: edges[0]!.file, line: edges[0]!.line }));
-    return { symbol, first, total: all.length, possible: unresolvedUses(graph, symbol.name, ["calls"]).length };
+    return {
+      symbol,
+      first,
+      total: all.length,
+      possible: floorUnder(projectOf(index), symbol, stepsInto(graph, symbol.id)).possible.length,
+    };
   },
 );

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { findReferences, getCallGraph, getDeps, listEdges } from "../../graph/queries/edges.ts";
-import { findCallers, findTestsForSymbol, getImpact } from "../../graph/queries/reach.ts";
+import { findCallers, getImpact } from "../../graph/queries/reach.ts";
 import { findSymbol, getSymbol } from "../../graph/queries/symbols.ts";
+import { findTestsForSymbol } from "../../graph/queries/tests/tests.ts";
 import { getFreshness } from "../../index/queries/freshness.ts";
 import { searchPattern } from "../../index/queries/search-pattern.ts";
 import { getTodos } from "../../index/queries/todos.ts";

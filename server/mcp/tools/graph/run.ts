@@ -77,8 +77,9 @@ function roomIn(root: string, { agent, caveats }: ToolContext): number {
 }
 
 /** Drops whole results from the end, so that `nextOffset` leads on without a gap. */
-function fitted(answer: Answer, { args }: GraphQuery, room: number): Answer {
-  if (sizeOf(answer) <= room || args.offset === undefined) return answer;
+function fitted(whole: Answer, { args }: GraphQuery, room: number): Answer {
+  if (sizeOf(whole) <= room || args.offset === undefined) return whole;
+  const answer = withFewerPossible(whole, Math.max(room / 3, room - sizeOf({ ...whole, possible: [] })));
   let left = room - sizeOf({ ...answer, results: [] });
   const results = answer.results.filter((result, index) => {
     left -= sizeOf(result) + 1;
@@ -86,6 +87,16 @@ function fitted(answer: Answer, { args }: GraphQuery, room: number): Answer {
   });
   if (results.length === answer.results.length) return answer;
   return { ...answer, results, truncated: true, nextOffset: args.offset + results.length };
+}
+
+/** `coverage` still counts them all. */
+function withFewerPossible(answer: Answer, room: number): Answer {
+  let left = room;
+  const possible = answer.possible?.filter((line) => {
+    left -= JSON.stringify(line).length + 1;
+    return left >= 0;
+  });
+  return possible ? { ...answer, possible } : answer;
 }
 
 /** The size to which the large answers must shrink for all to fit. Small ones leave their share to the others. */

@@ -3,15 +3,18 @@ import { expect, it } from "vitest";
 import { splitLines } from "../../../../protocol/lines.ts";
 import { Graph } from "../../../../server/graph/graph.ts";
 import { findReferences, getDeps } from "../../../../server/graph/queries/edges.ts";
-import { findCallers, findTestsForSymbol, getImpact } from "../../../../server/graph/queries/reach.ts";
+import { findCallers, getImpact } from "../../../../server/graph/queries/reach.ts";
+import { searchSymbols } from "../../../../server/graph/queries/search.ts";
 import { findSymbol, getSymbol } from "../../../../server/graph/queries/symbols.ts";
+import { findTestsForSymbol } from "../../../../server/graph/queries/tests/tests.ts";
 import { summariseFile } from "../../../../server/graph/summarise.ts";
 
 async function projectOf(files) {
   const graph = new Graph();
   const linesOf = (file) => splitLines(files[file]);
   for (const file of Object.keys(files)) graph.setFile(file, await summariseFile(file, linesOf(file)));
-  const project = { graph, linesOf, whyAbsent: () => "" };
+  const filesWithWord = (word) => Object.keys(files).filter((file) => files[file].includes(word));
+  const project = { graph, linesOf, filesWithWord, whyAbsent: () => "" };
   return (query, args) => query(project, { limit: 50, offset: 0, ...args });
 }
 
@@ -25,7 +28,9 @@ it("ranks exact names, prefixes, initials, substrings, subsequences and typos in
       .map((name) => `function ${name}() {}\n`)
       .join(""),
   });
-  expect(namesIn(ask(findSymbol, { query: "parse" }))).toEqual(names);
+  expect(namesIn(ask((project) => ({ results: searchSymbols(project.graph, "parse") })))).toEqual(names);
+  expect(namesIn(ask(findSymbol, { query: "parse" }))).toEqual(["parse", "Parse", "parseAll", "sparse"]);
+  expect(namesIn(ask(findSymbol, { query: "parase" }))).toContain("parse");
 });
 
 it("takes any text as a query or a name", async () => {

@@ -1,0 +1,87 @@
+// How a symbol may be run by code that does not spell its name.
+import { isCallableKind } from "../../../syntax/usage/symbols.ts";
+import { words } from "../../../syntax/words.ts";
+import { familyOf } from "../../families.ts";
+import type { GraphSymbol } from "../../model.ts";
+import type { Project } from "../answer.ts";
+import type { Possible } from "./floor.ts";
+import { occurrencesIn, textAround } from "./occurrences.ts";
+
+/** By family, the methods that the language or its standard library calls on any object that has them. */
+const PROTOCOL_METHODS: Readonly<Record<string, ReadonlySet<string>>> = {
+  javascript: words("toString toJSON valueOf then next return throw handleEvent"),
+  python: words("read write readline close flush keys fileno send throw"),
+  ruby: words("to_s to_str to_a to_ary to_h to_hash to_proc inspect each call hash eql? coerce method_missing"),
+  go: words(`String GoString Error Unwrap Is As Format Read Write Close Seek ReadFrom WriteTo Len Less Swap Push Pop ServeHTTP
+    RoundTrip Scan Value Set MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalYAML UnmarshalYAML MarshalXML UnmarshalXML`),
+  java: words("toString equals hashCode finalize apply unapply readObject writeObject readResolve"),
+  csharp: words("ToString Equals GetHashCode Dispose GetEnumerator GetAwaiter Deconstruct"),
+  swift: words("deinit subscript callAsFunction description"),
+  c: words("begin end"),
+};
+const SPECIAL_NAME: RegExp = /^(?:__\w+__|~\w+|operator\b.*|\[.*\]|[^\p{L}\p{N}_]+)$/u;
+const PROPERTY: RegExp = /^\s*(?:@[\w.]*(?:property|\.setter|\.deleter)\b|(?:\w+\s+)*[gs]et\s+\w+\s*\()/m;
+const OVERRIDE: RegExp = /@Override\b|\boverride\b/;
+/** Decorators that neither hand a function to anyone nor call it. */
+const PLAIN_DECORATOR: RegExp =
+  /^@(?:[\w.]+\.)?(?:staticmethod|classmethod|abstractmethod|overload|override|Override|wraps|Deprecated|Suppress\w*|\w*cache|contextmanager|Nullable|No[nt]Null)\b/;
+const MAX_HEADER_LINES: number = 50;
+
+export interface Unnamed {
+  /** Completes "It …". */
+  readonly reason: string;
+  /** Without this, it is only known that the library could call it. */
+  readonly isCertain: boolean;
+}
+
+/** Why no list of a symbol's uses can be complete, if none can. */
+export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Unnamed | undefined {
+  const { id, kind, name, file, startLine, line, language } = symbol;
+  const certain = (reason: string): Unnamed => ({ reason, isCertain: true });
+  if (!isCallableKind(kind)) return undefined;
+  if (kind === "constructor" || /^__(?:init|new)__$/.test(name)) return certain("is a constructor");
+  const family = familyOf(language);
+  const header = linesOf(file).slice(Math.max(startLine, line - MAX_HEADER_LINES) - 1, line);
+  const isMetamethod = (family === "php" || family === "lua") && name.startsWith("__");
+  if (SPECIAL_NAME.test(name) || isMetamethod || /\boperator\s+fun\b|\bimplicit\s/.test(header.join(" ")))
+    return certain("is an operator or special method");
+  if (kind === "method" && PROPERTY.test(header.join("\n"))) return certain("is a property");
+  const mayOverride = kind === "method" && !/\b(?:private|static)\b/.test(header.at(-1) ?? "");
+  if (mayOverride && graph.hasForeignBase(id)) {
+    const isMarked = OVERRIDE.test(header.join(" ")) || family === "rust";
+    if (isMarked && graph.reachedThrough(id).length === 0) return certain("overrides a library's method");
+    return { reason: "may override a library's method", isCertain: false };
+  }
+  if (kind === "method" && PROTOCOL_METHODS[family]?.has(name))
+    return { reason: "has a name that the language or its library calls", isCertain: false };
+  const decorator = header
+    .map((text) => /^\s*(@[\w.]+|#\[[\w:\\]+)/.exec(text)?.[1])
+    .find((each) => each && !PLAIN_DECORATOR.test(each) && !/^#\[(?:inline|cfg|allow|must_use|doc)/.test(each));
+  return decorator ? { reason: `is marked ${decorator.replace(/^#.*/, "$&]")}`, isCertain: false } : undefined;
+}
+
+/** Strings from which its name may be put together, as `"visit_" + kind` and `f"{action}_view"` do. */
+export function composedUses({ graph, filesWithWord, linesOf }: Project, symbol: GraphSymbol): Possible[] {
+  const { name, kind, language } = symbol;
+  if ((kind !== "method" && kind !== "function") || !/^(?:python|ruby|php|lua|javascript)$/.test(familyOf(language)))
+    return [];
+  const joints = [...name.matchAll(/(?<=[^_])_(?=[^_])/g)].map(({ index }) => index);
+  const parts = joints.flatMap((joint): [string, RegExp, RegExp][] => [
+    [name.slice(0, joint + 1), /["'`]$/, /^(?:[#$]?\{|%s|["']\s*[+.])/],
+    [name.slice(joint), /(?:\}|[+.]\s*["'])$/, /^["'`]/],
+  ]);
+  return parts.flatMap(([part, lead, tail]) =>
+    filesWithWord(part)
+      .filter((file) => graph.languageOf(file) === language)
+      .flatMap((file) =>
+        occurrencesIn(linesOf(file), part).flatMap(({ line, text, columns: [column] }) => {
+          const [before, after] = textAround(text, column!, part.length);
+          if (!lead.test(before) || !tail.test(after)) return [];
+          const isLookUp = /attr\b|send\b|method\b|\[/.test(before);
+          if (!isLookUp && file !== symbol.file) return [];
+          const from = graph.symbolAt(file, line)?.id ?? file;
+          return { file, line, column: column!, from, likelihood: isLookUp ? 0.3 : 0.15 };
+        }),
+      ),
+  );
+}

@@ -1,0 +1,186 @@
+// Every use of a symbol, proved or possible.
+import { isTypeKind } from "../../syntax/usage/symbols.ts";
+import type { Edge, EdgeKind, GraphSymbol, Resolution } from "../model.ts";
+import { type Answer, bySite, compareText, excerpt, LONGEST_SITE, type Project } from "./answer.ts";
+import { byLikelihood, type Floor, floorOf, type Line, lineKey, type Possible } from "./floor/floor.ts";
+import { wordIn } from "./floor/occurrences.ts";
+import { ownerOf, subjectOf, wordSubject } from "./floor/subject.ts";
+import { composedUses, unnamedUse } from "./floor/unnamed.ts";
+import { type Step, stepsInto } from "./steps.ts";
+
+export interface Use extends Line {
+  /** The line, trimmed, and of a long one the part around the name. */
+  readonly text: string;
+  /** The id of the symbol around it, or the file's path. */
+  readonly from: string;
+  /** Absent where no parser saw a use, as in a string. */
+  readonly kind: EdgeKind | undefined;
+  /** `unresolved` for a use that is only possible. */
+  readonly resolution: Resolution;
+}
+
+/** The floor of a symbol or file, with that of its members. */
+export interface Unproved extends Floor {
+  readonly ofMembers: Possible[];
+  /** The members whose names are in too many files to be looked through in one answer. */
+  readonly unsearched: string[];
+}
+
+/** How many files may be read for the members of one class or file, each counted once per name. */
+const MAX_MEMBER_FILES: number = 3000;
+const MAX_NAMED: number = 5;
+
+/** One for each line: the proved uses in order of place, then the possible ones, the likeliest first. */
+export function usesOf(project: Project, symbol: GraphSymbol): Use[] {
+  const steps = stepsInto(project.graph, symbol.id);
+  const proved = firstOnEachLine(steps.map(({ edge }) => edge).sort(bySite)).map(
+    ({ file, line, from, kind, resolution }) => {
+      const text = textAt(project, { file, line }, symbol.name);
+      return { file, line, text, from, kind, resolution };
+    },
+  );
+  return [...proved, ...floorUnder(project, symbol, steps).possible.map((each) => asUse(project, each))];
+}
+
+/** For a name that no symbol has any more: where it stands in code or strings and is not proved to be something else. */
+export function usesOfWord(project: Project, word: string): Use[] {
+  return floorOf(project, wordSubject(word), new Set()).possible.map((each) => asUse(project, each));
+}
+
+/** What may use a symbol besides its `steps`. */
+export function floorUnder(project: Project, symbol: GraphSymbol, steps: readonly Step[]): Floor {
+  // Their names are titles and paths, which code does not use.
+  if (symbol.kind === "test" || symbol.kind === "route") return { possible: [], mentions: [] };
+  const proved = new Set(steps.map(({ edge }) => lineKey(edge)));
+  const { possible, mentions } = floorOf(project, subjectOf(project, symbol), proved);
+  const type = isConstructor(symbol) ? ownerOf(project, symbol) : undefined;
+  const ofType = type && type.name !== symbol.name ? floorOf(project, subjectOf(project, type), proved).possible : [];
+  const more = [...ofType.filter(({ kind = "calls" }) => kind === "calls"), ...composedUses(project, symbol)];
+  const unproved = more.filter((each) => !proved.has(lineKey(each)));
+  return { possible: firstOnEachLine([...possible, ...unproved].sort(byLikelihood)), mentions };
+}
+
+/** `id` is a symbol's or a file's. */
+export function unprovedOf(
+  project: Project,
+  id: string,
+  steps: readonly Step[] = stepsInto(project.graph, id),
+): Unproved {
+  const { graph } = project;
+  const symbol = graph.symbol(id);
+  const own = symbol ? floorUnder(project, symbol, steps) : { possible: [], mentions: [] };
+  const costs = new Map<string, number>();
+  const costOf = ({ name }: GraphSymbol): number => {
+    if (!costs.has(name)) costs.set(name, project.filesWithWord(wordIn(name) ?? name).length);
+    return costs.get(name)!;
+  };
+  // Every class has special methods, so their names say nothing of this one.
+  const members = membersOf(project, id).filter((member) => !isConstructor(member) && !/^__\w+__$/.test(member.name));
+  const found: Possible[][] = [];
+  const unsearched = new Set<string>();
+  let files = 0;
+  for (const member of members.sort((a, b) => costOf(a) - costOf(b))) {
+    files += costOf(member);
+    if (files > MAX_MEMBER_FILES) unsearched.add(member.name);
+    else found.push(floorUnder(project, member, stepsInto(graph, member.id)).possible);
+  }
+  const listed = new Set([...own.possible, ...steps.map(({ edge }) => edge)].map(lineKey));
+  const isInside = ({ file, line }: Line): boolean =>
+    symbol ? file === symbol.file && symbol.startLine <= line && line <= symbol.endLine : file === id;
+  const ofMembers = firstOnEachLine(found.flat().sort(byLikelihood)).filter(
+    (each) => !listed.has(lineKey(each)) && !isInside(each),
+  );
+  return { ...own, ofMembers, unsearched: [...unsearched] };
+}
+
+/** All that a file or type declares, at any depth, except within functions. */
+export function membersOf(project: Project, id: string): GraphSymbol[] {
+  const { graph } = project;
+  const symbol = graph.symbol(id);
+  const withInner = (member: GraphSymbol): GraphSymbol[] =>
+    member.id.startsWith(`${id}.`) && isTypeKind(member.kind) ? [member, ...membersOf(project, member.id)] : [member];
+  if (symbol) return isTypeKind(symbol.kind) ? graph.members(id).flatMap(withInner) : [];
+  let hiddenUpTo = 0;
+  return graph.symbolsIn(id).filter(({ kind, line, endLine, isData }) => {
+    if (line < hiddenUpTo && kind !== "field") return false;
+    if (!isTypeKind(kind) && !isData) hiddenUpTo = endLine;
+    return true;
+  });
+}
+
+/** The fields that the floor adds to an answer. `notes` come before its own. */
+export function withFloor(
+  project: Project,
+  answer: Answer,
+  { id, limit }: { id: string; limit: number },
+  { possible, mentions, ofMembers, unsearched }: Unproved,
+  ...notes: (string | false | undefined)[]
+): Answer {
+  const all = [...possible, ...ofMembers];
+  const symbol = project.graph.symbol(id);
+  const unnamed = symbol && unnamedUse(project, symbol);
+  const note = [
+    ...notes,
+    unnamed && `It ${unnamed.reason}, so it can be called without its name and this list cannot be complete.`,
+    ofMembers.length > 0 && symbol && `Of the possible uses, the last ${ofMembers.length} are of its members.`,
+    unsearched.length > 0 && `Unproved uses of these members were not looked for: ${listOf(unsearched)}.`,
+  ].filter(Boolean);
+  return {
+    ...answer,
+    coverage: { ...answer.coverage, unresolved: answer.coverage.unresolved + all.length },
+    ...(all.length > 0 && { possible: all.slice(0, limit).map((each) => showPossible(project, each)) }),
+    ...(mentions.length > 0 && { mentions: mentions.length }),
+    ...(note.length > 0 && { note: note.join(" ") }),
+  };
+}
+
+/** A proved use that the answer has no result for, but that may amount to one. */
+export function asPossible(
+  project: Project,
+  { file, line, from, kind }: Edge,
+  name: string,
+  likelihood: number,
+): Possible {
+  return { file, line, from, kind, likelihood, column: project.linesOf(file)[line - 1]?.indexOf(name) ?? 0 };
+}
+
+/** The line around a column, or around a name. */
+export function textAt(
+  project: Project,
+  { file, line }: Line,
+  around: number | string,
+  most: number = LONGEST_SITE,
+): string {
+  const whole = project.linesOf(file)[line - 1] ?? "";
+  const text = whole.trim();
+  if (text.length <= most) return text;
+  return excerpt(text, typeof around === "string" ? text.indexOf(around) : around - whole.search(/\S/), most);
+}
+
+export function firstOnEachLine<Item extends Line>(items: readonly Item[]): Item[] {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(lineKey(item)) && seen.add(lineKey(item)));
+}
+
+export function byPlace(a: Line, b: Line): number {
+  return compareText(a.file, b.file) || a.line - b.line;
+}
+
+export function listOf(names: readonly string[]): string {
+  return (
+    names.slice(0, MAX_NAMED).join(", ") + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "")
+  );
+}
+
+function isConstructor({ kind, name }: GraphSymbol): boolean {
+  return kind === "constructor" || /^__(?:init|new)__$/.test(name);
+}
+
+function showPossible(project: Project, possible: Possible): string {
+  return `${possible.file}:${possible.line}: ${textAt(project, possible, possible.column)}`;
+}
+
+function asUse(project: Project, possible: Possible): Use {
+  const { file, line, from, kind, column } = possible;
+  return { file, line, text: textAt(project, possible, column), from, kind, resolution: "unresolved" };
+}
