@@ -73,6 +73,15 @@ function addQueries(root: Command): void {
     .option("--symbol <name>", "the declaration to focus on")
     .option("--budget <tokens>", "200 to 10000 (default: 2000)", wholeNumber(200, 10_000))
     .action(async (place, options) => (await import("./commands/zoom.ts")).zoom(place, options));
+  client(root, "trace", "show who uses a name, or what it calls")
+    .argument("<symbol>", "a name, Outer.name, a route or any word")
+    .argument("[path]", "the file or folder that declares it")
+    .option("--path <path>", "the same as the second argument")
+    .addOption(new Option("--direction <direction>", "its uses or its calls (default: in)").choices(["in", "out"]))
+    .option("--out", "short for --direction out")
+    .option("--depth <levels>", "1 to 10 (default: 1 in, 3 out)", wholeNumber(1, 10))
+    .option("--budget <tokens>", "200 to 10000 (default: 2000)", wholeNumber(200, 10_000))
+    .action(async (symbol, path, options) => (await import("./commands/trace.ts")).trace(symbol, path, options));
   client(root, "heatmap", "show where the code is tangled")
     .argument("[path]", "a file or folder", ".")
     .option("--html <file>", "write one page with source, heat and scalogram")

@@ -9,6 +9,8 @@ export interface Project {
   linesOf(file: string): Lines;
   /** In order, every text file that holds this whole word, whether or not it is in the graph, and perhaps a few more. */
   filesWithWord(word: string): readonly string[];
+  /** The same for a word that is only a clue, so that the reply need not say what could not be searched for it. */
+  filesWithClue(word: string): readonly string[];
   /** Why a path has no part in the graph. */
   whyAbsent(file: string): string;
 }

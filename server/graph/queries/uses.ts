@@ -71,7 +71,7 @@ export function unprovedOf(
   const own = symbol ? floorUnder(project, symbol, steps) : { possible: [], mentions: [] };
   const costs = new Map<string, number>();
   const costOf = ({ name }: GraphSymbol): number => {
-    if (!costs.has(name)) costs.set(name, project.filesWithWord(wordIn(name) ?? name).length);
+    if (!costs.has(name)) costs.set(name, project.filesWithClue(wordIn(name) ?? name).length);
     return costs.get(name)!;
   };
   // Every class has special methods, so their names say nothing of this one.

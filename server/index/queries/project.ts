@@ -16,14 +16,20 @@ export function projectOf(asking: Pick<Asking, "index" | "caveat">): Project {
   const { index } = asking;
   const { graph, overlaid } = index.contents;
   const texts = new Map(overlaid);
+  const holders = new Map<string, string[]>();
+  const filesWithClue = (word: string): string[] => {
+    if (!holders.has(word)) holders.set(word, filesWithWord(index, word));
+    return holders.get(word)!;
+  };
   return {
     graph,
+    filesWithClue,
     linesOf(file: string): Lines {
       if (!texts.has(file)) texts.set(file, readTextLines(join(index.options.root, file)) ?? []);
       return texts.get(file)!;
     },
     filesWithWord(word: string): string[] {
-      const files = filesWithWord(index, word);
+      const files = filesWithClue(word);
       noteUnsearched(asking);
       noteFlaws(asking, files);
       return files;

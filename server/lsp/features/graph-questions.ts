@@ -30,7 +30,10 @@ export const symbolsLike = defineQuestion(
 /** Of the symbol whose name is on that line (1-based). Nothing while the graph is behind, lest the count mislead. */
 export const callersAt = defineQuestion(
   "callersAt",
-  async ({ index, ready }, place: { file: string; line: number; name: string }): Promise<Callers | undefined> => {
+  async (
+    { index, ready, caveat },
+    place: { file: string; line: number; name: string },
+  ): Promise<Callers | undefined> => {
     const { graph } = index.contents;
     if (!(await ready())) return undefined;
     const named = graph.symbolsIn(place.file).filter(({ name }) => name === place.name);
@@ -44,7 +47,7 @@ export const callersAt = defineQuestion(
       symbol,
       first,
       total: all.length,
-      possible: floorUnder(projectOf(index), symbol, stepsInto(graph, symbol.id)).possible.length,
+      possible: floorUnder(projectOf({ index, caveat }), symbol, stepsInto(graph, symbol.id)).possible.length,
     };
   },
 );

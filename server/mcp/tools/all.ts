@@ -4,9 +4,17 @@ import { editorTools } from "./editor.ts";
 import { graphTools } from "./graph.ts";
 import { sessionTools } from "./session.ts";
 import { streamTools } from "./streams.ts";
+import { traceTool } from "./trace.ts";
 import { zoomTools } from "./zoom.ts";
 
-export const allTools: readonly Tool[] = [...zoomTools, ...streamTools, ...editorTools, ...graphTools, ...sessionTools];
+export const allTools: readonly Tool[] = [
+  ...zoomTools,
+  ...streamTools,
+  ...editorTools,
+  traceTool,
+  ...graphTools,
+  ...sessionTools,
+];
 
 /** The tools of a comma-separated list of toolsets. No list means all. */
 export function toolsOf(toolsets: string | undefined): readonly Tool[] {

@@ -85,7 +85,7 @@ function isDependency(project: Project, family: string, name: string): boolean {
   if (!known.has(key)) {
     const isNamed = (spelling: string): boolean =>
       project
-        .filesWithWord(wordIn(spelling) ?? spelling)
+        .filesWithClue(wordIn(spelling) ?? spelling)
         .filter((file) => manifest.test(file))
         .some((file) => occurrencesIn(project.linesOf(file), spelling).some(({ text }) => !NAMES_OWN.test(text)));
     known.set(key, /^(?:@[^/]+\/)?\w/.test(name) && !name.startsWith("@/") && spellingsOf(name, family).some(isNamed));

@@ -15,7 +15,8 @@ export interface Occurrences {
 }
 
 const WORDS: RegExp = /[\p{L}\p{N}_]+/gu;
-const WORD_CHARACTER: RegExp = /[\p{L}\p{N}_]/u;
+/** As for `git grep -w`, only ASCII joins words: Chinese and Japanese put no space around a name. */
+const WORD_CHARACTER: RegExp = /\w/;
 const PROSE_FILE: RegExp =
   /(?:\.(?:mdx?|markdown|rst|txt|adoc|asciidoc|org|rdoc|pod|tex|pot?|[1-9])|(?:^|\/)(?:README|CHANGE(?:S|LOG)|NEWS|HISTORY|LICEN[CS]E|COPYING|AUTHORS|NOTICE|TODO))$/i;
 /** Prose by its extension, in which a tag or a placeholder is code all the same. */

@@ -77,7 +77,7 @@ export function subjectOf(project: Project, symbol: GraphSymbol): Subject {
     bases: new Set(graph.reachedThrough(id).map((base) => base.id)),
     isNear(other: string): boolean {
       const word = wordIn(ownerName ?? module);
-      near ??= new Set(word ? project.filesWithWord(word) : []);
+      near ??= new Set(word ? project.filesWithClue(word) : []);
       return other === file || near.has(other);
     },
   };

@@ -61,7 +61,7 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
 }
 
 /** Strings from which its name may be put together, as `"visit_" + kind` and `f"{action}_view"` do. */
-export function composedUses({ graph, filesWithWord, linesOf }: Project, symbol: GraphSymbol): Possible[] {
+export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol: GraphSymbol): Possible[] {
   const { name, kind, language } = symbol;
   if ((kind !== "method" && kind !== "function") || !/^(?:python|ruby|php|lua|javascript)$/.test(familyOf(language)))
     return [];
@@ -71,7 +71,7 @@ export function composedUses({ graph, filesWithWord, linesOf }: Project, symbol:
     [name.slice(joint), /(?:\}|[+.]\s*["'])$/, /^["'`]/],
   ]);
   return parts.flatMap(([part, lead, tail]) =>
-    filesWithWord(part)
+    filesWithClue(part)
       .filter((file) => graph.languageOf(file) === language)
       .flatMap((file) =>
         occurrencesIn(linesOf(file), part).flatMap(({ line, text, columns: [column] }) => {

@@ -44,7 +44,7 @@ const LEAST_LIKELIHOOD: number = 0.1;
 const CLASSES_PER_HALVING: number = 8;
 
 export function chainsInto(project: Project, starts: readonly string[], mostNodes: number): Chains {
-  const explorer = new Explorer(project);
+  const explorer = new Explorer({ ...project, filesWithWord: project.filesWithClue });
   const nodes = new Map<string, Node>();
   const queue: [id: string, chance: number][][] = [starts.map((id) => [id, 1])];
   for (let place = 0; place < queue.length; place++) {
@@ -95,7 +95,7 @@ class Explorer {
   private possible(symbol: GraphSymbol): Link[] | undefined {
     const { project } = this;
     if (this.floors >= MAX_FLOORS) return undefined;
-    const files = project.filesWithWord(wordIn(symbol.name) ?? symbol.name).length;
+    const files = project.filesWithClue(wordIn(symbol.name) ?? symbol.name).length;
     if (this.floors++ > 0 && this.floorFiles + files > MAX_FLOOR_FILES) return undefined;
     this.floorFiles += files;
     const share = 1 / Math.sqrt(this.namesakes(symbol));

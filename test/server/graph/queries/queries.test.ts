@@ -14,7 +14,7 @@ async function projectOf(files) {
   const linesOf = (file) => splitLines(files[file]);
   for (const file of Object.keys(files)) graph.setFile(file, await summariseFile(file, linesOf(file)));
   const filesWithWord = (word) => Object.keys(files).filter((file) => files[file].includes(word));
-  const project = { graph, linesOf, filesWithWord, whyAbsent: () => "" };
+  const project = { graph, linesOf, filesWithWord, filesWithClue: filesWithWord, whyAbsent: () => "" };
   return (query, args) => query(project, { limit: 50, offset: 0, ...args });
 }
 

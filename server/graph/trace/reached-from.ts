@@ -1,0 +1,49 @@
+// The last rows of a trace inwards: the routes, entry points and tests from which the code is reached.
+
+import { isTestPath } from "../../syntax/test-path.ts";
+import { isCallableKind } from "../../syntax/usage/symbols.ts";
+import { shorten } from "../../text/shortening.ts";
+import { groupBy, type Project } from "../queries/answer.ts";
+import { chainsInto, type Node } from "../queries/tests/chains.ts";
+import { type RankedTest, rankTests, USUAL_NODES, waysIn } from "../queries/tests/tests.ts";
+import { listRow, nameOf } from "./wording.ts";
+
+const MAX_ROUTES: number = 4;
+const MAX_ENTRY_POINTS: number = 2;
+const MAX_TESTS: number = 2;
+const MAX_TEST_NAME: number = 50;
+
+export function reachedFrom(project: Project, starts: readonly string[]): string[] {
+  const { graph } = project;
+  const chains = chainsInto(project, starts, USUAL_NODES);
+  const ways = waysIn(chains, starts, Infinity);
+  const reaching = [...chains.nodes.values()].filter(({ id }) => ways.get(id)!.resolution !== "unresolved");
+  const routes = reaching.filter(({ id, symbol }) => symbol?.kind === "route" && !starts.includes(id));
+  // One that uses the symbol itself is in the list above.
+  const entries = reaching.filter((node) => ways.get(node.id)!.depth > 1 && isEntryPoint(node));
+  const showEntry = ({ id, symbol }: Node): string =>
+    symbol ? `${nameOf(graph, id)} ${symbol.file}:${symbol.line}` : id;
+  const rows = [
+    ...listRow("routes", [...new Set(routes.map(({ symbol }) => symbol!.name))], MAX_ROUTES),
+    ...listRow("entry points", entries.map(showEntry), MAX_ENTRY_POINTS),
+    testsRow(project, rankTests(project, starts, chains)),
+  ];
+  return chains.isCut ? rows.map((row) => row.replace(/; \+\d+$/, "$& or more")) : rows;
+}
+
+function isEntryPoint({ id, symbol, links }: Node): boolean {
+  if (!symbol) return !isTestPath(id);
+  return symbol.nodeKind === "source" && isCallableKind(symbol.kind) && links.every(({ isGuess }) => isGuess);
+}
+
+function testsRow({ graph }: Project, tests: readonly RankedTest[]): string {
+  if (tests.length === 0) return "tests: none found";
+  const first = tests.slice(0, MAX_TESTS);
+  const files = [...groupBy(first, ({ file }) => file)].map(([file, own]) => {
+    const names = own.flatMap(({ id }) => graph.symbol(id)?.name ?? []).map((name) => shorten(name, MAX_TEST_NAME));
+    return `${file} ${[...new Set(names)].join(", ")}`.trimEnd();
+  });
+  const more = tests.length > first.length ? [`+${tests.length - first.length}`] : [];
+  const doubt = first.every(({ resolution }) => resolution === "unresolved") ? "possibly " : "";
+  return `tests: ${doubt}${[...files, ...more].join("; ")}`;
+}
