@@ -12,11 +12,16 @@ import { withRelativePaths } from "./graph/paths.ts";
 
 /** What `note: ` and the caveats of shared code may add. */
 const CAVEAT_CHARS: number = 120;
+/** How long a complete answer is worth waiting for, once the files that hold the name are read. */
+const PATIENCE_MS: number = 8000;
 
 export const traceQuestion: Question<TraceRequest, string> = defineQuestion(
   "trace",
   async ({ index, ready, caveat }, request: TraceRequest) => {
-    await ready();
+    const words = request.symbol.match(/\w+/g)?.slice(-1) ?? [];
+    await Promise.all([ready({ words, atMostMs: PATIENCE_MS }), ready({ atMostMs: PATIENCE_MS })]);
+    // The uses of a name are in the files that hold it, but its calls may lead anywhere.
+    await ready(request.direction === "in" && !request.symbol.includes("/") ? { words } : {});
     const { text, notes } = trace(projectOf({ index, caveat }), request);
     for (const note of notes) caveat(note);
     return text;
