@@ -17,19 +17,21 @@ export interface Pattern {
 export function patternOf(path: string): Pattern {
   let [spelled, wildcards, open] = [0, 0, 0];
   const wildcard = (source: string): string => (wildcards++ < MAX_WILDCARDS ? source : "");
-  const source = bare(path.replace("{$}", "")).replace(TOKEN, (token, at: number, whole: string) => {
-    if (token.startsWith("${")) return wildcard(".*");
-    if (REST.test(token)) return wildcard(whole[at - 1] === "/" ? "?.*" : ".*");
-    if (token.startsWith("/:")) return "(?:/[^/]+)?";
-    if (token.length > 1) return whole[at - 1] === "/" ? "[^/]+" : wildcard("[^/]+");
-    // Rails puts what may be left out in brackets.
-    if (token === "(" || (token === ")" && open > 0)) {
-      open += token === "(" ? 1 : -1;
-      return token === "(" ? "(?:" : ")?";
-    }
-    if (token !== "/") spelled++;
-    return token.replace(/[^\w/]/, "\\$&");
-  });
+  const source = bare(path.replace("{$}", "").replaceAll("/(", "(/")).replace(
+    TOKEN,
+    (token, at: number, whole: string) => {
+      if (token.startsWith("${") || REST.test(token)) return wildcard(whole[at - 1] === "/" ? "?.*" : ".*");
+      if (token.startsWith("/:")) return "(?:/[^/]+)?";
+      if (token.length > 1) return whole[at - 1] === "/" ? "[^/]+" : wildcard("[^/]+");
+      // Rails puts what may be left out in brackets.
+      if (token === "(" || (token === ")" && open > 0)) {
+        open += token === "(" ? 1 : -1;
+        return token === "(" ? "(?:" : ")?";
+      }
+      if (token !== "/") spelled++;
+      return token.replace(/[^\w/]/, "\\$&");
+    },
+  );
   return { regex: new RegExp(`^${source}${")?".repeat(open)}(?:\\.(?:json|xml|csv|rss|html))?$`), spelled };
 }
 

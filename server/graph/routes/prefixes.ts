@@ -1,4 +1,5 @@
 // Follows mounts upwards, from a route to the root of its application.
+import { isTestPath } from "../../syntax/test-path.ts";
 import { CONSTANT, joinPaths, PLACEHOLDER, ROUTES_SPACE, type RouteEntry } from "../../syntax/usage/routes/table.ts";
 import { Entries, Symbols, Terms } from "../../syntax/usage/summary.ts";
 import { NIL_TERM, Op } from "../../syntax/usage/terms.ts";
@@ -64,7 +65,9 @@ export class Prefixes {
     }
     for (const row of [...this.rows("mount"), ...this.rows("remount")]) {
       const key = this.keyOf(row.file, row.subject);
-      if (key !== undefined) this.mounts.set(key, [...(this.mounts.get(key) ?? []), row].slice(0, MAX_PATHS));
+      // A test may mount the application anywhere.
+      if (key === undefined || (isTestPath(row.file.path) && !key.includes(row.file.path))) continue;
+      this.mounts.set(key, [...(this.mounts.get(key) ?? []), row].slice(0, MAX_PATHS));
     }
   }
 

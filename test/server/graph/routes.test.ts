@@ -26,7 +26,7 @@ test.each([
     "POST /api/users/:id/posts ← posts",
   ],
   ["nest", "GET /v2/cats/:id", "POST /v2/cats"],
-  ["fast", "PUT /api/v1/feeds/{id}/refresh ← test_refresh", "GET /api/v1/feeds/"],
+  ["fast", "PUT /api/v1/feeds/{id}/refresh ← test_refresh", "GET /api/v1/feeds/ ← test_index"],
   ["carts", "GET /cart/<int:id>", "POST /cart/<int:id>"],
   ["dj", "ANY /blog/<int:pk>/edit/ ← test_edit", "ANY /blog/tags/<tag>/ ← test_tag"],
   [

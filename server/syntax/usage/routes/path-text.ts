@@ -42,7 +42,7 @@ function contentsOf([, flags = "", , text = "", formatting]: RegExpExecArray, is
 }
 
 function placeholder(expression: string): string {
-  return `\${${/^(?:[\w$@]*\.)*@?(\w+)$/.exec(expression.trim())?.[1] ?? ""}}`;
+  return `\${${/^(?:[\w$@]*\.)*@?(\w+)(?:\(.*\))?$/s.exec(expression.trim())?.[1] ?? ""}}`;
 }
 
 /** `^users/(?P<id>\d+)/$` as `users/<id>/`. */

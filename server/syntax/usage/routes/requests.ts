@@ -28,7 +28,8 @@ export function readRequest(w: Walker, routes: Routes, call: Call): void {
     // A bare name may be a constant of another file.
     const isConstant = /^\$\{\w+\}$/.test(path) && /client/i.test(tree.text(call.receiver).slice(-40));
     const url = URL.exec(path)?.[1] ?? (helper ? BY_NAME + helper : isConstant ? path : undefined);
-    if (!url) continue;
+    // A request that is built for a unit test goes to `/` and to no router.
+    if (!url || (!verb && stated && url === "/")) continue;
     routes.request(method.toUpperCase(), url.replace(/[?#].*/s, ""), tree.start(value));
     return;
   }

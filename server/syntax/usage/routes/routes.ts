@@ -25,39 +25,45 @@ interface Assignment {
   readonly path: string;
 }
 
-const ASSIGNED_PATH = /= ?(?=f?["'`][/{$]|reverse\(|fmt\.Sprintf\("\/|\w+ ?\+ ?["']\/)/g;
-const ASSIGNED_NAME = /(\w+)(?: ?: ?\w+| string)? *:?$/;
+const ASSIGNED_PATH = /(?:= ?|return )(?=f?["'`][/{$]|""|''|reverse\(|fmt\.Sprintf\("\/|\w+ ?\+ ?["']\/)/g;
+const ASSIGNED_NAME = /\b(\w+)(?: ?: ?\w+| string)? *:?$/;
 const MAX_NAME_LENGTH = 80;
+const MAX_PATH_LENGTH = 320;
 
 export class Routes {
   private readonly recorder: Recorder;
   private table: Table | undefined;
   private functions: FoundSymbol[] | undefined;
-  /** By name, the paths that the file assigns to it. */
+  /** By name, the paths that the file assigns to it, or that a function of that name returns. */
   private readonly assigned = new Map<string, Assignment[]>();
 
   constructor(recorder: Recorder) {
     this.recorder = recorder;
     const { text } = recorder.source;
     for (const { 0: sign, index: at } of text.matchAll(ASSIGNED_PATH)) {
-      const name = ASSIGNED_NAME.exec(text.slice(Math.max(0, at - MAX_NAME_LENGTH), at))?.[1];
+      const name =
+        sign === "return "
+          ? this.functionAt(at)?.name
+          : ASSIGNED_NAME.exec(text.slice(Math.max(0, at - MAX_NAME_LENGTH), at))?.[1];
       if (!name) continue;
-      const path = this.pathAt(text.slice(at + sign.length), at);
+      const path = this.pathAt(text.slice(at + sign.length, at + MAX_PATH_LENGTH).split("\n")[0]!, at);
       if (!this.assigned.has(name)) this.assigned.set(name, []);
       this.assigned.get(name)!.push({ at, path });
     }
     for (const [name, [first, second]] of this.assigned)
-      if (!second && /^\/[\w/.-]*$/.test(first!.path)) this.note(CONSTANT + name, library(first!.path));
+      if (!second && /^\/[\w/.${}-]*$/.test(first!.path)) this.note(CONSTANT + name, library(first!.path));
   }
 
   /** The path that an expression spells, with what the file has last assigned to the names in it. */
   pathAt(expression: string, offset: number): string {
     return pathIn(expression)
-      .replace(PLACEHOLDER, (whole, name: string) => {
+      .replace(PLACEHOLDER, (whole, name: string, position: number) => {
         const all = this.assigned.get(name);
-        return (all?.findLast(({ at }) => at < offset) ?? all?.[0])?.path ?? whole;
+        const path = (all?.findLast(({ at }) => at < offset) ?? all?.[0])?.path ?? whole;
+        // A base path that is empty unless it is configured.
+        return position === 0 && path.startsWith("$") && all?.[0]?.path === "" ? "" : path || (position ? whole : "");
       })
-      .slice(0, 4 * MAX_NAME_LENGTH);
+      .slice(0, MAX_PATH_LENGTH);
   }
 
   /** One symbol for each method. */
