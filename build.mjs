@@ -32,6 +32,7 @@ const GRAMMARS = {
   tsx: ["tree-sitter-typescript"],
   kotlin: ["@tree-sitter-grammars/tree-sitter-kotlin"],
   lua: ["@tree-sitter-grammars/tree-sitter-lua"],
+  systemverilog: ["tree-sitter-systemverilog"],
   swift: ["@cursorless/tree-sitter-wasms", "out"],
   "c-sharp": ["@vscode/tree-sitter-wasm", "wasm"],
 };

@@ -5,6 +5,7 @@ import { Op } from "../syntax/usage/terms.ts";
 import { DIRECT, type GraphFile, type Links, OUTCOME_BITS, OUTCOME_MASK, Outcome, type Place } from "./file.ts";
 import { dataName } from "./keys.ts";
 import type { Edge, EdgeKind } from "./model.ts";
+import { drivesThroughPort } from "./ports.ts";
 import type { Registry } from "./registry.ts";
 
 const RESOLUTIONS = ["static", "typed", "inferred"] as const;
@@ -37,7 +38,8 @@ export function edgeAt(names: Registry, file: GraphFile, links: Links, site: num
       line,
     };
     if (written === "writes" && edge.to!.endsWith("=")) return { ...edge, kind: "calls" };
-    if (written === "writes") return { ...edge, access: "write" };
+    const isWrite = written === "writes" || drivesThroughPort(file, site, (at) => targetOf(links, at));
+    if (isWrite) return { ...edge, access: "write" };
     if (edge.kind === "references" && holdsValue(target)) return { ...edge, access: "read" };
     return links.outcomes[site]! & DIRECT ? { ...edge, direct: true } : edge;
   }

@@ -5,6 +5,7 @@ import { words } from "../syntax/words.ts";
 import { targetOf } from "./edges.ts";
 import { type GraphFile, type Links, OUTCOME_MASK, Outcome, type Place } from "./file.ts";
 import type { EdgeKind } from "./model.ts";
+import { drivesThroughPort } from "./ports.ts";
 import { allBases } from "./resolve/bases.ts";
 import type { Evaluator } from "./resolve/evaluator.ts";
 import { type Holder, instanceOf, isUnknown, same, UNBOUND } from "./resolve/values.ts";
@@ -64,7 +65,7 @@ export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, n
     sites.push({
       line: summary.get(Sites.line, site),
       kind: kind === "writes" ? "references" : (kind as EdgeKind),
-      isWrite: kind === "writes",
+      isWrite: kind === "writes" || drivesThroughPort(file, site, (at) => targetOf(links, at)),
       isMember: op === Op.member && kind !== "imports",
       specifier,
       meaning: target

@@ -29,6 +29,8 @@ export interface HostCalls {
   write(request: { handle: number }): void;
   close(request: { handle: number }): void;
   callTool(request: { name: string; arguments: object }): unknown;
+  /** `signals` and `scopes` pass through to the index. */
+  findSources(request: { path: string; scopes: object[]; signals: object[] }): { sources: unknown; caveats: string[] };
   listTools(request: object): string[];
 }
 

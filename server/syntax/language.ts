@@ -1,7 +1,7 @@
 // What the table says about a language. languages/README.md shows how to add one.
 import type { Lines } from "../../protocol/lines.ts";
 import type { Code } from "./embedded/code.ts";
-import type { Facts } from "./facts.ts";
+import type { DeclarationKind, Facts } from "./facts.ts";
 
 export interface Language {
   readonly id: string;
@@ -22,6 +22,8 @@ export interface Language {
   readonly lexicon?: Lexicon;
   /** By kind, the word that starts a label where it is not the kind itself: `def` for a Python function. */
   readonly keywords?: Readonly<Record<string, string>>;
+  /** Keywords whose declarations run to the same word after `end`. They stand in for indentation where the grammar fails. */
+  readonly endKeywords?: Readonly<Record<string, DeclarationKind>>;
   /** Names that make a method a constructor. */
   readonly constructors?: readonly string[];
   /** Whether a method named like its type is a constructor. */

@@ -24,6 +24,8 @@ export interface Variable {
 export interface Scope {
   name: string;
   path: string;
+  /** Its index in the header's `scopes`. The root is its own. */
+  parent: number;
   variables: Variable[];
   /** By name, as indices into the header's `scopes`. */
   children: Map<string, number>;
@@ -45,7 +47,7 @@ const BODY_START = /^(#\d|\$dump(vars|all|on|off)$)/;
 /** Reads the declarations. It accepts what simulators write, which is more than IEEE 1364 allows. */
 export function readHeader(stream: ByteStream): Header {
   const words = new Words(stream);
-  const scopes: Scope[] = [{ name: "", path: "", variables: [], children: new Map() }];
+  const scopes: Scope[] = [{ name: "", path: "", parent: 0, variables: [], children: new Map() }];
   const open = [0];
   let timescale: string | undefined;
   let writer = "";
@@ -62,7 +64,7 @@ export function readHeader(stream: ByteStream): Header {
     const fields = words.untilEnd();
     if (!fields) break;
     const scope = open.at(-1)!;
-    if (word === "$scope") open.push(enterScope(scopes, scopes[scope]!, fields.slice(1).join(" ")));
+    if (word === "$scope") open.push(enterScope(scopes, scope, fields.slice(1).join(" ")));
     else if (word === "$upscope" && open.length > 1) open.pop();
     else if (word === "$timescale") timescale = fields.join("");
     else if (word === "$version") writer = fields.join(" ");
@@ -91,10 +93,11 @@ export function splitRange(text: string): { name: string; suffix: string; left: 
 }
 
 /** A scope that is opened twice is one scope. */
-function enterScope(scopes: Scope[], parent: Scope, name: string): number {
+function enterScope(scopes: Scope[], index: number, name: string): number {
+  const parent = scopes[index]!;
   if (!parent.children.has(name)) {
     parent.children.set(name, scopes.length);
-    scopes.push({ name, path: joinPath(parent.path, name), variables: [], children: new Map() });
+    scopes.push({ name, path: joinPath(parent.path, name), parent: index, variables: [], children: new Map() });
   }
   return parent.children.get(name)!;
 }

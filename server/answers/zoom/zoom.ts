@@ -16,6 +16,7 @@ import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import { analysisOf } from "../analysis.ts";
 import type { Call } from "../call.ts";
+import { isDumpPath, zoomDump } from "../dumps/zoom-dump.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
 import { callsOf } from "./calls.ts";
 import { diagnosticRows } from "./diagnostics.ts";
@@ -48,6 +49,7 @@ async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
   const { line, symbol, budget } = request;
   const given = request.path ?? (symbol !== undefined && line === undefined ? agent.requireRoot() : undefined);
   const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
+  if (isDumpPath(path) && line === undefined && tryStat(path)?.isFile()) return zoomDump(call, path, budget);
   if (!tryStat(path)?.isDirectory()) {
     const cursor = given === undefined && line === undefined ? agent.cursors.find(path) : undefined;
     return zoomFile(call, path, request, cursor);

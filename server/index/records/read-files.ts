@@ -72,7 +72,8 @@ function readFile({ root, file, text }: FileToRead, failure?: Error): Read {
   if (text !== undefined) return { record: recordOf(file, text, failure) };
   // The stamp is taken first, so that a write during the read makes it out of date.
   const stamp = trustedStamp(statOf(join(root, file)));
-  const bytes = readTextBytes(join(root, file));
+  // A waveform dump repeats every name of its design, and uses none.
+  const bytes = /\.e?vcd$/i.test(file) ? BINARY : readTextBytes(join(root, file));
   if (typeof bytes === "string") return { stamp, record: { skipped: bytes } };
   const decoded = decodeText(bytes);
   if (decoded === undefined) return { stamp, record: { skipped: BINARY } };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { UserError } from "../../../protocol/errors.ts";
+import { findSources, type SourceRequest } from "../../answers/dumps/source.ts";
 import type { Agent } from "../../live/agent.ts";
 import type { Sessions } from "../../sandbox/host/sessions.ts";
 import { defineTool, type Tool, type ToolContext } from "../tool.ts";
@@ -47,7 +48,7 @@ export const sessionTools: Tool[] = [
       "Run Python in a session. Returns the last expression's value or summary, and the start of what was printed. " +
       "Variables persist. Ready to use: open_reader, Pattern, MatchStatus (wavekit 0.5's API), np (a 1-D subset of " +
       'numpy) and code. E.g. open_reader("sim.vcd").load_waveform("tb.data", clock="tb.clk") or ' +
-      'code.find_callers(symbol="parse"). Read get_api_docs("cheatsheet") first.',
+      'code.find_callers(symbol="parse"). A reader also has find, table, diff and source. Read get_api_docs("cheatsheet") first.',
     input: z.object({ ...sessionFields, code: z.string() }),
     effect: "write",
     exactNumbers: true,
@@ -55,7 +56,12 @@ export const sessionTools: Tool[] = [
       const { signal, callTool, tools } = context;
       const readOnly = tools.filter(({ effect, toolsets }) => effect === "read" && !toolsets.includes("session"));
       const session = (await sessionsOf(context)).get(idOf(args));
-      return session.run(args.code, { signal, callTool, toolNames: readOnly.map(({ name }) => name) });
+      return session.run(args.code, {
+        signal,
+        callTool,
+        toolNames: readOnly.map(({ name }) => name),
+        findSources: (request) => findSources(context, request as SourceRequest),
+      });
     },
   }),
   defineTool({

@@ -2,6 +2,7 @@
 import { type DiffRequest, diffDumps } from "../../waveform/diff/diff.ts";
 import { Dump, type SampleRequest } from "../../waveform/dump.ts";
 import { type Header, splitRange, type Variable } from "../../waveform/header.ts";
+import { withScopes } from "../../waveform/lineage.ts";
 import { type MatchTable, tabulate } from "../../waveform/match-table.ts";
 import { type MatchHooks, matchPattern, type Pattern } from "../../waveform/pattern.ts";
 import type { Selection } from "../../waveform/signal-index.ts";
@@ -119,6 +120,12 @@ function dumpOperations({ maxSampleBytes, warn, checkpoint }: Surroundings): Ope
       const { signal, clock } = dump.select(request);
       const { variable, from } = clock.parts[0]!;
       return { ...factsWithScope(signal, dump.header), clock: clock.name, net: `${variable.code} ${from}` };
+    }),
+    source: onDump<{ paths: string[] }>((dump, { paths }) => {
+      const variables = paths.map((path) => dump.signals.resolve(path).parts[0]!.variable);
+      const { sources, caveats } = askHost("findSources", { path: dump.name, ...withScopes(dump.header, variables) });
+      caveats.forEach(warn);
+      return sources;
     }),
     timescale: onDump(({ header }) => header.timescale),
     diff: onDump<{ other: number; request: DiffRequest }>((dump, { other, request }) =>

@@ -20,6 +20,8 @@ export interface RunContext {
   signal: AbortSignal;
   toolNames: string[];
   callTool(name: string, args: object): Promise<unknown>;
+  /** `dump` is a real path. */
+  findSources(request: { dump: string }): Promise<ReturnType<HostCalls["findSources"]>>;
 }
 
 type Handlers = {
@@ -61,6 +63,8 @@ export class HostServices {
       this.#files.delete(handle);
       await file?.close();
     },
+    findSources: ({ path, ...request }, { findSources, signal }) =>
+      unlessAborted(findSources({ ...request, dump: this.#resolve(path) }), signal),
     listTools: async (_request, { toolNames }) => toolNames,
     callTool: ({ name, arguments: args }, { toolNames, callTool, signal }) => {
       if (toolNames.includes(name)) return unlessAborted(callTool(name, args), signal);

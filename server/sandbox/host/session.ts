@@ -33,7 +33,12 @@ export class Session {
   readonly #services: HostServices;
   readonly #closing = new AbortController();
   #process: SessionProcess;
-  #run: RunContext = { signal: this.#closing.signal, toolNames: [], callTool: async () => {} };
+  #run: RunContext = {
+    signal: this.#closing.signal,
+    toolNames: [],
+    callTool: async () => {},
+    findSources: async () => ({ sources: [], caveats: [] }),
+  };
   #queue: Promise<unknown> = Promise.resolve();
   #turn = 0;
 

@@ -16,7 +16,7 @@ export interface Layout {
   readonly contexts: Int32Array;
 }
 
-const CONDITIONAL: RegExp = /^\s*#\s*(if|el|endif)/;
+const CONDITIONAL: RegExp = /^\s*(?:#\s*|`(?=ifn?def|els|endif))(if|el|endif)/;
 const IN_TYPE = 1 << 17;
 const IN_CALLABLE = 1 << 18;
 

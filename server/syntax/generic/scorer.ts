@@ -5,6 +5,7 @@ import { measureIndents } from "../indents.ts";
 import type { Language } from "../language.ts";
 import { flagLines, type Prose, skipSpaces } from "../line-flags.ts";
 import { isType, labelOf, MAX_DECLARATIONS, MAX_SIGNATURE, memberKind, tidySignature } from "../naming.ts";
+import { findByEndKeywords } from "./end-keywords.ts";
 import { blockEnds } from "./extents.ts";
 import { type Header, readHeader } from "./headers.ts";
 import { type Lexed, lex } from "./lexer.ts";
@@ -56,6 +57,7 @@ function factsOf(language: Language, lines: Lines, prose: readonly Prose[], decl
 
 function findDeclarations(language: Language, lines: Lines, lexed: Lexed): Declaration[] {
   const { code } = lexed;
+  if (language.endKeywords) return findByEndKeywords(language, language.endKeywords, lines, code);
   const ends = blockEnds(lines, lexed);
   const declarations: Declaration[] = [];
   const enclosing: Declaration[] = [];

@@ -19,6 +19,7 @@ import ruby from "./ruby.scm";
 import rust from "./rust.scm";
 import scala from "./scala.scm";
 import swift from "./swift.scm";
+import { VERILOG } from "./verilog.ts";
 
 const C_LEXICON: Lexicon = { lineComments: ["//"], blockComments: [["/*", "*/"]], quotes: ['"', "'"] };
 
@@ -296,6 +297,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: { wasm: "bash", query: bash, mask: maskBash, blocks: ["program", "compound_statement"] },
     lexicon: { lineComments: ["#"], quotes: ['"', "'"], heredocs: true },
   },
+  VERILOG,
   {
     ...lisp("clojure"),
     extensions: [".clj", ".cljs", ".cljc", ".edn", ".bb"],

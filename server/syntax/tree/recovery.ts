@@ -29,13 +29,21 @@ export function recover(language: Language, lines: Lines, { tree, facts }: Parse
   // Below a string that is never closed, the tree takes code for text and text for code.
   const inverted = lexed.unclosedLine ?? lines.length;
   damaged.fill(1, inverted);
-  const suspect = widenToTopLevel(damaged, ends, facts.declarations);
+  const suspect = widenToTopLevel(damaged, ends, [
+    ...facts.declarations,
+    ...(language.endKeywords ? generic.declarations : []),
+  ]);
 
   const isReal = ({ line, name }: Declaration): boolean =>
     !suspect[line] || (!isStatementWord(name) && (line < inverted || (generic.lineFlags[line]! & LineFlag.code) !== 0));
-  const kept = facts.declarations
-    .filter(isReal)
-    .map((one) => (suspect[one.line] && !isIntact(one, lexed.code, ends, damaged) ? refit(one, lines, ends) : one));
+  const byKeyword = language.endKeywords && new Map(generic.declarations.map((one) => [one.line, one]));
+  const mend = (one: Declaration): Declaration => {
+    if (!byKeyword) return isIntact(one, lexed.code, ends, damaged) ? one : refit(one, lines, ends);
+    const guess = byKeyword.get(one.line);
+    const isWrong = guess?.name === one.name && guess.endLine !== one.endLine;
+    return isWrong ? { ...one, endLine: guess.endLine, endColumn: guess.endColumn } : one;
+  };
+  const kept = facts.declarations.filter(isReal).map((one) => (suspect[one.line] ? mend(one) : one));
   const added = missedBy(kept, generic.declarations).filter(({ line }) => suspect[line]);
   const declarations = settleKinds(language, renest([...kept, ...added].sort(byStart)), suspect);
   markDifferences(facts.declarations, declarations, damaged);

@@ -11,6 +11,8 @@ export interface Origin {
   readonly end: number;
   /** Given for an enum's member. The table tells the others apart. */
   readonly kind?: "constant" | undefined;
+  /** Given for a port, whose direction decides what a connection to it drives. */
+  readonly signature?: string | undefined;
   /** It only announces what is defined elsewhere, as C's `extern` does. */
   readonly bodiless?: boolean | undefined;
 }
@@ -30,12 +32,13 @@ export function dataSymbol(table: Table, name: string, fieldsAreApart: boolean):
     nameEnd,
     end,
     kind,
+    signature = "",
     bodiless = false,
   } = (written.find(({ origin }) => !origin!.bodiless) ?? first).origin!;
   const owner = table.symbol;
   const isVariable = owner ? /^(?:module|namespace)$/.test(owner.kind) : table.space !== undefined || table.isTop;
   const symbol = new FoundSymbol(
-    { kind: kind ?? (isVariable ? "variable" : "field"), name, signature: "", owner: table.extension?.name },
+    { kind: kind ?? (isVariable ? "variable" : "field"), name, signature, owner: table.extension?.name },
     start,
     nameEnd,
     end,

@@ -1,14 +1,14 @@
 // Loading and matching through the `run` tool, against GTKWave's vcd2fst on the same dump. It needs iverilog, vcd2fst
 // and 1.1 GB in the temporary folder.
 import { execFileSync } from "node:child_process";
-import { closeSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
+import { statSync } from "node:fs";
 import { lacks } from "../../support/programs.ts";
 import { createScratch } from "../../support/scratch.ts";
 import { openSession, waveformFixture } from "../../support/session.ts";
 import { median, printTable, timed } from "../measure.ts";
+import { peakOfSession, repeatDump } from "./waveform-support.ts";
 
 const CYCLES = 170_000;
-const TICKS_PER_CYCLE = 10;
 const ROUNDS = 3;
 const NAMES = `("valid", "ready", "done", "data", "addr")`;
 const LOAD = `r.load_waveform(f"tb.lanes[3].u.{name}", clock="tb.clk")`;
@@ -19,25 +19,10 @@ const PATTERNS = {
   functions: `Pattern().wait(lambda i, c: valid.value[i] and ready.value[i]).wait(lambda i, c: done.value[i], channel='r')`,
 };
 
-/** Peak memory in MB, on Linux. */
-const peakOf = (pid) => Math.round(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1] / 1024);
-
 async function medianOf(work) {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await timed(work));
   return median(times);
-}
-
-/** Simulating ten times as long would take minutes, so the changes are repeated at later times. */
-function repeatDump(from, to, times) {
-  const [header, ...moments] = readFileSync(from, "latin1").split("\n#");
-  const file = openSync(to, "w");
-  writeSync(file, header);
-  for (let round = 0; round < times; round++) {
-    const shifted = (time) => Number(time) + round * CYCLES * TICKS_PER_CYCLE;
-    writeSync(file, moments.map((moment) => `\n#${moment.replace(/^\d+/, shifted)}`).join(""), null, "latin1");
-  }
-  closeSync(file);
 }
 
 /** Times one way of loading in a session of its own, opening included. Each round starts with no variables. */
@@ -52,9 +37,7 @@ async function measureLoad(scratch, agent, file, code) {
     samples = await session.value(`r = open_reader("${file}")\n${code}`);
     times.push(performance.now() - start);
   }
-  const { pid } = await scratch.status();
-  const child = execFileSync("pgrep", ["-P", String(pid)], { encoding: "utf8" }).trim();
-  const memory = process.platform === "linux" && { "session MB": peakOf(child), "daemon MB": peakOf(pid) };
+  const memory = await peakOfSession(scratch);
   const size = Math.round(statSync(scratch.path(file)).size / 1e6);
   return { session, startMs, row: { MB: size, samples, "first ms": times[0], ms: median(times), ...memory } };
 }
@@ -76,7 +59,7 @@ async function main(scratch) {
   const inProject = (program, ...args) => execFileSync(program, args, { cwd: scratch.root, stdio: "ignore" });
   inProject("iverilog", "-o", "traffic", waveformFixture("traffic.v"));
   inProject("vvp", "traffic", `+cycles=${CYCLES}`);
-  repeatDump(scratch.path("traffic.vcd"), scratch.path("long.vcd"), 10);
+  repeatDump(scratch.path("traffic.vcd"), scratch.path("long.vcd"), 10, CYCLES);
   const baseline = await medianOf(() => inProject("vcd2fst", "traffic.vcd", "traffic.fst"));
   const agent = await scratch.agent();
   const loads = [];

@@ -37,19 +37,19 @@ class _Output(io.TextIOBase):
     """Keeps the start of what is printed, and counts the rest."""
 
     def __init__(self, limit: int) -> None:
-        self._limit = limit
+        self._limit = self._usual_limit = limit
         self._kept = ""
         self._length = 0
         self._allowance = Allowance()
 
     def write(self, text: str) -> int:
         if extra := self._allowance.claim(text):
-            self._limit += extra
-            # What was cut before stays cut, and must not keep a table out.
-            if self._length > len(self._kept):
-                self._kept = cut(self._kept, len(self._kept), self._length) + "\n"
-                self._limit = len(self._kept) + extra + 1
-                self._length = len(self._kept)
+            # A table is shown with its heading and its line's end, whatever was cut before it.
+            unused = max(self._limit - self._length, 0)
+            if self._length > self._limit:
+                self._kept = f"{cut(self._kept, self._limit, self._length)}\n"
+            self._length = len(self._kept)
+            self._limit = self._length + unused + min(len(text), extra + self._usual_limit) + 1
         self._kept += text[: self._limit - len(self._kept)]
         self._length += len(text)
         return len(text)

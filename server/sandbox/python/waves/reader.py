@@ -104,6 +104,12 @@ class Reader:
         values = {path: held_value(wave, ticks) for path, wave in waves.items()}
         return values[signal] if isinstance(signal, str) and signal in values else values
 
+    def source(self, signal: Signals) -> Fields | dict[str, Fields]:
+        """Its declaration in the workspace's Verilog, and the statements that drive it. Several signals give a dict."""
+        paths = self._paths(signal)
+        sources = dict(zip(paths, self._dump.call("source", paths=paths)))
+        return sources[signal] if isinstance(signal, str) and signal in sources else sources
+
     def table(self, signals: Signals, clock: str, radix: Radix = "hex", **window: Moment | None) -> str:
         """A row for each cycle. `window` is as for `load_waveform`."""
         return tabulate(grid_of_cycles(self._dump, self._paths(signals), clock, radix, window))

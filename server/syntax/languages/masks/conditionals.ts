@@ -24,17 +24,21 @@ interface Group {
  * two headers for one body, only the first stays. `#if 0` never does.
  */
 export function flattenConditionals(text: string, hasSemicolons: boolean): string {
+  return flattenBranches(text, DIRECTIVE, (branch) => isFragment(branch, hasSemicolons));
+}
+
+/** `directives` captures `if`, `el` or `endif`, and then any condition. */
+export function flattenBranches(text: string, directives: RegExp, isRival: (branch: string) => boolean): string {
   const hidden: Range[] = [];
   const open: Group[] = [];
-  for (const { 0: directive, 1: word, 2: condition, index } of text.matchAll(DIRECTIVE)) {
+  for (const { 0: directive, 1: word, 2: condition, index } of text.matchAll(directives)) {
     const end = index + directive.length;
     hidden.push([index, end]);
     const group = open.at(-1);
-    if (word === "if") open.push({ branchStart: end, hidden: condition!.trim() === "0", settled: false });
+    if (word === "if") open.push({ branchStart: end, hidden: condition?.trim() === "0", settled: false });
     else if (group) {
       if (group.hidden) hidden.push([group.branchStart, index]);
-      else if (word === "el" && open.length <= MAX_DEPTH)
-        group.settled = isFragment(text.slice(group.branchStart, index), hasSemicolons);
+      else if (word === "el" && open.length <= MAX_DEPTH) group.settled = isRival(text.slice(group.branchStart, index));
       group.hidden = group.settled;
       group.branchStart = end;
       if (word === "endif") open.pop();

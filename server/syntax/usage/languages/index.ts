@@ -14,6 +14,7 @@ import { ruby } from "./ruby.ts";
 import { rust } from "./rust.ts";
 import { scala } from "./scala.ts";
 import { swift } from "./swift.ts";
+import { verilog } from "./verilog.ts";
 
 const ecmascript = withRoutes("javascript", javascript);
 
@@ -36,4 +37,5 @@ export const RULES: Readonly<Record<string, UsageRules>> = {
   swift,
   tsx: ecmascript,
   typescript: ecmascript,
+  verilog,
 };
