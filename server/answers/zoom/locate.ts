@@ -11,8 +11,8 @@ import { indexRootOf } from "../scan/folder.ts";
 /** A file, and what names the declaration within it. `line` is 1-based. */
 interface Location {
   path: string;
-  symbol: string;
-  line?: number;
+  symbol?: string | undefined;
+  line?: number | undefined;
 }
 
 const locate = defineQuestion(
@@ -34,7 +34,7 @@ const locate = defineQuestion(
       ({ nodeKind }) => nodeKind === "source",
     );
     const files = new Set(matches.map(({ file }) => file));
-    if (files.size === 1 && !matches[0]!.isData) return { path: matches[0]!.file, symbol };
+    if (files.size === 1 && isOutlined(matches[0]!)) return { path: matches[0]!.file, symbol };
     if (files.size > 1) {
       const rows = matches.map(({ id, line, signature }) => ({ place: `${shownRoot}${id} (line ${line})`, signature }));
       throw new UserError(
@@ -43,10 +43,18 @@ const locate = defineQuestion(
     }
     const only: GraphSymbol = matches[0] ?? requireSymbol(graph, symbol);
     noteFlaws(asking, [only.file]);
-    if (only.file.startsWith(prefix)) return { path: only.file, symbol: only.name, line: only.line };
+    if (only.file.startsWith(prefix)) {
+      const line = only.kind === "component" ? undefined : only.line;
+      return { path: only.file, symbol: isOutlined(only) ? only.name : undefined, line };
+    }
     throw new UserError(`Nothing below ${prefix.slice(0, -1)} is named "${symbol}", but there is ${only.id}.`);
   },
 );
+
+/** The others are shown by their line, and a component as its file. */
+function isOutlined({ isData, kind, signature }: GraphSymbol): boolean {
+  return !isData && !/^(?:route|component|test)$/.test(kind) && !signature.startsWith("scope :");
+}
 
 /** The file below `directory` that declares `symbol`. Source wins over tests; any other rivalry is an error. */
 export async function locateSymbol(call: Call, directory: string, symbol: string): Promise<Location> {

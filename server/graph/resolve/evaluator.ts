@@ -236,6 +236,8 @@ export class Evaluator {
         const value = this.evaluate(frame, a, want);
         return value.is === "symbol" ? value : library("");
       }
+      case Op.namesake:
+        return this.evaluate(frame, a, want);
       case Op.likely: {
         const value = this.evaluate(frame, a, want);
         return value.is === "symbol" ? { ...value, resolution: "inferred" } : value;

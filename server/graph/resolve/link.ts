@@ -5,6 +5,7 @@ import { DIRECT, type GraphFile, isUnresolved, type Links, OUTCOME_BITS, Outcome
 import { Key } from "../keys.ts";
 import { Evaluator } from "./evaluator.ts";
 import { inferMethod } from "./infer.ts";
+import { inferFromNamesake } from "./namesakes.ts";
 import { MISSING, OPAQUE, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
 import { View, type Workspace } from "./view.ts";
 
@@ -44,7 +45,10 @@ class Linker {
   resolve(site: number): void {
     const kind = SITE_KINDS[this.file.summary.get(Sites.kind, site)]!;
     const denoted = this.denoted(site, kind);
-    const value = this.storageAt(site, kind, denoted) ?? denoted;
+    const known = this.storageAt(site, kind, denoted) ?? denoted;
+    const term = this.file.summary.get(Sites.term, site);
+    const value =
+      ((known === UNTYPED || known === OPAQUE) && inferFromNamesake(this.evaluator, this.file, term)) || known;
     const imported = kind === "imports" && (value.is === "module" || value.is === "space") && value.file;
     if (value.is === "symbol")
       this.point(site, value, Outcome[value.resolution] | (value.direct && kind === "calls" ? DIRECT : 0));

@@ -40,6 +40,7 @@ export const symbolValue = (symbol: FoundSymbol): Expression => new Expression(O
 export const basesOf = (table: Table): Expression => new Expression(Op.super, table);
 export const generic = (table: Table, index: number): Expression => new Expression(Op.generic, table, index);
 export const member = (object: Expression, name: string): Expression => new Expression(Op.member, object, name);
+export const namesake = (value: Expression, type: string): Expression => new Expression(Op.namesake, value, type);
 export const tuple = (items: readonly Expression[]): Expression => new Expression(Op.tuple, list(items));
 
 /** A string, number or other value with nothing of the project's inside. */

@@ -113,7 +113,8 @@ class Packer {
   private compound(op: Op, a: number, b: number): number {
     if (op === Op.either && (a === b || b === NIL_TERM)) return a;
     if (op === Op.either && b === UNKNOWN_TERM) return b;
-    const keepsUnknown = op === Op.member || op === Op.pair || op === Op.function || op === Op.both;
+    const keepsUnknown =
+      op === Op.member || op === Op.namesake || op === Op.pair || op === Op.function || op === Op.both;
     return a === UNKNOWN_TERM && OPERANDS[op][0] === "term" && !keepsUnknown ? a : this.intern(op, a, b);
   }
 

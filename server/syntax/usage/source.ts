@@ -21,6 +21,11 @@ export class Source {
     return this.embedded?.fromFile(offset) ?? offset;
   }
 
+  /** Whether the code at an offset stands for markup. */
+  isMarkup(offset: number): boolean {
+    return this.embedded?.declaresAt(offset) === false;
+  }
+
   lineOf(offset: number): number {
     return this.starts.lineOf(this.embedded?.toFile(offset) ?? offset);
   }

@@ -50,6 +50,8 @@ export const Op = {
   optional: 25,
   /** What a term denotes, by a convention that proves nothing. */
   likely: 26,
+  /** A receiver, and the class that it is named after, which says what it is if nothing else does. */
+  namesake: 27,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -83,6 +85,7 @@ export const OPERANDS: Readonly<Record<Op, readonly [Operand, Operand]>> = {
   [Op.stored]: ["symbol", "term"],
   [Op.optional]: ["term", "number"],
   [Op.likely]: ["term", "number"],
+  [Op.namesake]: ["term", "string"],
 };
 
 /** Every file's first two terms. */

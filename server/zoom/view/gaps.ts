@@ -14,7 +14,7 @@ const MAX_READ_LINES = 2000;
 const MAX_LENGTH = 160;
 const NAMES_PER_WORD = 4;
 /** `has_many :posts` and `export let x` give two words, and `title = Text()` one. */
-const HEAD = /^\s*([@$]?[\p{L}_][\p{L}\d_.]*[?!]?)(?:[ (]+[:"']?([\p{L}_/][\p{L}\d_./-]*))?/u;
+const HEAD = /^\s*([@$<]?[\p{L}_][\p{L}\d_.]*[?!]?)(?:[ (]+[:"']?([\p{L}_/][\p{L}\d_./-]*))?/u;
 /** In `private final Map<K, V> cache = …`, the name comes last. */
 const DECLARED = /^\s*(?:[\p{L}_][\p{L}\d_.<>,*&?[\]]*\s+)+[*&$]*([\p{L}_][\p{L}\d_]*)\s*(?:[=;:](?!\w)|$)/u;
 
@@ -47,6 +47,10 @@ function describe({ lines, facts }: Analysis, [first, last]: LineRange): string 
     const [, word, name] =
       lineFlags[line]! & LineFlag.import ? [0, "imports"] : declared ? [0, declared] : (HEAD.exec(text) ?? []);
     if (typeof word !== "string") continue;
+    if (word.startsWith("<")) {
+      groups.set(`${word}>`, new Set());
+      continue;
+    }
     if (!groups.has(word)) groups.set(word, new Set());
     if (name) groups.get(word)!.add(name as string);
   }

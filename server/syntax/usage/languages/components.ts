@@ -48,7 +48,14 @@ export function addComponent(recorder: Recorder): void {
   exports.members.set("default", [recorder.claim(symbol, { value: UNKNOWN })]);
   // The markup sees the methods of Vue's `export default { methods: … }`.
   if (options) top.bases.push(options, call(member(options, "setup")));
-  if (file.endsWith(".vue")) shareComponent(recorder, symbol);
+  if (file.endsWith(".vue")) {
+    shareComponent(recorder, symbol);
+    // In a template `a.value` is never a ref's own, so which it is cannot be told.
+    for (const [at, site] of recorder.sites.entries()) {
+      if (site.target.op === Op.member && site.target.b === "value" && source.isMarkup(site.offset))
+        recorder.sites[at] = { ...site, target: member(UNKNOWN, "value") };
+    }
+  }
   if (!file.endsWith(".svelte")) return;
   // `$count` reads the store `count`.
   for (const [read, store = ""] of source.text.matchAll(/\$(\w+)/g)) {

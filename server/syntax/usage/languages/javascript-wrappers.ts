@@ -16,18 +16,21 @@ import { addBinding, Table } from "../scope.ts";
 import { CALL_SIGNATURE, Op } from "../terms.ts";
 import type { Walker } from "../walker.ts";
 
-/** What is called in the place of the function or component that it is given. */
+/** What is called in the place of the function that it is given. */
 const WRAPPER =
-  /^(?:memo|memoi[sz]e|forwardRef|observer|styled|connect|compose|inject|markRaw|useCallback|debounce|throttle|once|with[A-Z]\w*)$/;
+  /^(?:(?:React|_|lodash)\.)?(?:memo|memoi[sz]e|forwardRef|observer|markRaw|useCallback|debounce|throttle|once)$/;
+/** The same, if that is a component. The last three take their options first. */
+const COMPONENT_WRAPPER = /^(?:with[A-Z]\w*|styled|(?:connect|compose|inject)\()/;
 const LAZY = /^(?:lazy|dynamic|loadable|defineAsyncComponent)$/;
 const LAZY_IMPORT =
   /^(?:async )?\(\) =>\s*import\(\s*(?:\/\*.*?\*\/\s*)?(["'][^"']+["']),?\s*\)(?:\s*\.then\(.*?=>.*?\w\.(\w+))?/s;
 const SELECTOR = /^\(?(\w+)(?:: \w+)?\)? => \1(?:\??\.\w+)+$/;
 const ZUSTAND = /^(?:create|createStore|createWithEqualityFn)$/;
 const ZUSTAND_MIDDLEWARE = /^(?:persist|devtools|immer|subscribeWithSelector)$/;
+const MAX_CALLEE_LENGTH = 30;
 const MAX_TEXT_LENGTH = 400;
 
-type Result = (values: readonly Expression[]) => Expression | undefined;
+export type Result = (values: readonly Expression[]) => Expression | undefined;
 
 /** How the call's result follows from its arguments, if it is one of these. */
 export function resultFromArguments(w: Walker, callee: Node, values: readonly Node[]): Result | undefined {
@@ -35,10 +38,16 @@ export function resultFromArguments(w: Walker, callee: Node, values: readonly No
   const [head = NONE] = values;
   const isCurried = tree.type(callee) === "call_expression";
   const named = isCurried ? tree.first(callee) : callee;
-  const name = head ? tree.text(tree.lastLeaf(named)) : "";
+  // A long chain of calls is none of these, and its text is not worth a look.
+  if (!head || tree.end(named) - tree.start(named) > MAX_CALLEE_LENGTH) return undefined;
+  const name = tree.text(tree.lastLeaf(named));
   const text = (): string =>
     tree.source.slice(tree.start(head), Math.min(tree.end(head), tree.start(head) + MAX_TEXT_LENGTH));
-  if (WRAPPER.test(name) && tree.type(head) !== "string")
+  const isComponent = (): boolean => /^[A-Z][a-z]/.test(text()) || tree.type(head) === "call_expression";
+  // Angular's.
+  if (name === "inject" && !isCurried && /^[A-Z][a-z]\w*$/.test(text()) && tree.source.includes("@angular/"))
+    return ([type]) => instance(type!);
+  if (WRAPPER.test(tree.text(callee)) || (COMPONENT_WRAPPER.test(tree.text(callee)) && isComponent()))
     return ([inner]) => (isNamed(inner!) ? likely(inner!) : inner!.op === Op.likely ? inner : undefined);
   if (LAZY.test(name)) {
     const [, specifier, exported = "default"] = LAZY_IMPORT.exec(text()) ?? [];

@@ -28,6 +28,7 @@ import { DEFINITIONS, expectedMember, readWithSelf } from "./javascript-definiti
 import { exportAssignment, exportStatement, importModule, importStatement } from "./javascript-modules.ts";
 import { resultFromArguments } from "./javascript-wrappers.ts";
 import { documentedType } from "./jsdoc.ts";
+import { reactiveResult } from "./reactive.ts";
 
 const TEST_CALL =
   /^(?:[fx]?it|test|specify|Deno\.test|QUnit\.test|t\.test)(?:\.(?:only|skip|concurrent|serial|failing|fails|(?:each|skipIf|runIf|for)\b[\s\S]*))*$/;
@@ -124,9 +125,9 @@ function readCall(w: Walker, node: Node, callee: Node): Expression {
       tree.end(node),
     );
   }
-  r.typesOf(w, tree.child(node, "type_arguments"));
+  const [stated] = r.typesOf(w, tree.child(node, "type_arguments"));
   if (type === "super") w.site("calls", tree.start(callee), w.denote(callee));
-  const resultFrom = resultFromArguments(w, callee, values);
+  const resultFrom = resultFromArguments(w, callee, values) ?? reactiveResult(w, callee, stated);
   const called = w.denote(callee);
   if (!resultFrom) return r.invoke(w, called, values);
   const read = values.map((value, index) => w.readAs(value, parameterOf(called, index)));
@@ -213,6 +214,7 @@ const objectPattern: PatternRule = (w, node, value, bind) => {
     const type = tree.type(child);
     const key = type === "pair_pattern" || type === "object_assignment_pattern" ? tree.first(child) : child;
     const part = type === "rest_pattern" ? value : member(value, tree.text(key));
+    if (/property_identifier/.test(tree.type(key)) && !isImported(part)) w.site("references", tree.start(key), part);
     w.bind(type === "pair_pattern" ? tree.child(child, "value") : child, part, bind);
   }
 };

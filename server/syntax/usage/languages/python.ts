@@ -25,6 +25,7 @@ import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { type Binding, Scope } from "../scope.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
+import { modelOf, modelResult } from "./django.ts";
 import { declareFixture, isFixture, requestFixtures } from "./pytest.ts";
 import { noteSearchPath } from "./python-path.ts";
 import { TYPES } from "./python-types.ts";
@@ -139,7 +140,10 @@ const callRule: Rule = (w, node) => {
     w.site("calls", w.tree.start(callee), optional(likely(task)));
     return r.invoke(w, w.memberAt(task, w.tree.last(callee)), values);
   }
-  if (!/^(?:super|enumerate|sorted|reversed|list)$/.test(name)) return r.invoke(w, w.denote(callee), values);
+  if (!/^(?:super|enumerate|sorted|reversed|list)$/.test(name)) {
+    const result = r.invoke(w, w.denote(callee), values);
+    return modelResult(w, callee, values) ?? result;
+  }
   const [first = UNKNOWN] = values.map((value) => w.read(value));
   if (name === "super") return r.keyword("super")(w, callee);
   w.call(w.denote(callee));
@@ -166,7 +170,8 @@ const importStatement: Rule = (w, node) => {
 
 const forStatement: Rule = (w, node) => {
   const [left, right] = [w.tree.child(node, "left"), w.tree.child(node, "right")];
-  w.bind(left, iterated(w.read(right)), assigning(w, w.tree.end(right), w.tree.end(node)));
+  const held = iterated(w.read(right));
+  w.bind(left, modelOf(w, right) ?? held, assigning(w, w.tree.end(right), w.tree.end(node)));
   w.readChildren(node, left, right);
 };
 

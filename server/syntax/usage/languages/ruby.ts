@@ -1,3 +1,4 @@
+import { pascalCase } from "../../embedded/statements.ts";
 import { words } from "../../words.ts";
 import { readFunction } from "../definitions.ts";
 import {
@@ -8,6 +9,7 @@ import {
   instance,
   member,
   moduleAt,
+  namesake,
   optional,
   space,
   tableValue,
@@ -103,9 +105,16 @@ function directive(w: Walker, node: Node, name: string, values: readonly Node[])
   return true;
 }
 
+/** `story`, `@story` and `current_story` are usually a `Story`. */
+function asNamed({ tree }: Walker, receiver: Node, value: Expression): Expression {
+  const name = tree.type(receiver) === "call" ? tree.child(receiver, "method") : receiver;
+  if (tree.type(name) !== "identifier" && tree.type(name) !== "instance_variable") return value;
+  return namesake(value, pascalCase(tree.text(name).replace(/^current_/, "")));
+}
+
 function readSend(w: Walker, receiver: Node, name: Node): Expression {
   const [object, text] = [w.read(receiver), w.tree.text(name)];
-  const result = w.call(w.memberAt(object, name));
+  const result = w.call(w.memberAt(asNamed(w, receiver, object), name));
   if (!/^[A-Z][a-z]/.test(w.source.text.slice(w.tree.start(receiver), w.tree.start(receiver) + 2))) return result;
   if (ENQUEUES.has(text)) w.site("calls", w.tree.start(name), optional(member(instance(object), "perform")));
   return RELATION.has(text) ? contentsOf(object) : RECORD.has(text) ? instance(object) : result;
@@ -124,7 +133,14 @@ const callRule: Rule = (w, node) => {
   if (!receiver && directive(w, node, tree.text(name), values)) return UNKNOWN;
   if (!receiver && values.length > 0 && w.scope.home.kind !== "function" && readMacro(w, callAt(tree, node)))
     return UNKNOWN;
-  for (const value of [...values, tree.child(node, "block")]) w.read(value);
+  const [subject] = values.map((value) => w.read(value));
+  const block = tree.child(node, "block");
+  if (tree.text(name) === "describe" && /^(?:constant|scope_resolution)$/.test(tree.type(values[0] ?? NONE))) {
+    w.within("block", undefined, () => {
+      w.scope.add("described_class", { value: subject! });
+      w.read(block);
+    });
+  } else w.read(block);
   if (!receiver) return tree.type(name) === "super" ? w.denote(name) : w.call(ownMethod(w, name));
   if (tree.text(name) !== "new") return readSend(w, receiver, name);
   const type = w.denote(receiver);
@@ -187,7 +203,11 @@ export const ruby: UsageRules = {
     element_reference: (w, node) => w.readChildren(node),
     call: (w, node) => {
       const name = w.tree.last(node);
-      w.site("writes", w.tree.start(name), member(w.read(w.tree.first(node)), `${w.tree.text(name)}=`));
+      w.site(
+        "writes",
+        w.tree.start(name),
+        member(asNamed(w, w.tree.first(node), w.read(w.tree.first(node))), `${w.tree.text(name)}=`),
+      );
     },
   },
 };
