@@ -7,7 +7,7 @@ const STRING = /"(?:[^"\\\n]|\\.){0,999}"|'(?:[^'\\\n]|\\.){0,999}'/g;
 
 /** `FareCard` for `fare-card`. */
 export function pascalCase(name: string): string {
-  return name.replace(/(?:^|[^\p{L}\p{N}]+)(.?)/gu, (_, letter: string) => letter.toUpperCase());
+  return name.replace(/(?:[^\p{L}\p{N}]+|^)(.?)/gu, (_, letter: string) => letter.toUpperCase());
 }
 
 /** The groups of a pattern that has the flag `d`. */
