@@ -186,6 +186,16 @@ export class Graph {
     return this.files().filter((path) => this.store.files.get(path)!.summary.mentions(name));
   }
 
+  /** In order, the other files with an edge into this one. */
+  filesUsing(path: string): string[] {
+    this.settle();
+    const file = this.store.files.get(path);
+    const readers = [...(file?.topic.readers ?? [])].filter(
+      (each) => each !== file && each.links!.files.includes(file!),
+    );
+    return readers.sort(byPath).map((each) => each.path);
+  }
+
   /** How many files declare a function or type of this name. */
   filesDeclaring(name: string): number {
     return this.store.names.providers(name).length;

@@ -3,15 +3,17 @@
 import { isTestPath } from "../../syntax/test-path.ts";
 import { isCallableKind } from "../../syntax/usage/symbols.ts";
 import { shorten } from "../../text/shortening.ts";
-import { groupBy, type Project } from "../queries/answer.ts";
+import type { Project } from "../queries/answer.ts";
 import { chainsInto, type Node } from "../queries/tests/chains.ts";
-import { type RankedTest, rankTests, USUAL_NODES, waysIn } from "../queries/tests/tests.ts";
+import { type RankedTest, rankTests } from "../queries/tests/ranking.ts";
+import { USUAL_NODES } from "../queries/tests/tests.ts";
+import { waysIn } from "../queries/tests/ways.ts";
 import { listRow, nameOf } from "./wording.ts";
 
-const MAX_ROUTES: number = 4;
-const MAX_ENTRY_POINTS: number = 2;
+const MAX_ROUTES: number = 3;
+const MAX_ENTRY_POINTS: number = 1;
 const MAX_TESTS: number = 2;
-const MAX_TEST_NAME: number = 50;
+const MAX_TEST_NAME: number = 80;
 
 export function reachedFrom(project: Project, starts: readonly string[]): string[] {
   const { graph } = project;
@@ -38,12 +40,11 @@ function isEntryPoint({ id, symbol, links }: Node): boolean {
 
 function testsRow({ graph }: Project, tests: readonly RankedTest[]): string {
   if (tests.length === 0) return "tests: none found";
-  const first = tests.slice(0, MAX_TESTS);
-  const files = [...groupBy(first, ({ file }) => file)].map(([file, own]) => {
-    const names = own.flatMap(({ id }) => graph.symbol(id)?.name ?? []).map((name) => shorten(name, MAX_TEST_NAME));
-    return `${file} ${[...new Set(names)].join(", ")}`.trimEnd();
-  });
+  const { file } = tests[0]!;
+  const first = tests.slice(0, MAX_TESTS).filter((test) => test.file === file);
+  const names = first.flatMap(({ id }) => graph.symbol(id)?.name ?? []).map((name) => shorten(name, MAX_TEST_NAME));
+  const shown = `${file} ${[...new Set(names)].join(", ")}`.trimEnd();
   const more = tests.length > first.length ? [`+${tests.length - first.length}`] : [];
   const doubt = first.every(({ resolution }) => resolution === "unresolved") ? "possibly " : "";
-  return `tests: ${doubt}${[...files, ...more].join("; ")}`;
+  return `tests: ${doubt}${[shown, ...more].join("; ")}`;
 }

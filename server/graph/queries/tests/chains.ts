@@ -43,8 +43,17 @@ const LEAST_LIKELIHOOD: number = 0.1;
 /** Nodes are taken in classes of chance, so many to each halving. */
 const CLASSES_PER_HALVING: number = 8;
 
+/** What is known of each symbol. One question may ask for many chains, which soon run together. */
+interface Known {
+  readonly uses: Map<string, { symbol: GraphSymbol | undefined; steps: Step[]; links: Link[] }>;
+  readonly doubts: Map<string, { links: Link[]; isUnnamed: boolean }>;
+}
+
+const known: WeakMap<Project, Known> = new WeakMap();
+
 export function chainsInto(project: Project, starts: readonly string[], mostNodes: number): Chains {
-  const explorer = new Explorer({ ...project, filesWithWord: project.filesWithClue });
+  if (!known.has(project)) known.set(project, { uses: new Map(), doubts: new Map() });
+  const explorer = new Explorer({ ...project, filesWithWord: project.filesWithClue }, known.get(project)!);
   const nodes = new Map<string, Node>();
   const queue: [id: string, chance: number][][] = [starts.map((id) => [id, 1])];
   for (let place = 0; place < queue.length; place++) {
@@ -69,19 +78,25 @@ class Explorer {
   private floors: number = 0;
   private floorFiles: number = 0;
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly known: Known,
+  ) {}
 
   visit(id: string, chance: number): Node {
-    const { project } = this;
-    const symbol = project.graph.symbol(id);
-    if (!symbol) return { id, symbol, chance, links: this.importers(id), isOpen: false };
-    const steps = stepsInto(project.graph, id).filter(({ edge }) => edge.kind !== "imports");
-    const links = steps.map((step) => this.proved(symbol, step));
-    if (symbol.isTestCase) return { id, symbol, chance, links, isOpen: false };
-    const possible = this.possible(symbol);
-    const isUnnamed = possible !== undefined && unnamedUse(project, symbol) !== undefined;
-    links.push(...(possible ?? []), ...this.implied(symbol, isUnnamed, steps.length === 0));
-    return { id, symbol, chance, links, isOpen: isUnnamed || possible?.length !== 0 };
+    const { graph } = this.project;
+    if (!this.known.uses.has(id)) {
+      const symbol = graph.symbol(id);
+      const steps = symbol ? stepsInto(graph, id) : [];
+      const links = steps.filter(({ edge }) => edge.kind !== "imports").map((step) => this.proved(symbol!, step));
+      if (symbol && !symbol.isTestCase && links.length === 0) links.push(...this.implied(symbol, 0.15));
+      this.known.uses.set(id, { symbol, steps, links });
+    }
+    const { symbol, steps, links } = this.known.uses.get(id)!;
+    if (!symbol || (symbol.isTestCase && chance < 1)) return { id, symbol, chance, links, isOpen: false };
+    const doubts = this.doubts(symbol, steps);
+    const isOpen = !doubts || doubts.isUnnamed || doubts.links.length > 0;
+    return { id, symbol, chance, links: doubts ? [...links, ...doubts.links] : links, isOpen };
   }
 
   private proved(symbol: GraphSymbol, { edge, via }: Step): Link {
@@ -91,36 +106,42 @@ class Explorer {
     return { from, chance: via ? (direct * 0.8) / Math.sqrt(this.namesakes(symbol)) : direct, resolution, edge };
   }
 
-  /** Nothing if they were not looked for. */
-  private possible(symbol: GraphSymbol): Link[] | undefined {
-    const { project } = this;
+  /** The links that are not proved, or nothing if they were not looked for. */
+  private doubts(symbol: GraphSymbol, steps: readonly Step[]): { links: Link[]; isUnnamed: boolean } | undefined {
+    const { project, known } = this;
     if (this.floors >= MAX_FLOORS) return undefined;
     const files = project.filesWithClue(wordIn(symbol.name) ?? symbol.name).length;
     if (this.floors++ > 0 && this.floorFiles + files > MAX_FLOOR_FILES) return undefined;
     this.floorFiles += files;
-    const share = 1 / Math.sqrt(this.namesakes(symbol));
-    return floorUnder(project, symbol, stepsInto(project.graph, symbol.id))
-      .possible.filter(({ likelihood, kind }) => likelihood >= LEAST_LIKELIHOOD && kind !== "imports")
-      .map(({ from, likelihood }) => ({ from, chance: Math.min(likelihood, 0.7) * share, resolution: "unresolved" }));
+    if (!known.doubts.has(symbol.id)) {
+      const share = 1 / Math.sqrt(this.namesakes(symbol));
+      const links = floorUnder(project, symbol, steps)
+        .possible.filter(({ likelihood, kind }) => likelihood >= LEAST_LIKELIHOOD && kind !== "imports")
+        .map(
+          ({ from, likelihood }): Link => ({
+            from,
+            chance: Math.min(likelihood, 0.7) * share,
+            resolution: "unresolved",
+          }),
+        );
+      const isUnnamed = unnamedUse(project, symbol) !== undefined;
+      known.doubts.set(symbol.id, { links: [...links, ...(isUnnamed ? this.implied(symbol, 0.3) : [])], isUnnamed });
+    }
+    return known.doubts.get(symbol.id);
   }
 
-  /** What runs a symbol without naming it: the function that it is nested in, a test runner, or a user of its class. */
-  private implied(symbol: GraphSymbol, isUnnamed: boolean, isUnused: boolean): Link[] {
+  /** What runs a symbol without naming it: the function around it, a test runner, or by this chance a user of its class. */
+  private implied(symbol: GraphSymbol, chance: number): Link[] {
     const { graph } = this.project;
-    const around = graph.symbol(symbol.id.slice(0, symbol.id.lastIndexOf(`.${symbol.name}`)));
-    if (around && (around.isTestCase || isCallableKind(around.kind)))
-      return isUnused || around.isTestCase ? [{ from: around.id, chance: 0.7, resolution: "inferred" }] : [];
-    const owner = (isUnused || isUnnamed) && ownerOf(this.project, symbol);
+    const inferred = ({ id }: GraphSymbol): Link[] => [{ from: id, chance: 0.8, resolution: "inferred" }];
+    const outer = graph.symbol(symbol.id.slice(0, symbol.id.lastIndexOf(`.${symbol.name}`)));
+    const owner = ownerOf(this.project, symbol);
+    if (outer && !owner) return outer.isTestCase || isCallableKind(outer.kind) ? inferred(outer) : [];
     if (!owner) return [];
-    const tests = symbol.nodeKind === "test" ? graph.members(owner.id).filter(({ isTestCase }) => isTestCase) : [];
-    if (tests.length > 0) return tests.map(({ id }) => ({ from: id, chance: 0.8, resolution: "inferred" }));
-    return [{ from: owner.id, chance: isUnnamed ? 0.3 : 0.15, resolution: "unresolved", isGuess: true }];
-  }
-
-  /** A file's top level runs when the file is imported. */
-  private importers(file: string): Link[] {
-    const imports = this.project.graph.edgesTo(file);
-    return imports.map(({ file: from }) => ({ from, chance: 0.3, resolution: "unresolved", isGuess: true }));
+    const isSetUp = symbol.nodeKind === "test" && isCallableKind(symbol.kind);
+    const tests = isSetUp ? graph.members(owner.id).filter(({ isTestCase }) => isTestCase) : [];
+    if (tests.length > 0) return tests.flatMap(inferred);
+    return [{ from: owner.id, chance, resolution: "unresolved", isGuess: true }];
   }
 
   private namesakes({ name }: GraphSymbol): number {

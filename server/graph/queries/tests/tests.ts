@@ -1,40 +1,13 @@
 // The tests that run some symbols, the likeliest first.
-import { isCallableKind } from "../../../syntax/usage/symbols.ts";
-import type { Graph } from "../../graph.ts";
-import type { GraphSymbol, Resolution } from "../../model.ts";
-import {
-  type Answer,
-  brief,
-  compareText,
-  coverageOf,
-  type Paging,
-  type Project,
-  page,
-  SUREST_FIRST,
-} from "../answer.ts";
+import { type Answer, brief, coverageOf, type Paging, type Project, page } from "../answer.ts";
 import { wholeOf } from "../reach.ts";
 import { requireNode, rivalsNote } from "../search.ts";
-import { isTestFile } from "../symbols.ts";
 import { unprovedOf, withFloor } from "../uses.ts";
-import { type Chains, chainsInto, type Link, type Node } from "./chains.ts";
+import { chainsInto } from "./chains.ts";
+import { type RankedTest, rankTests } from "./ranking.ts";
+import { waysIn } from "./ways.ts";
 
-export interface RankedTest {
-  /** A test case, test code that only a runner calls, or a test file. */
-  readonly id: string;
-  readonly file: string;
-  /** How many links its surest chain has. */
-  readonly depth: number;
-  /** That of the weakest link of that chain. */
-  readonly resolution: Resolution;
-  /** From 0 to 1, for ranking only. */
-  readonly score: number;
-}
-
-interface Way {
-  readonly depth: number;
-  readonly resolution: Resolution;
-  readonly isGuess: boolean;
-}
+export type { RankedTest };
 
 /** Enough for the likeliest tests of a symbol that half of a large project reaches. */
 export const USUAL_NODES: number = 600;
@@ -67,39 +40,4 @@ export function findTestsForSymbol(project: Project, args: Paging & { symbol: st
     open && `Other tests may reach it: not all uses of ${open.id} are proved.`,
     tests.length === 0 && "No test is known to reach it. One that starts a process or looks names up may still run it.",
   );
-}
-
-export function rankTests(project: Project, starts: readonly string[], chains: Chains, most?: number): RankedTest[] {
-  const ways = waysIn(chains, starts, most ?? Infinity);
-  const tests = [...chains.nodes.values()].flatMap((node) => {
-    const way = ways.get(node.id);
-    if (!way || way.depth === 0 || !isRunByTests(project.graph, node)) return [];
-    return { id: node.id, file: node.symbol?.file ?? node.id, ...way, score: node.chance };
-  });
-  return tests.sort((a, b) => b.score - a.score || a.depth - b.depth || compareText(a.id, b.id));
-}
-
-/** For each node, the surest chain that leads from it to a start, and among those the shortest. */
-export function waysIn({ nodes }: Chains, starts: readonly string[], most: number): Map<string, Way> {
-  const ways = new Map<string, Way>();
-  const rankOf = (link: Link): number => SUREST_FIRST.indexOf(link.resolution) + Number(link.isGuess ?? false);
-  for (const [rank, resolution] of [...SUREST_FIRST, "unresolved" as const].entries()) {
-    const depths = new Map(starts.map((id) => [id, 0]));
-    for (const [id, depth] of depths) {
-      if (!ways.has(id)) ways.set(id, { depth, resolution, isGuess: rank === SUREST_FIRST.length });
-      for (const link of depth < most ? (nodes.get(id)?.links ?? []) : [])
-        if (!depths.has(link.from) && rankOf(link) <= rank) depths.set(link.from, depth + 1);
-    }
-  }
-  return ways;
-}
-
-/** A test case, or test code that nothing names, as a runner calls `setUp` by itself. */
-function isRunByTests(graph: Graph, { id, symbol, links }: Node): boolean {
-  if (!symbol) return isTestFile(graph.symbolsIn(id));
-  return symbol.isTestCase || (isTestCode(symbol) && links.every(({ edge }) => !edge));
-}
-
-function isTestCode({ nodeKind, kind }: GraphSymbol): boolean {
-  return nodeKind === "test" && isCallableKind(kind);
 }
