@@ -46,6 +46,21 @@ export interface HeatmapResult {
   hotspots: (Landmark & { endLine: number; bits: number })[];
 }
 
+export const LENSES_METHOD = "wavescope/lenses";
+export interface LensesResult {
+  /** In the order of their lines. The client chooses which to draw. */
+  lenses: {
+    line: number;
+    startLine: number;
+    endLine: number;
+    isFunction: boolean;
+    bits: number;
+    level: string;
+    /** As `79 bits tangled (+31)`, with the change since `HEAD`. */
+    title: string;
+  }[];
+}
+
 /** Answers as `hover` does on the name of the declaration around a position. */
 export const DETAILS_METHOD = "wavescope/details";
 

@@ -97,7 +97,7 @@ describe("a file as people save it", () => {
     const files = [scratch.write("latin1.py", Buffer.from(CLEAN, "latin1")), scratch.write("clean.py", CLEAN)];
     const [latin1, clean] = await Promise.all(files.map(answersOf));
     for (const answer of latin1) expect(answer).toContain("not UTF-8");
-    const mark = /(,"notUtf8":true,"note":"|\nnote: )The file is not UTF-8[^.]*\."?/;
+    const mark = /(,"notUtf8":true,"note":"|\nnote: )The file is not UTF-8[^.]*\."?| · not UTF-8.*/;
     expect(latin1.slice(0, -1).map((answer) => answer.replace(mark, ""))).toEqual(clean.slice(0, -1));
   });
 

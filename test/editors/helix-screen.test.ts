@@ -85,17 +85,36 @@ describe.skipIf(lacks("hx", "tmux"))("Helix's screen", () => {
     expect(await helix.waitFor(at(3, 1))).toContain("c = 3");
   });
 
-  test("a file that an agent rewrites is read from disk, since Helix keeps its old text", async () => {
-    const { scratch, agent } = await opened();
-    scratch.write("shipping.py", "def rewritten():\n    pass\n");
-    expect(await agentsView(agent, "shipping.py")).toMatchObject({
-      text: expect.stringContaining("rewritten"),
-      document: { source: "disk", dirty: false },
-    });
+  test("when an agent writes the file, zoom stays on the cursor's declaration, and a key merges", async () => {
+    const { scratch, helix, agent } = await opened();
+    const header = "# new\n".repeat(20);
+    helix.type("34G Ww");
+    await expect.poll(async () => (await activeState(agent)).scope).toEqual(["def total"]);
+    scratch.write("shipping.py", header + SHIPPING);
+    await expect.poll(() => agent.text("zoom")).toMatch(/the editor shows an older text.*cursor 54:.*\n53\tdef total/s);
+    helix.type(":reload\r");
+    await expect.poll(() => agent.text("zoom")).not.toContain("older text");
+    expect((await activeState(agent)).scope).toEqual(["def total"]);
+
+    helix.type("A # mine");
+    await helix.waitFor("# mine");
+    await leaveByEscape(helix, " INS ");
+    scratch.write("shipping.py", header + SHIPPING.replace("return price", "return price # theirs"));
+    await helix.waitFor("changed on disk under unsaved edits");
+    helix.type(" Wm");
+    expect(await helix.waitFor("# theirs")).toContain("# mine");
+    helix.type("u");
+    expect(await helix.waitFor((screen) => !screen.includes("# theirs"))).toContain("# mine");
+  });
+
+  test("a configuration file is tracked too", async () => {
+    const { helix, agent } = await opened(["wavescope"], { "ci.yml": "jobs: []\n" });
+    helix.type(":open ci.yml\rOname: typed");
+    await expect.poll(() => agent.text("zoom")).toMatch(/ci\.yml · unsaved.*name: typed/s);
   });
 
   test("the main server loses nothing", async () => {
-    const { helix } = await opened(["other", "wavescope"]);
+    const { helix, agent } = await opened(["other", "wavescope"]);
     await hintsShowing(helix, /other hint weight/);
     helix.type(" s");
     await helix.waitFor((screen) => screen.includes("other_symbol") && /quote +\d+ bits/.test(screen));
@@ -113,6 +132,10 @@ describe.skipIf(lacks("hx", "tmux"))("Helix's screen", () => {
     await leaveByEscape(helix, " INS ");
     helix.type("15G");
     expect(await helix.waitFor("other sees 40 lines")).not.toMatch(LENS);
+    helix.type("x a");
+    await expect
+      .poll(async () => (await whenSynced(agent, "get_editor_state")).editors[0])
+      .toMatchObject({ diagnostics: [{ line: 15, message: "other sees 40 lines" }], diagnosticsState: "partial" });
   });
 
   test("while it is suspended, calls answer with the last text and say so", async () => {

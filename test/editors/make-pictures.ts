@@ -1,5 +1,6 @@
 // Makes the pictures in docs/images from the real editors' screens:
 // npm run build && node test/run.mjs test/editors/make-pictures.ts
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packagePath } from "../../protocol/package.ts";
@@ -18,12 +19,21 @@ import { screenToSvg } from "./screen-to-svg.ts";
 async function neovim(scratch, size) {
   const settings = "set termguicolors number | colorscheme habamax";
   const env = withCommandOnPath(scratch);
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "first"],
+  ]) {
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: scratch.root });
+  }
   const terminal = inTerminal(scratch, neovimCommand(["-c", settings, "shipping.py"]), { env, ...size });
   await terminal.waitFor(LENS);
   terminal.type(":WaveScope heatmap\r34Goif len(prices) > 9 or customer.is_member:\rreturn 0.9 * sum(prices)\x1b");
   terminal.type(":botright 10new | call jobstart('wavescope zoom --budget 200', #{term: v:true})\r");
   terminal.type(":file what the agent sees\r\x17k13Gzt35G:echo\r");
-  await terminal.waitFor((screen) => screen.includes("unsaved") && /^[▎▌▊█].*is_member/m.test(screen));
+  await terminal.waitFor(
+    (screen) => screen.includes("unsaved") && screen.includes("(+") && /^[▎▌▊█].*is_member/m.test(screen),
+  );
   return terminal;
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { MAX_REPEATED, patientAsker } from "../support/patient-asker.ts";
 import { lacks } from "../support/programs.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 import { activeState, agentsView, headlessNeovim, SHIPPING, whenSynced } from "./real-editors.ts";
@@ -35,12 +36,14 @@ describe.skipIf(lacks("nvim"))("an agent beside real Neovim", () => {
     expect(neovim.messages()).not.toMatch(/wavescope|error/i);
   });
 
-  test("gets no stale answer when it asks at once after each of 1,000 edits and moves", async () => {
+  test("gets no stale answer when it asks at once after each of 1,000 edits and moves", async ({ annotate }) => {
+    const ask = patientAsker();
     const { neovim, agent } = await opened();
     const steps = fc.sample(fc.oneof(fc.constantFrom(...EDITS), fc.constantFrom(...MOVES)), { seed: 7, numRuns: 1000 });
     for (const [index, keys] of steps.entries()) {
       await neovim.keys(`<Esc>${keys}`);
-      const { bands, cursor, document } = await whenSynced(agent, "get_cursor_context");
+      const [context, zoomed] = await Promise.all([ask(agent, "get_cursor_context"), ask(agent, "zoom")]);
+      const { bands, cursor, document } = JSON.parse(context);
       const truth = await neovim.lua(`return {
         lines = vim.api.nvim_buf_get_lines(0, 0, -1, true),
         before = vim.api.nvim_get_current_line():sub(1, vim.fn.col(".") - 1),
@@ -57,7 +60,16 @@ describe.skipIf(lacks("nvim"))("an agent beside real Neovim", () => {
         column: truth.before.length,
         dirty: truth.dirty,
       });
+      const rows = [...zoomed.matchAll(/^(\d+)\t(.*)$/gm)].filter(([, , text]) => !text.includes("…"));
+      expect(
+        rows.map(([, , text]) => text),
+        `zoom at step ${index}`,
+      ).toEqual(rows.map(([, line]) => truth.lines[line - 1]));
+      expect(zoomed).toContain(`cursor ${truth.line + 1}:${truth.before.length + 1} `);
+      if (truth.lines[truth.line].trim()) expect(zoomed).toContain(`\n${truth.line + 1}\t`);
     }
+    await annotate(`${ask.repeated} of 2,000 questions had to be asked again`);
+    expect(ask.repeated).toBeLessThan(MAX_REPEATED);
   });
 
   test("counts columns as the editor does after é🚀, in both directions", async () => {
@@ -134,8 +146,7 @@ describe.skipIf(lacks("nvim"))("an agent beside real Neovim", () => {
     expect(await open(":bdelete! d.py<CR>")).toEqual(["b.py"]);
 
     scratch.write("b.py", "b = 2\nrewritten = True\n");
-    expect((await agentsView(agent, "b.py")).document.source).toBe("disk");
-    await neovim.command("checktime b.py");
+    expect((await agentsView(agent, "b.py")).document).toMatchObject({ source: "buffer", dirty: false });
     await neovim.keys("Go# mine<Esc>");
     const merged = await agentsView(agent, "b.py");
     expect(merged.text).toBe("b = 2\nrewritten = True\n# mine");

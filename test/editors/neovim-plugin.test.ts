@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -91,6 +92,27 @@ describe.skipIf(lacks("nvim"))("the Neovim plugin", () => {
     expect(neovim.messages()).toContain('there is no option `colour`; `heatmap` must be false or true, not "yes"');
   });
 
+  test("has lenses on branchy functions and at the cursor, with the change since HEAD, and none in a diff", async () => {
+    const scratch = scratchForTest({ "shipping.py": SHIPPING });
+    const git = (...args) =>
+      execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: scratch.root });
+    git("init", "-q");
+    git("add", ".");
+    git("commit", "-qm", "first");
+    const neovim = await headlessNeovim(scratch, ["shipping.py"]);
+    const lenses = () =>
+      expect.poll(async () => (await lensMarks(neovim)).map(([, row, , mark]) => row + mark.virt_text[0][0]).join());
+    await lenses().toMatch(/^13 \d+ bits tangled$/);
+    await neovim.keys("38Goif parcel.a or parcel.b: pass<Esc>");
+    await lenses().toMatch(/^13 \d+ bits tangled,37 (\d+) bits simple \(\+\1\)$/);
+    await neovim.keys(":write<CR>:silent !git -c user.name=t -c user.email=t@example.com commit -qam second<CR>");
+    await lenses().toMatch(/,37 \d+ bits simple$/);
+    await neovim.keys("gg:diffthis | vnew | diffthis | wincmd p<CR>");
+    await lenses().toBe("");
+    await neovim.keys(":diffoff!<CR>");
+    await lenses().toMatch(/^13 \d+ bits tangled$/);
+  });
+
   test("offers folds only when asked to", async () => {
     const offers = 'return #vim.lsp.get_clients({ bufnr = 0, method = "textDocument/foldingRange" })';
     const scratch = scratchForTest({ "shipping.py": SHIPPING });
@@ -103,7 +125,7 @@ describe.skipIf(lacks("nvim"))("the Neovim plugin", () => {
   test("stops and starts, and misses no edit made in between", async () => {
     const scratch = scratchForTest({ "shipping.py": SHIPPING });
     const [neovim, agent] = await Promise.all([headlessNeovim(scratch, ["shipping.py"]), scratch.agent()]);
-    await expect.poll(() => lensMarks(neovim)).toHaveLength(5);
+    await expect.poll(() => lensMarks(neovim)).toHaveLength(1);
     await neovim.keys(":WaveScope stop<CR>O# one<Esc>:e other.py<CR>:b 1<CR>");
     await expect.poll(() => neovim.lua("return #vim.lsp.get_clients()")).toBe(0);
     expect(await lensMarks(neovim)).toEqual([]);

@@ -13,8 +13,6 @@ import {
   whenSynced,
 } from "./real-editors.ts";
 
-const lineAbove = (screen, text) => screen.split("\n").find((_, row, rows) => rows[row + 1]?.includes(text)) ?? "";
-const bitsAbove = (screen, text) => Number.parseInt(lineAbove(screen, text).match(LENS)?.[0], 10);
 const ruler = (line) => new RegExp(` ${line},\\d+ +\\S+\\n`);
 
 async function opened(args = [], files = {}) {
@@ -27,9 +25,9 @@ async function opened(args = [], files = {}) {
 describe.skipIf(lacks("nvim", "tmux"))("Neovim's screen", () => {
   test("has a lens that follows an edit, a gutter, details and lists", async () => {
     const { neovim } = await opened();
-    expect(bitsAbove(neovim.screen(), "def label")).toBe(0);
+    expect(neovim.screen()).toMatch(/def label\(parcel\):\n/);
     neovim.type("38Goif parcel.a or parcel.b: pass");
-    expect(await neovim.waitFor((screen) => bitsAbove(screen, "def label") > 0)).toContain("-- INSERT --");
+    expect(await neovim.waitFor(/def label\(parcel\): +[1-9]\d* bits/)).toContain("-- INSERT --");
 
     neovim.type("\x1b:WaveScope heatmap\r");
     const heated = await neovim.waitFor(/^[▎▌▊█] +if parcel.country != "DE"/m);
@@ -38,14 +36,31 @@ describe.skipIf(lacks("nvim", "tmux"))("Neovim's screen", () => {
     await neovim.waitFor((screen) => /^from dataclasses/.test(screen) && !LENS.test(screen));
 
     neovim.type("20G:WaveScope details\r");
-    expect(await neovim.waitFor("Rank: 1 of 4")).toMatch(/def quote\W+\d+ bits/);
+    expect(await neovim.waitFor("Rank: 1 of 4")).toMatch(/def quote\W+\d+ bits.*It has \d+ branches/s);
     neovim.type(":WaveScope hotspots\r");
     await neovim.waitFor(/shipping.py\|14 col 5\| def quote +\d+ bits/);
   });
 
   test("shows the lens of a function on the first line", async () => {
-    const { neovim } = await opened([], { "shipping.py": "def first(x):\n    return x\n" });
-    expect(neovim.screen()).toMatch(/^0 bits ▁ flat\ndef first/);
+    const { neovim } = await opened(["--cmd", 'lua vim.g.wavescope = { lenses = "above", min_bits = 0 }'], {
+      "shipping.py": "def first(x):\n    return x\n",
+    });
+    expect(neovim.screen()).toMatch(/^0 bits flat\ndef first/);
+  });
+
+  test("shows a file that an agent wrote with no key pressed, and a conflict with no prompt", async () => {
+    const { scratch, neovim, agent } = await opened();
+    scratch.write("shipping.py", `# by the agent\n${SHIPPING}`);
+    await neovim.waitFor(/^# by the agent\n/);
+    neovim.type("A # mine");
+    await neovim.waitFor("# mine");
+    scratch.write("shipping.py", `# again\n# by the agent\n${SHIPPING}`);
+    expect(await neovim.waitFor("unsaved edits: run :WaveScope merge")).not.toContain("Press ENTER");
+    neovim.type(" too");
+    expect(await neovim.waitFor("# mine too")).toContain("run :WaveScope merge");
+    neovim.type("\x1b:WaveScope merge\r");
+    expect(await neovim.waitFor("Merged the disk's change")).toMatch(/^# again\n# by the agent\n.* # mine too\n/);
+    expect((await agentsView(agent, "shipping.py")).document).not.toHaveProperty("conflict");
   });
 
   test("show_in_editor moves it, and edit_buffer is one undo step in the midst of typing", async () => {
@@ -94,7 +109,7 @@ describe.skipIf(lacks("nvim", "tmux"))("Neovim's screen", () => {
 
     neovim.type(":lua vim.lsp.inlay_hint.enable(); (vim.lsp.codelens.enable or vim.lsp.codelens.refresh)()\r");
     const decorated = await neovim.waitFor((screen) => screen.includes("other lens") && screen.includes("other hint"));
-    expect(decorated.match(new RegExp(LENS, "g"))).toHaveLength(5);
+    expect(decorated.match(new RegExp(LENS, "g"))).toHaveLength(1);
 
     neovim.type("33GwK");
     await neovim.waitFor((screen) => screen.includes("other hover: def total") && screen.includes("Rank: 2 of 4"));

@@ -3,12 +3,13 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { packagePath } from "../../protocol/package.ts";
 import { startNeovim, WITH_PLUGIN } from "../support/neovim.ts";
+import { patientAsker } from "../support/patient-asker.ts";
 import { startTerminal } from "../support/terminal.ts";
 
 export const SHIPPING = readFileSync(packagePath("test", "fixtures", "editors", "shipping.py"), "utf8");
 export const OTHER_SERVER = [process.execPath, packagePath("test", "editors", "other-server.mjs")];
 /** The text of a lens. */
-export const LENS = /\d+ bits [▁-█]+ (flat|simple|branchy|tangled)/;
+export const LENS = /\d+ bits (?:[▁-█]+ )?(flat|simple|branchy|tangled)/;
 
 /** Resolves once WaveScope has the first file. */
 export async function headlessNeovim(scratch, args, options = {}) {
@@ -52,15 +53,7 @@ args = ${JSON.stringify(OTHER_SERVER.slice(1))}
 `;
 
 /** Repeats a call until the editor has answered the round trip, which on a loaded machine can take over 100 ms. */
-export async function whenSynced(agent, tool, args) {
-  for (const deadline = Date.now() + 30_000; ; ) {
-    const { text, isError } = await agent.raw(tool, args);
-    if (!/"synced":false|not synced/.test(text) || Date.now() > deadline) {
-      if (isError) throw new Error(text);
-      return JSON.parse(text);
-    }
-  }
-}
+export const whenSynced = async (agent, tool, args) => JSON.parse(await patientAsker()(agent, tool, args));
 
 export const activeState = async (agent) => (await whenSynced(agent, "get_editor_state")).editors[0]?.active;
 

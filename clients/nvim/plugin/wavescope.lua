@@ -6,10 +6,31 @@ vim.g.loaded_wavescope = true
 
 local attach_queue = require("wavescope.attach_queue")
 
+local group = vim.api.nvim_create_augroup("wavescope", {})
+
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWritePost", "FileType" }, {
-  group = vim.api.nvim_create_augroup("wavescope", {}),
+  group = group,
   callback = function(event)
     attach_queue.add(event.buf)
+  end,
+})
+vim.api.nvim_create_autocmd({ "TextChanged", "TextChangedI", "StdinReadPost" }, {
+  group = group,
+  callback = function(event)
+    attach_queue.add_if_unnamed(event.buf)
+  end,
+})
+-- Another server may report before WaveScope's own has started.
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = group,
+  callback = function(event)
+    require("wavescope.diagnostics").follow_servers(event.buf)
+  end,
+})
+vim.api.nvim_create_autocmd("DiagnosticChanged", {
+  group = group,
+  callback = function(event)
+    require("wavescope.diagnostics").note_set(event.buf, vim.tbl_get(event, "data", "diagnostics") or {})
   end,
 })
 -- A plugin manager may load this after files were opened.
@@ -20,7 +41,7 @@ vim.api.nvim_create_user_command("WaveScope", function(call)
 end, {
   nargs = "?",
   bar = true,
-  desc = "Heatmap, peaks, hotspots and lenses",
+  desc = "Heatmap, peaks, hotspots, lenses and merging",
   complete = function(prefix)
     return require("wavescope.commands").complete(prefix)
   end,

@@ -1,8 +1,7 @@
 // Brings a change on disk into a buffer that has unsaved edits.
 import { basename } from "node:path";
-import type { TextEdit } from "vscode-languageserver";
+import type { Position, TextEdit } from "vscode-languageserver";
 import { UserError } from "../../../protocol/errors.ts";
-import type { Lines } from "../../../protocol/lines.ts";
 import { sameLines } from "../../text/compare.ts";
 import { type LineEdit, mergeLines, withEdits } from "../../text/merge.ts";
 import type { Editor } from "./editor.ts";
@@ -43,17 +42,19 @@ export function mergeDisk(editor: Editor, uri: string): Promise<string> {
   });
 }
 
+/** The last first and none touching another, so that it does not matter how an editor orders them. */
 function textEdits({ text, lines }: OpenDocument, edits: readonly LineEdit[]): TextEdit[] {
-  const ended = (rows: Lines): string => rows.map((row) => row + text.lineBreak).join("");
-  const end = text.positionAt(Number.MAX_SAFE_INTEGER);
+  const apart: LineEdit[] = [];
+  for (const edit of edits) {
+    const previous = apart.at(-1)?.end === edit.start ? apart.pop() : undefined;
+    apart.push(previous ? { ...edit, start: previous.start, lines: [...previous.lines, ...edit.lines] } : edit);
+  }
   // Without a final line break, the text has no line after its last one to point at.
-  let lacksBreak = end.line < lines.length;
-  return edits.map((edit) => {
-    const [from, to] = [edit.start, edit.end].map((line) =>
-      line > end.line ? { line: end.line, character: lines[end.line]!.length } : { line, character: 0 },
-    );
-    const opening = lacksBreak && edit.start > end.line ? text.lineBreak : "";
-    if (edit.end > end.line) lacksBreak = false;
-    return { range: { start: from!, end: to! }, newText: opening + ended(edit.lines) };
-  });
+  const lastRow = text.positionAt(Number.MAX_SAFE_INTEGER).line;
+  const place = (line: number): Position =>
+    line > lastRow ? { line: lastRow, character: lines[lastRow]!.length } : { line, character: 0 };
+  return apart.reverse().map(({ start, end, lines: rows }) => ({
+    range: { start: place(start), end: place(end) },
+    newText: (start > lastRow ? text.lineBreak : "") + rows.map((row) => row + text.lineBreak).join(""),
+  }));
 }

@@ -3,9 +3,10 @@ import type { Analysis } from "../../zoom/analysis.ts";
 import { type DeclarationEntropy, entropies } from "../../zoom/entropy.ts";
 import { isFunction } from "../../zoom/outline.ts";
 import { peakOf } from "../../zoom/positions.ts";
+import { explain } from "./explain.ts";
 import type { Callers } from "./graph-questions.ts";
 import { nameRange } from "./ranges.ts";
-import { entropyText, peakText } from "./wording.ts";
+import { entropyText, levelText, peakText } from "./wording.ts";
 
 const MAX_LISTED_CALLERS = 5;
 
@@ -42,15 +43,25 @@ export function hoverFor(
     callers && (isFunction(declaration) || callers.total > 0) && `Callers: ${callersText(callers, code)}`,
   ];
   const list = rows.flatMap((row) => (row ? [`- ${row}`] : []));
-  const value = [`${code(declaration.label)}: ${entropyText(entropy)}`, "", ...list].join("\n");
+  const value = [
+    `${code(declaration.label)}: ${headline(entropy)}`,
+    "",
+    explain(analysis, entropy, code),
+    "",
+    ...list,
+  ].join("\n");
   return { contents: { kind: format, value }, range: nameRange(declaration) };
 }
 
 /** The same on one line, for a message. */
 export function summaryOf(entropy: DeclarationEntropy): string {
   const scales = entropy.byScale.map(({ bits }) => bits).join("/");
-  const parts = [entropyText(entropy), rankText(entropy), scales && `fine to coarse ${scales}`];
+  const parts = [headline(entropy), rankText(entropy), scales && `fine to coarse ${scales}`];
   return `${entropy.declaration.label}: ${parts.filter(Boolean).join("; ")}`;
+}
+
+function headline(entropy: DeclarationEntropy): string {
+  return isFunction(entropy.declaration) ? entropyText(entropy) : levelText(entropy);
 }
 
 function rankText({ declaration, rank, rankedAmong }: DeclarationEntropy): string {

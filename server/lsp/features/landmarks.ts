@@ -1,6 +1,7 @@
 // The peaks and the heat of a file, for plugins and for the commands that jump.
 
 import type { Position } from "vscode-languageserver";
+import { LineFlag } from "../../syntax/facts.ts";
 import { toFourDigits } from "../../text/rounding.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { entropies, hotspots } from "../../zoom/entropy.ts";
@@ -34,8 +35,15 @@ export function hotspotLandmarks(analysis: Analysis): HeatmapResult["hotspots"] 
 
 export function heatmap(analysis: Analysis): HeatmapResult {
   const scores = lineScores(analysis);
-  const shades = scores.map((score) => SHADE_THRESHOLDS.findLastIndex((least) => score >= least) + 1);
+  const shades = scores.map((score, line) =>
+    isCode(analysis, line) ? SHADE_THRESHOLDS.findLastIndex((least) => score >= least) + 1 : 0,
+  );
   return { scores, shades, hotspots: hotspotLandmarks(analysis) };
+}
+
+/** To the parser a docstring's first line is code, but to a reader it is a comment. */
+function isCode({ facts, lines }: Analysis, line: number): boolean {
+  return (facts.lineFlags[line]! & LineFlag.code) !== 0 && !/^\s*r?("""|''')/.test(lines[line]!);
 }
 
 /** The name that a line declares, else its first word. */

@@ -4,9 +4,10 @@ import type { DeclarationKind } from "../../syntax/facts.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
 import { type DeclarationEntropy, entropies } from "../../zoom/entropy.ts";
 import { enclosing, isFunction } from "../../zoom/outline.ts";
-import { Command } from "../extensions.ts";
+import { Command, type LensesResult } from "../extensions.ts";
+import { type CommittedBits, keyed } from "./committed.ts";
 import { nameRange } from "./ranges.ts";
-import { entropyText } from "./wording.ts";
+import { entropyText, levelText } from "./wording.ts";
 
 const SIGNATURE_LISTS: ReadonlySet<DeclarationKind> = new Set(["interface", "trait", "type"]);
 
@@ -25,6 +26,23 @@ export function inlayHints(analysis: Analysis, range: Range, minBits: number): I
       const position = { line, character: analysis.lines[line]?.length ?? 0 };
       return { position, label: entropyText(entropy), paddingLeft: true };
     });
+}
+
+export function pluginLenses(analysis: Analysis, committed: CommittedBits | undefined): LensesResult {
+  const keys = committed && keyed(analysis);
+  const changeOf = (entropy: DeclarationEntropy): string => {
+    if (!committed) return "";
+    const before = committed.get(keys!.get(entropy)!);
+    if (before === undefined) return " (new)";
+    return before === entropy.bits ? "" : ` (${before < entropy.bits ? "+" : ""}${entropy.bits - before})`;
+  };
+  const lenses = shown(analysis, 0).map((entropy) => {
+    const { declaration, bits, level } = entropy;
+    const { line, startLine, endLine } = declaration;
+    const title = levelText(entropy) + changeOf(entropy);
+    return { line, startLine, endLine, isFunction: isFunction(declaration), bits, level, title };
+  });
+  return { lenses };
 }
 
 /** One for a line, the outermost: a minified file would otherwise stack thousands. */

@@ -18,6 +18,7 @@ import {
   type FeatureOptions,
   featureOptionsSchema,
   HEATMAP_METHOD,
+  LENSES_METHOD,
   PEAKS_METHOD,
   type PeaksResult,
   peaksParamsSchema,
@@ -25,12 +26,13 @@ import {
   rangeParamsSchema,
 } from "../extensions.ts";
 import { COMMANDS, executeCommand } from "./commands.ts";
+import { committedBits } from "./committed.ts";
 import { describeIssues, type FeatureContext, parseParams } from "./context.ts";
 import { foldingRanges } from "./folding.ts";
 import { callersOf, indexWorkspace, workspaceSymbols } from "./graph.ts";
 import { declarationAround, hoverFor, namedAt } from "./hover.ts";
 import { heatmap, peakLandmarks } from "./landmarks.ts";
-import { codeLenses, inlayHints } from "./lenses.ts";
+import { codeLenses, inlayHints, pluginLenses } from "./lenses.ts";
 import { flatSymbols, nestedSymbols } from "./symbols.ts";
 
 type DocumentParams = z.infer<typeof documentParamsSchema>;
@@ -82,6 +84,9 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
     describe(analysis, declarationAround(analysis, position.line), document),
   );
   answer("textDocument/foldingRange", documentParamsSchema, foldingRanges);
+  answer(LENSES_METHOD, documentParamsSchema, async (analysis, _, document) =>
+    pluginLenses(analysis, await committedBits(document, context.live.pool)),
+  );
   answer(HEATMAP_METHOD, documentParamsSchema, heatmap);
   answer(
     PEAKS_METHOD,

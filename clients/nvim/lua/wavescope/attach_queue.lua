@@ -14,10 +14,24 @@ function M.flush()
 end
 
 ---@param buf integer
+---@return boolean
+function M.holds_text(buf)
+  return vim.api.nvim_buf_is_loaded(buf) and (vim.api.nvim_buf_line_count(buf) > 1 or vim.fn.getbufoneline(buf, 1) ~= "")
+end
+
+---@param buf integer
 function M.add(buf)
-  if vim.api.nvim_buf_get_name(buf) ~= "" and waiting[#waiting] ~= buf then
+  if (vim.api.nvim_buf_get_name(buf) ~= "" or M.holds_text(buf)) and waiting[#waiting] ~= buf then
     table.insert(waiting, buf)
     vim.schedule(M.flush)
+  end
+end
+
+---An unnamed buffer is attached once it holds text.
+---@param buf integer
+function M.add_if_unnamed(buf)
+  if vim.api.nvim_buf_get_name(buf) == "" and vim.bo[buf].buftype == "" then
+    M.add(buf)
   end
 end
 

@@ -114,7 +114,7 @@ local function launch()
   return vim.lsp.start({
     name = "wavescope",
     cmd = cmd,
-    init_options = { sync = true, symbols = options.symbols, minBits = options.min_bits },
+    init_options = { sync = true, reload = true, symbols = options.symbols, minBits = options.min_bits },
     handlers = require("wavescope.handlers"),
     commands = {
       ["wavescope.details"] = function()
@@ -142,7 +142,7 @@ function M.attach(buf)
     end
   elseif client then
     local document = documents.get(buf)
-    if not document or document.uri ~= vim.uri_from_bufnr(buf) or document.filetype ~= vim.bo[buf].filetype then
+    if not document or document.uri ~= documents.uri_of(buf) or document.filetype ~= vim.bo[buf].filetype then
       documents.open(client, buf, on_sent)
     end
   elseif not halted and vim.v.exiting == vim.NIL then
@@ -155,7 +155,9 @@ end
 
 ---Tells the server all that has happened here.
 function M.catch_up()
-  require("wavescope.attach_queue").flush()
+  local attach_queue = require("wavescope.attach_queue")
+  attach_queue.add_if_unnamed(vim.api.nvim_get_current_buf())
+  attach_queue.flush()
   documents.send_closings()
   cursor.report()
 end

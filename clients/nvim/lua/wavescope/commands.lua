@@ -22,6 +22,7 @@ local SUBCOMMANDS = {
   heatmap = toggle("heatmap"),
   hotspots = navigation.list_hotspots,
   lenses = toggle("lenses"),
+  merge = navigation.merge,
   peaks = navigation.list_peaks,
   start = client.start,
   stop = client.stop,

@@ -4,7 +4,8 @@ local M = {}
 ---@class wavescope.Config
 ---@field cmd? string[] Starts the language server; found by itself when absent.
 ---@field lenses "above"|"eol"|false Where entropy is drawn.
----@field min_bits number Declarations with less entropy get no lens.
+---@field min_bits? number If set, every class and function with this much entropy has a lens, and no other.
+---@field reload boolean Whether a buffer without unsaved edits follows its file.
 ---@field heatmap boolean Whether the gutter shows from the start.
 ---@field symbols "all"|"peaks" What the outline lists.
 ---@field folds boolean Whether `vim.lsp.foldexpr()` gets WaveScope's folds.
@@ -31,7 +32,7 @@ local function choice(default, ...)
   }
 end
 
----@param default number
+---@param default number?
 ---@return wavescope.Option
 local function amount(default)
   return {
@@ -51,8 +52,9 @@ local OPTIONS = {
       return vim.islist(value) and type(value[1]) == "string"
     end,
   },
-  lenses = choice("above", "eol", false),
-  min_bits = amount(0),
+  lenses = choice("eol", "above", false),
+  min_bits = amount(nil),
+  reload = choice(true, false),
   heatmap = choice(false, true),
   symbols = choice("all", "peaks"),
   folds = choice(false, true),

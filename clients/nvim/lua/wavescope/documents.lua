@@ -147,6 +147,13 @@ local function watch(document)
   })
 end
 
+---@param buf integer
+---@return string uri That of an unnamed buffer is unique among all editors.
+function M.uri_of(buf)
+  local is_unnamed = vim.api.nvim_buf_get_name(buf) == ""
+  return is_unnamed and ("untitled:%d-%d"):format(vim.uv.os_getpid(), buf) or vim.uri_from_bufnr(buf)
+end
+
 ---Opens the buffer under its present name and file type, in place of any earlier document for it.
 ---@param client vim.lsp.Client
 ---@param buf integer
@@ -158,7 +165,7 @@ function M.open(client, buf, on_sent)
   local document = {
     client = client,
     buf = buf,
-    uri = vim.uri_from_bufnr(buf),
+    uri = M.uri_of(buf),
     filetype = vim.bo[buf].filetype,
     version = 0,
     line_count = 0,
@@ -194,6 +201,14 @@ end
 ---@return wavescope.Document?
 function M.get(buf)
   return documents[buf]
+end
+
+---@param uri string
+---@return wavescope.Document?
+function M.at(uri)
+  return vim.iter(M.all()):find(function(document)
+    return document.uri == uri
+  end)
 end
 
 ---@return wavescope.Document[]

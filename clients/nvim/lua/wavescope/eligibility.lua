@@ -8,7 +8,10 @@ function M.objection(buf)
     return "it is not loaded"
   end
   local name = vim.api.nvim_buf_get_name(buf)
-  if vim.bo[buf].buftype ~= "" or name == "" or name:find("^%a[%w+.-]+://") or vim.fn.isdirectory(name) == 1 then
+  if name == "" and not require("wavescope.attach_queue").holds_text(buf) then
+    return "it is empty and has no name"
+  end
+  if vim.bo[buf].buftype ~= "" or name:find("^%a[%w+.-]+://") or vim.fn.isdirectory(name) == 1 then
     return "it is not a file"
   end
   if name:find("[/\\]%.git[/\\]") then
@@ -25,6 +28,16 @@ function M.objection(buf)
   if vim.bo[buf].binary or table.concat(vim.api.nvim_buf_get_lines(buf, 0, 20, false)):find("\0", 1, true) then
     return "it is binary"
   end
+end
+
+---@param buf integer One that is not attached.
+---@return string place For an agent, so without its name.
+function M.describe(buf)
+  local buftype = vim.bo[buf].buftype
+  if buftype ~= "" then
+    return ("a %s buffer"):format(vim.list_contains({ "terminal", "help", "quickfix" }, buftype) and buftype or "special")
+  end
+  return ("another buffer (%s)"):format(M.objection(buf) or "it is still opening")
 end
 
 return M

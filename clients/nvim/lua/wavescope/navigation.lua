@@ -1,4 +1,4 @@
--- Peaks, hotspots and details of the current buffer. Each waits for its answer, so it works in mappings and macros.
+-- Peaks, hotspots, details and merging of the current buffer. Each waits for its answer, so it works in mappings and macros.
 local documents = require("wavescope.documents")
 local position = require("wavescope.position")
 
@@ -28,11 +28,13 @@ local function attached_document(buf)
 end
 
 ---@param method string
+---@param command string? For `workspace/executeCommand`.
 ---@return any result Nothing after a failure, which has then been shown.
-local function ask(method)
+local function ask(method, command)
   local document, reason = attached_document(vim.api.nvim_get_current_buf())
   if document then
-    local params = { textDocument = { uri = document.uri }, position = position.of_cursor(0) }
+    local params = command and { command = command, arguments = { document.uri } }
+      or { textDocument = { uri = document.uri }, position = position.of_cursor(0) }
     local reply, failure = document.client:request_sync(method, params, TIMEOUT_MS, document.buf)
     if reply and not reply.err then
       return reply.result or {}
@@ -98,6 +100,11 @@ function M.details()
   elseif hover then
     vim.notify("WaveScope: the cursor is in no declaration")
   end
+end
+
+---It waits too, so that `:WaveScope merge | write` saves the merged text.
+function M.merge()
+  ask("workspace/executeCommand", "wavescope.merge")
 end
 
 return M

@@ -8,6 +8,8 @@ local M = {}
 ---@field namespace integer
 ---@field shown boolean
 ---@field draw fun(buf: integer, result: any)
+---@field update? fun(buf: integer) Follows the cursor and the windows, with no new result.
+---@field forget? fun(buf: integer)
 
 local PAUSE_MS = 200
 
@@ -29,6 +31,17 @@ local function redraw(document, overlay)
       overlay.draw(document.buf, result)
     end
   end, document.buf)
+end
+
+local function update()
+  for _, win in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    local buf = vim.api.nvim_win_get_buf(win)
+    for _, overlay in pairs(documents.get(buf) and overlays or {}) do
+      if overlay.shown and overlay.update then
+        overlay.update(buf)
+      end
+    end
+  end
 end
 
 local function refresh()
@@ -54,6 +67,9 @@ end
 function M.clear(buf)
   for _, overlay in pairs(overlays) do
     vim.api.nvim_buf_clear_namespace(buf, overlay.namespace, 0, -1)
+    if overlay.forget then
+      overlay.forget(buf)
+    end
   end
 end
 
@@ -74,7 +90,22 @@ function M.watch(group)
   local highlights = require("wavescope.highlights")
   highlights.define()
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
-  vim.api.nvim_create_autocmd({ "BufWinEnter", "TabEnter", "CursorHold" }, { group = group, callback = refresh })
+  vim.api.nvim_create_autocmd({ "BufWinEnter", "TabEnter" }, { group = group, callback = refresh })
+  vim.api.nvim_create_autocmd(
+    { "CursorMoved", "CursorMovedI", "WinEnter", "BufWinEnter", "TabEnter", "WinClosed", "DiffUpdated" },
+    { group = group, callback = vim.schedule_wrap(update) }
+  )
+  vim.api.nvim_create_autocmd("OptionSet", { group = group, pattern = "diff", callback = vim.schedule_wrap(update) })
+  -- A commit changes what the lenses compare with, and the text stays the same.
+  vim.api.nvim_create_autocmd({ "FocusGained", "TermLeave", "ShellCmdPost", "CursorHold" }, {
+    group = group,
+    callback = function()
+      for document in pairs(requested) do
+        requested[document] = -1
+      end
+      refresh()
+    end,
+  })
 end
 
 return M

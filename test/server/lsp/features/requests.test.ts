@@ -126,6 +126,17 @@ describe("hover", () => {
     }
   });
 
+  test("says what makes a function tangled, and never calls a class's sum by one function's word", async () => {
+    await editor.open("why.py", "class A:\n  def f(x):\n    for y in x:\n      if y and x:\n        pass\n");
+    const hover = async (...place) => (await editor.ask("textDocument/hover", "why.py", at(...place))).contents.value;
+    expect(await hover(1, 6)).toContain(
+      "It has 3 branches, loops and conditions in 4 lines.\nAll of them crowd into lines 3-4.\nThe deepest is 2 levels in, on line 4.",
+    );
+    expect(await hover(0, 6)).toMatch(
+      /^class A: \d+ bits in all, worst function simple\n\n.* f on line 2 has the most/,
+    );
+  });
+
   test("wavescope/details gives the same from anywhere in the declaration", async () => {
     const onName = await editor.ask("textDocument/hover", FILE, at(9, 8));
     expect(await editor.ask("wavescope/details", FILE, at(10, 0))).toEqual(onName);
@@ -160,6 +171,11 @@ test("wavescope/peaks and wavescope/heatmap agree with what agents are told", as
     heatmap.hotspots.map(({ label, bits }) => ({ label, bits })),
   );
   expect([shades.length, shades[0], shades[16] > 1]).toEqual([39, 0, true]);
+
+  await editor.open("warm.py", "if a or b:\n\n  # why\n  x = c and d or e\n");
+  const warm = await editor.ask("wavescope/heatmap", "warm.py");
+  expect(Math.min(...warm.scores)).toBeGreaterThan(0.4);
+  expect(warm.shades.map(Boolean)).toEqual([true, false, false, true]);
 });
 
 describe("commands", () => {
