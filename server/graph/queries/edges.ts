@@ -126,8 +126,8 @@ function sample(edges: readonly Edge[], most: number): { count: number; edges: o
   return { count: edges.length, edges: shown, ...(distinct.length > most && { moreEdges: distinct.length - most }) };
 }
 
-function plain({ from, to, name, kind, resolution, file, line }: Edge): object {
-  return { from, to, ...(to === null && { name }), kind, resolution, file, line };
+function plain({ from, to, name, kind, access, resolution, file, line }: Edge): object {
+  return { from, to, ...(to === null && { name }), kind, ...(access && { access }), resolution, file, line };
 }
 
 function withConstructors(graph: Graph, id: string): string[] {

@@ -66,7 +66,7 @@ export function symbolsCalled(graph: Graph, given: string, within: string = ""):
   const routes = isRouteQuery(given) ? graph.routes().named(given) : [];
   if (routes.length > 0) return routes.map((id) => graph.symbol(id)!).filter(isWithin);
   const named = graph.symbolsNamed(given).filter(isWithin);
-  return (named.length > 0 ? named : qualified(graph, given.replace(/\(\)$/, ""), isWithin)).sort(byLikelihood);
+  return (named.length > 0 ? named : qualified(graph, withoutSigns(graph, given), isWithin)).sort(byLikelihood);
 }
 
 /** The one way from a `symbol` argument to declarations: those of `symbolsCalled` that have the best claim to it. */
@@ -75,6 +75,12 @@ export function declarationsOf(graph: Graph, given: string, within?: string): Gr
     (left, hasClaim) => (left.some(hasClaim) ? left.filter(hasClaim) : left),
     symbolsCalled(graph, given, within),
   );
+}
+
+/** `f()` is `f`, and PHP's `A::$b` and Ruby's `@b` are the field `b`. */
+function withoutSigns(graph: Graph, given: string): string {
+  const signed = /[$@]+\w+$/.exec(given)?.[0];
+  return given.replace(signed && graph.symbolsNamed(signed).length === 0 ? /(?<!\w)[$@]+(?=\w+$)/ : /\(\)$/, "");
 }
 
 /** The one symbol that `given` means. Anything else is an error that lists the choices. */

@@ -56,3 +56,8 @@ test("a field takes neither the name nor the id of a method", async () => {
   expect(uses(graph, "A.java#A.size~2")).toEqual(["3 read"]);
   expect(graph.symbolAt("A.java", 2).id).toBe("A.java#A");
 });
+
+test("a field may be asked for with its sign", async () => {
+  const fields = await graphFrom({ "a.rb": "class A; def f = @b = 1; end", "a.php": "<?php class C { public $d; }" });
+  expect(["A#@b", "C::$d"].map((given) => requireSymbol(fields, given).id)).toEqual(["a.rb#A.b", "a.php#C.d"]);
+});

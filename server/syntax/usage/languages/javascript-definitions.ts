@@ -39,6 +39,8 @@ const FUNCTION: FunctionShape = {
 };
 /** Larger objects are data, and keep only the members that are not plain values. */
 const MAX_PLAIN_MEMBERS = 16;
+/** An exported object with no more members than this is much like an enum, and they are symbols. */
+const MAX_FIELDS = 100;
 const STATIC = /\bstatic\s/;
 
 function isJavaScript(w: Walker): boolean {
@@ -141,6 +143,10 @@ const objectType: Rule = (w, node) => {
   return instance(tableValue(table));
 };
 
+function isExportedAs({ tree }: Walker, node: Node): boolean {
+  return /\bexport const \w+ = $/.test(tree.source.slice(Math.max(0, tree.start(node) - 80), tree.start(node)));
+}
+
 const object: Rule = (w, node) => {
   const { tree } = w;
   const table = new Table();
@@ -151,7 +157,9 @@ const object: Rule = (w, node) => {
     table.bases.push(expected);
     w.shared.push(table);
   }
-  for (const child of tree.children(node)) {
+  const children = tree.children(node);
+  const hasFields = w.scope.table === w.top && children.length <= MAX_FIELDS && isExportedAs(w, node);
+  for (const child of children) {
     const type = tree.type(child);
     if (type === "spread_element") table.bases.unshift(w.read(tree.first(child)));
     else if (type === "method_definition") {
@@ -168,6 +176,11 @@ const object: Rule = (w, node) => {
         self,
         expectedMember(w, expected, key),
       );
+      if (hasFields && tree.type(key) === "property_identifier" && !w.symbolAt(key)) {
+        const origin = { start: tree.start(child), nameEnd: tree.end(key), end: tree.end(child) };
+        w.store(table, tree.text(key), { value, origin });
+        continue;
+      }
       if (value === PRIMITIVE && table.members.size > MAX_PLAIN_MEMBERS) continue;
       addBinding(
         table.members,

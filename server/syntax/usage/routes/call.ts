@@ -26,11 +26,13 @@ export function callAt(tree: FlatTree, node: Node): Call {
   const receiver = isMember ? tree.first(callee) : callee === tree.first(node) ? NONE : tree.first(node);
   const values: Node[] = [];
   const options = new Map<string, Node>();
-  const isOption = (child: Node): boolean => /^(?:keyword_argument|pair)$/.test(tree.type(child));
-  for (const child of tree.children(list)) {
-    if (!isOption(child)) values.push(child);
-    for (const option of /^(?:object|hash)$/.test(tree.type(child)) ? tree.children(child) : [child])
-      if (isOption(option)) options.set(tree.text(tree.first(option)).replace(/^:/, ""), tree.last(option));
+  const addOption = (option: Node): unknown =>
+    options.set(tree.text(tree.first(option)).replace(/^:/, ""), tree.last(option));
+  for (let child = tree.first(list); child; child = tree.next(list, child)) {
+    const type = tree.type(child);
+    if (type === "keyword_argument" || type === "pair") addOption(child);
+    else values.push(child);
+    if (type === "object" || type === "hash") tree.all(child, "pair").forEach(addOption);
   }
   return { node, name: tree.first(name) ? "" : tree.text(name), receiver, callee, list, values, options };
 }

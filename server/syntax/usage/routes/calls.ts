@@ -27,6 +27,7 @@ const ROUTER_TYPE = /^(?:I?Router|IRoutes|RouterGroup|Engine|(?:Serve)?Mux|Group
 /** The methods of a class that serves requests, in Django, its REST framework and Flask. */
 const VIEW_METHODS = "get post put patch delete list create retrieve update partial_update destroy".split(" ");
 const MAX_CHAIN = 16;
+const MAX_NAME_LENGTH = 60;
 
 export class RouteCalls {
   private readonly w: Walker;
@@ -52,7 +53,7 @@ export class RouteCalls {
     const { w, framework } = this;
     const { node, name, receiver, values } = call;
     const isGroup = receiver !== NONE && framework.groups?.has(name) === true;
-    const isRouter = isGroup || (name !== "" && framework.routers?.test(w.tree.text(call.callee)) === true);
+    const isRouter = isGroup || (name !== "" && this.makesRouter(call.callee));
     const firstSite = w.sites.length;
     const result = isRouter ? this.router(call, isGroup, read) : read();
     this.results.set(node, result);
@@ -104,6 +105,14 @@ export class RouteCalls {
       router: this.routerAt(call.receiver),
       name: symbol.name,
     });
+  }
+
+  private makesRouter(callee: Node): boolean {
+    const { tree } = this.w;
+    return (
+      tree.end(callee) - tree.start(callee) < MAX_NAME_LENGTH &&
+      this.framework.routers?.test(tree.text(callee)) === true
+    );
   }
 
   private make(read: () => Expression, isCurrent: boolean): Expression {

@@ -1,6 +1,6 @@
 // The routes that Rails draws. Their prefixes are all in the blocks around them.
 import { pascalCase } from "../../embedded/statements.ts";
-import { instance, member, optional, space } from "../expression.ts";
+import { instance, likely, member, optional, space } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { path as members } from "../recorder.ts";
 import type { Walker } from "../walker.ts";
@@ -159,8 +159,8 @@ class Drawing {
       methods,
       path: joinPaths(place.path, path),
       start: this.w.tree.start(node),
-      // An action need not have a method, if it has a view.
-      handlers: controller && action ? [optional(member(instance(type), action))] : [],
+      // An action need not have a method, if it has a view. The controller stands for its callbacks.
+      handlers: controller && action ? [optional(member(instance(type), action)), optional(likely(type))] : [],
       name: name === undefined ? undefined : names.filter(Boolean).join("_"),
     });
   }

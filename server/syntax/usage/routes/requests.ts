@@ -5,6 +5,9 @@ import { methodsIn } from "./path-text.ts";
 import type { Routes } from "./routes.ts";
 import { BY_NAME } from "./table.ts";
 
+/** What a file with a request has somewhere. */
+export const MAY_REQUEST: RegExp = /["'`}]\/|["'`]http|lient\.|_(?:path|url)\b|reverse|url_\w*for/;
+
 const VERB = /^(get|post|put|patch|delete|head|options)(?:_?json|For(?:Entity|Object)|Form)?$/i;
 const GETS = /^(?:fetch|visit|goto|inject|request)$/;
 const METHOD_ARGUMENT = /^(?:["'][a-z]+["']|[\w.]*Method\.?\w+)$/i;

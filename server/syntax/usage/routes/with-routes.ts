@@ -8,7 +8,7 @@ import { CALL, callAt } from "./call.ts";
 import { RouteCalls } from "./calls.ts";
 import { FRAMEWORKS } from "./frameworks.ts";
 import { readRailsRoutes } from "./rails.ts";
-import { readRequest } from "./requests.ts";
+import { MAY_REQUEST, readRequest } from "./requests.ts";
 import { Routes } from "./routes.ts";
 
 interface Reading {
@@ -65,7 +65,7 @@ export function withRoutes(family: string, rules: UsageRules): UsageRules {
     const routes = new Routes(w);
     DECLARED[family]?.(w, routes);
     const framework = FRAMEWORKS[family]?.find(({ sign }) => sign.test(w.source.text));
-    const isTest = isTestPath(w.source.path);
+    const isTest = isTestPath(w.source.path) && MAY_REQUEST.test(w.source.text);
     if (framework || isTest)
       readings.set(w, { routes, calls: framework && new RouteCalls(w, routes, framework), isTest });
   };
