@@ -59,15 +59,12 @@ function holdsValue({ file, symbol }: Place): boolean {
   return symbol >= 0 && /^(?:field|variable|constant)$/.test(file.summary.kindOf(symbol));
 }
 
-/** Languages in which a bare name cannot be a method. */
-const NEEDS_RECEIVER = /^(?:javascript|python|go|rust|php|lua)$/;
-
-function mayBeOurs(names: Registry, { family }: GraphFile, name: string, isBare: boolean): boolean {
+function mayBeOurs(names: Registry, { family, conventions }: GraphFile, name: string, isBare: boolean): boolean {
   return names.providers(name).some((file) => {
     if (file.family !== family) return false;
     return (
       !isBare ||
-      !NEEDS_RECEIVER.test(family) ||
+      !conventions.needsReceiver ||
       file.symbolsWith(Symbols.name, name).some((symbol) => file.summary.kindOf(symbol) !== "method")
     );
   });
@@ -77,10 +74,10 @@ function mayBeOurs(names: Registry, { family }: GraphFile, name: string, isBare:
 function refine(kind: EdgeKind, source: Place, target: Place): EdgeKind {
   if (target.symbol < 0) return kind;
   // To call what a field holds, or to derive from it, is to read the field.
-  if (kind !== "imports" && target.file.summary.is("data", target.symbol)) return "references";
+  if (kind !== "imports" && target.file.summary.is("data", target.symbol) && holdsValue(target)) return "references";
   if (source.symbol < 0) return kind;
   const targetKind = target.file.summary.kindOf(target.symbol);
-  if (kind === "calls" && source.file.family === "go" && isTypeKind(targetKind)) return "references";
+  if (kind === "calls" && source.file.conventions.callsConvert && isTypeKind(targetKind)) return "references";
   const isImplemented = targetKind === "interface" && source.file.summary.kindOf(source.symbol) !== "interface";
-  return kind === "extends" && isImplemented && source.file.family !== "javascript" ? "implements" : kind;
+  return kind === "extends" && isImplemented && !source.file.conventions.statesImplements ? "implements" : kind;
 }

@@ -1,4 +1,5 @@
 import { type FileSummary, Summary, Symbols } from "../syntax/usage/summary.ts";
+import { type Conventions, conventionsOf } from "./conventions.ts";
 import { familyOf } from "./families.ts";
 import type { Topic } from "./registry.ts";
 
@@ -44,6 +45,7 @@ export interface Links {
 export class GraphFile {
   readonly path: string;
   readonly family: string;
+  readonly conventions: Conventions;
   /** Those who read this file. */
   readonly topic: Topic;
   summary: Summary;
@@ -53,6 +55,7 @@ export class GraphFile {
   constructor(path: string, summary: FileSummary, topic: Topic) {
     this.path = path;
     this.family = familyOf(summary.language);
+    this.conventions = conventionsOf(summary.language);
     this.topic = topic;
     this.summary = new Summary(summary);
   }

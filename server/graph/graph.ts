@@ -5,23 +5,23 @@ import { hashText } from "../syntax/usage/terms.ts";
 import { edgeAt } from "./edges.ts";
 import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from "./file.ts";
 import { Incoming } from "./incoming.ts";
+import { Indirect, isConstructor } from "./indirect.ts";
 import { dataName } from "./keys.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
 import { Enclosures, hasForeignBase, type Namings, namingsIn } from "./namings.ts";
-import { goImplementers, membersOf, overridden } from "./resolve/dispatch.ts";
+import { fieldMeant, membersOf, structuralImplementers } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { View } from "./resolve/view.ts";
 import { RouteTable } from "./routes/route-table.ts";
 import { Store } from "./store.ts";
 import { countUsers, type Users } from "./users.ts";
 
-const CONSTRUCTOR = /^__(?:init|new)__$/;
-
 export class Graph {
   private readonly store: Store;
   private readonly incoming: Incoming;
   private sortedPaths: string[] | undefined;
+  private dispatched: { edits: number; indirect: Indirect } | undefined;
   private routed: { edits: number; table: RouteTable } | undefined;
 
   /** `name` is that of the workspace's folder. */
@@ -154,7 +154,11 @@ export class Graph {
     const place = this.locate(id);
     if (!place) return [];
     if (place.symbol >= 0 && place.file.summary.kindOf(place.symbol) === "route") return this.routes().requestsTo(id);
-    return this.incoming.sitesTo(place).map(([file, site]) => edgeAt(this.store.names, file, file.links!, site)!);
+    const meant =
+      place.symbol >= 0 && place.file.summary.kindOf(place.symbol) === "field"
+        ? this.ask((evaluator) => fieldMeant(evaluator, place))
+        : place;
+    return this.incoming.sitesTo(meant).map(([file, site]) => edgeAt(this.store.names, file, file.links!, site)!);
   }
 
   unresolvedNamed(name: string): Edge[] {
@@ -210,23 +214,39 @@ export class Graph {
   reachedThrough(id: string): GraphSymbol[] {
     const place = this.locate(id);
     if (!place || place.symbol < 0) return [];
-    const parent = place.file.summary.get(Symbols.parent, place.symbol) - 1;
-    if (parent >= 0 && isConstructor(describe(place))) return [describe({ file: place.file, symbol: parent })];
-    return this.ask((evaluator) => overridden(evaluator, place)).map(describe);
+    return this.ask((evaluator) => this.indirect().namesFor(evaluator, place)).map(describe);
+  }
+
+  /** The edges to those that can arrive here, by their receiver's type or their arguments. `via` is the method that they name. */
+  edgesThrough(id: string): { edge: Edge; via: string | undefined }[] {
+    const place = this.locate(id);
+    if (!place || place.symbol < 0) return [];
+    return this.ask((evaluator) => this.indirect().sitesTo(evaluator, place)).map(
+      ({ site: [file, site], via, isGuess }) => {
+        const edge = edgeAt(this.store.names, file, file.links!, site)!;
+        return { edge: isGuess ? { ...edge, resolution: "inferred" } : edge, via: via?.file.idOf(via.symbol) };
+      },
+    );
+  }
+
+  private indirect(): Indirect {
+    const { edits } = this.store;
+    if (this.dispatched?.edits !== edits) this.dispatched = { edits, indirect: new Indirect(this.incoming) };
+    return this.dispatched.indirect;
   }
 
   /** The `implements` edges that no site states: in Go a type never names its interfaces. */
   impliedEdgesTo(id: string): Edge[] {
     const place = this.locate(id);
-    if (!place || place.symbol < 0 || place.file.family !== "go") return [];
-    const files = [...this.store.files.values()].filter(({ family }) => family === "go");
-    return this.ask((evaluator) => goImplementers(evaluator, place, files))
+    if (!place || place.symbol < 0 || !place.file.conventions.isStructural) return [];
+    const files = [...this.store.files.values()].filter(({ conventions }) => conventions.isStructural);
+    return this.ask((evaluator) => structuralImplementers(evaluator, place, files))
       .map(describe)
       .map(({ id: from, file, line }) => ({ from, to: id, kind: "implements", resolution: "inferred", file, line }));
   }
 
   constructorsOf(id: string): GraphSymbol[] {
-    return this.members(id).filter(isConstructor);
+    return this.members(id).filter((member) => isConstructor(this.locate(member.id)!));
   }
 
   packagesOf(path: string): PackageImport[] {
@@ -301,10 +321,6 @@ export class Graph {
     }
     return edges;
   }
-}
-
-function isConstructor({ kind, name }: GraphSymbol): boolean {
-  return kind === "constructor" || (kind === "method" && CONSTRUCTOR.test(name));
 }
 
 function describe({ file, symbol }: Place): GraphSymbol {

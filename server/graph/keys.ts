@@ -1,22 +1,8 @@
 // The keys under which files are found, and which of them a file offers.
 import { Entries, EntryFlag, Symbols, Tables } from "../syntax/usage/summary.ts";
-import { NIL_TERM } from "../syntax/usage/terms.ts";
+import { ADDED_BASES, ANY_TYPE, NIL_TERM } from "../syntax/usage/terms.ts";
 import type { GraphFile } from "./file.ts";
 import { baseOf, folderOf, foldersAround, stemOf } from "./paths.ts";
-
-/** Families that import or include a file by the end of its path. */
-const FOUND_BY_BASE: ReadonlySet<string> = new Set([
-  "python",
-  "c",
-  "ruby",
-  "lua",
-  "bash",
-  "php",
-  "scheme",
-  "elisp",
-  "commonlisp",
-  "clojure",
-]);
 
 export const Key = {
   manifests: "manifests",
@@ -38,20 +24,24 @@ export function asksOnlyPresence(key: string): boolean {
 }
 
 export function keysOf(file: GraphFile): Set<string> {
-  const { summary, family, path } = file;
+  const { summary, family, path, conventions } = file;
   const keys = new Set([Key.stem(stemOf(path))]);
-  if (FOUND_BY_BASE.has(family)) keys.add(Key.base(family, baseOf(stemOf(path).replace(/\/(?:__init__|init)$/, ""))));
-  if (family === "python") for (const folder of foldersAround(path)) keys.add(Key.folder(folder));
-  if (family === "go" && !path.endsWith("_test.go")) keys.add(Key.goPackage(folderOf(path)));
+  if (conventions.foundByBase) keys.add(Key.base(family, baseOf(stemOf(path).replace(/\/(?:__init__|init)$/, ""))));
+  if (conventions.folders === "modules") for (const folder of foldersAround(path)) keys.add(Key.folder(folder));
+  if (conventions.folders === "packages" && !path.endsWith("_test.go")) keys.add(Key.goPackage(folderOf(path)));
   for (let table = 0; table < summary.count(Tables.space); table++) {
     const space = summary.spaceOf(table);
     const extended = summary.get(Tables.target, table) === NIL_TERM ? undefined : summary.getString(Tables.name, table);
     if (space === undefined && extended === undefined) continue;
     if (space !== undefined) addSpace(keys, family, space);
     if (extended !== undefined) keys.add(Key.extension(family, extended));
+    // The type may be a library's, whose subtypes are not known, so its members are found by their names too.
+    const fitsAny = extended !== undefined && conventions.extendsLibraries && !conventions.hasTraitBlocks;
+    if (fitsAny) keys.add(Key.extension(family, ANY_TYPE));
     for (let row = summary.firstEntry(table, 0), end = summary.firstEntry(table + 1, 0); row < end; row++) {
       if (summary.get(Entries.flags, row) & EntryFlag.private) continue;
       const name = summary.getString(Entries.name, row);
+      if (fitsAny && name !== ADDED_BASES) keys.add(Key.addedMember(family, ANY_TYPE, name));
       keys.add(
         extended === undefined ? Key.spaceMember(family, space!, name) : Key.addedMember(family, extended, name),
       );

@@ -10,9 +10,15 @@ import { allBases } from "./resolve/bases.ts";
 import type { Evaluator } from "./resolve/evaluator.ts";
 import { type Holder, instanceOf, isUnknown, same, UNBOUND } from "./resolve/values.ts";
 
-/** What a site that spells the name leads to. */
+/** What a site that spells the name leads to. A symbol `isRenamed` if it has another name, as what a field holds has. */
 export type Meaning =
-  | { readonly is: "symbol"; readonly id: string; readonly isGuess: boolean; readonly isSignature: boolean }
+  | {
+      readonly is: "symbol";
+      readonly id: string;
+      readonly isGuess: boolean;
+      readonly isSignature: boolean;
+      readonly isRenamed: boolean;
+    }
   /** `owner` is the library's type, package or object that has it as a member, and `package` what was imported. */
   | { readonly is: "library"; readonly owner: string | undefined; readonly package: string | undefined }
   /** `other` is a module or a value that is no symbol. `inherited` may be a member of a library's base class. */
@@ -69,7 +75,13 @@ export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, n
       isMember: op === Op.member && kind !== "imports",
       specifier,
       meaning: target
-        ? { is: "symbol", id: idOf(target), isGuess: outcome === Outcome.inferred, isSignature: isSignature(target) }
+        ? {
+            is: "symbol",
+            id: idOf(target),
+            isGuess: outcome === Outcome.inferred,
+            isSignature: isSignature(target),
+            isRenamed: target.symbol >= 0 && nameOf(target) !== name,
+          }
         : outcome === Outcome.none
           ? meanings.get(term)!
           : { is: outcome === Outcome.missing ? "missing" : "unknown" },
@@ -154,7 +166,7 @@ export function hasForeignBase(evaluator: Evaluator, { file, symbol }: Place): b
   for (const holder of reached) {
     evaluator.nextSite();
     // A Rust method belongs to the trait of its own block only.
-    for (const base of file.family === "rust" ? evaluator.basesOf(holder) : allBases(evaluator, holder)) {
+    for (const base of file.conventions.hasTraitBlocks ? evaluator.basesOf(holder) : allBases(evaluator, holder)) {
       if (isUnknown(base) || (base.is === "library" && !MARKER_BASES.has(base.name))) return true;
       if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
     }

@@ -30,6 +30,8 @@ function linesUsedBy(file: GraphFile): Map<GraphFile, Set<number>> {
   for (let site = 0; site < links.outcomes.length; site++) {
     const place = targetOf(links, site);
     if (!place || place.file === file) continue;
+    // The import of a package points at one of its files, which says nothing of that file.
+    if (place.symbol < 0 && file.conventions.folders === "packages") continue;
     const { summary } = place.file;
     const lines = used.get(place.file) ?? new Set<number>();
     for (let symbol = place.symbol; symbol >= 0; symbol = summary.get(Symbols.parent, symbol) - 1) {

@@ -9,29 +9,39 @@ import { javascriptModule } from "./javascript.ts";
 import { pythonModule, pythonModuleAt } from "./python.ts";
 import { rustCrate, rustModule, rustModuleIn } from "./rust.ts";
 
-type Resolver = (view: View, from: GraphFile, specifier: string) => Value | undefined;
+interface ModuleSystem {
+  readonly module?: (view: View, from: GraphFile, specifier: string) => Value | undefined;
+  readonly submodule?: (view: View, folder: string, name: string) => Module | undefined;
+  readonly root?: (view: View, from: GraphFile, name: string, want: Want) => Value | undefined;
+}
 
-const RESOLVERS: Readonly<Record<string, Resolver>> = {
-  javascript: javascriptModule,
-  python: pythonModule,
-  go: goPackage,
-  rust: rustModule,
+/** By family. */
+const SYSTEMS: Readonly<Record<string, ModuleSystem>> = {
+  javascript: { module: javascriptModule },
+  python: { module: pythonModule },
+  go: { module: goPackage },
+  rust: {
+    module: rustModule,
+    submodule: rustModuleIn,
+    root: (view, from, name, { use }) => (use === "type" ? rustCrate(view, from, name) : undefined),
+  },
+  java: {
+    root: (view, { family }, name) =>
+      view.exists(Key.spaceOrParent(family, name)) ? { is: "space", family, name } : undefined,
+  },
 };
 
 export function resolveModule(view: View, from: GraphFile, specifier: string): Value {
-  return (RESOLVERS[from.family] ?? includedFile)(view, from, specifier) ?? external(specifier);
+  return (SYSTEMS[from.family]?.module ?? includedFile)(view, from, specifier) ?? external(specifier);
 }
 
 export function resolveSubmodule(view: View, { file, folder }: Module, name: string): Module | undefined {
   if (folder === undefined) return undefined;
-  return file?.family === "rust"
-    ? rustModuleIn(view, folder, name)
-    : pythonModuleAt(view, folder ? `${folder}/${name}` : name);
+  const submodule = file && SYSTEMS[file.family]?.submodule;
+  return submodule ? submodule(view, folder, name) : pythonModuleAt(view, folder ? `${folder}/${name}` : name);
 }
 
 /** A name that no scope has, but that may start a full path: a crate, or a top-level package. */
-export function resolveRootName(view: View, from: GraphFile, name: string, { use }: Want): Value | undefined {
-  const { family } = from;
-  if (family === "rust") return use === "type" ? rustCrate(view, from, name) : undefined;
-  return family === "java" && view.exists(Key.spaceOrParent(family, name)) ? { is: "space", family, name } : undefined;
+export function resolveRootName(view: View, from: GraphFile, name: string, want: Want): Value | undefined {
+  return SYSTEMS[from.family]?.root?.(view, from, name, want);
 }

@@ -12,19 +12,7 @@ export interface Step {
 const MAX_NAMESAKES: number = 300;
 
 export function stepsInto(graph: Graph, id: string): Step[] {
-  const steps = graph.edgesTo(id).map((edge): Step => ({ edge, via: undefined }));
-  for (const base of graph.reachedThrough(id)) {
-    // Making an instance calls the constructor outright; merely naming the class does not.
-    const isClass = base.kind !== "method" && base.kind !== "function";
-    for (const edge of graph.edgesTo(base.id)) {
-      if (isClass ? edge.kind === "calls" : dispatches(edge)) steps.push({ edge, via: isClass ? undefined : base.id });
-    }
-  }
-  return steps;
-}
-
-function dispatches({ kind, direct }: Edge): boolean {
-  return !direct && (kind === "calls" || kind === "references");
+  return [...graph.edgesTo(id).map((edge): Step => ({ edge, via: undefined })), ...graph.edgesThrough(id)];
 }
 
 /** The methods that override or implement one. */

@@ -2,7 +2,6 @@
 import { Entries, EntryFlag, Symbols, Terms } from "../../syntax/usage/summary.ts";
 import { isCallableKind, isTypeKind } from "../../syntax/usage/symbols.ts";
 import { Op, TOP_TABLE } from "../../syntax/usage/terms.ts";
-import { FIELDS_ARE_APART, HAS_OVERLOADS, HAS_VERSIONS, TYPES_ARE_VALUES } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { baseOf, nearestTo, stemOf } from "../paths.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -25,13 +24,15 @@ const PREFERENCES = {
   typeOrValue: ["class", "type", "namespace", "alias", "variable", "callable", "field"],
   any: ["callable", "class", "variable", "alias", "field", "namespace", "type"],
   method: ["callable", "class", "alias", "type"],
+  methodOrObject: ["callable", "class", "alias", "type", "field", "variable"],
   field: ["field", "variable", "class", "alias", "namespace", "type", "callable"],
 } as const satisfies Record<string, readonly Sort[]>;
 
-function preferences({ use }: Want, { family, summary }: GraphFile): readonly Sort[] {
-  if (use === "type") return TYPES_ARE_VALUES.has(family) ? PREFERENCES.typeOrValue : PREFERENCES.type;
-  if (!FIELDS_ARE_APART.has(summary.language)) return PREFERENCES.any;
-  return use === "call" ? PREFERENCES.method : PREFERENCES.field;
+function preferences({ use }: Want, { conventions }: GraphFile): readonly Sort[] {
+  if (use === "type") return conventions.typesAreValues ? PREFERENCES.typeOrValue : PREFERENCES.type;
+  if (!conventions.fieldsAreApart) return PREFERENCES.any;
+  if (use !== "call") return PREFERENCES.field;
+  return conventions.callOperator ? PREFERENCES.methodOrObject : PREFERENCES.method;
 }
 
 /** The symbol that an entry declares, or -1. */
@@ -59,7 +60,7 @@ export function isOfOtherSide(candidate: Candidate, side: Side): boolean {
 }
 
 function sortOf(candidate: Candidate): Sort {
-  const { summary } = candidate.holder.file;
+  const { summary, conventions } = candidate.holder.file;
   const symbol = symbolOf(candidate);
   if (symbol < 0) {
     const flags = summary.get(Entries.flags, candidate.row);
@@ -67,8 +68,7 @@ function sortOf(candidate: Candidate): Sort {
   }
   const kind = summary.kindOf(symbol);
   if (isCallableKind(kind)) return "callable";
-  // Go's files for different platforms may define a name as a struct here and an alias there.
-  if (summary.language === "go" && isTypeKind(kind)) return "type";
+  if (conventions.typeKindsAreOne && isTypeKind(kind)) return "type";
   if (kind === "class" || kind === "struct" || kind === "enum") return "class";
   return kind === "module" || kind === "namespace" ? "namespace" : isTypeKind(kind) ? "type" : "variable";
 }
@@ -91,8 +91,8 @@ export function choose(
   if (stored.length > 0) return breakTie(evaluator, stored, false, asker);
   if (symbolOf(chosen[0]!) < 0) return firstFound(evaluator, chosen, want);
   let symbols: readonly Named[] = chosen.flatMap((candidate) => named(candidate) ?? []);
-  const overloaded = best === "callable" && HAS_OVERLOADS.has(symbols[0]!.file.summary.language);
-  if (overloaded && want.values) symbols = chooseOverload(evaluator, symbols, want.values);
+  const overloaded = best === "callable" && symbols[0]!.file.conventions.overloads !== undefined;
+  if (overloaded && want.values) symbols = chooseOverload(evaluator, symbols, want);
   if (symbols.length <= 1) return symbols[0];
   return breakTie(evaluator, symbols, overloaded, asker);
 }
@@ -113,8 +113,8 @@ function meaningOf(evaluator: Evaluator, candidate: Candidate, want: Want): Valu
 /** The definitions and imports of a name in one table, if there are several and only a condition picks one. */
 function versionsAmong(candidates: readonly Candidate[], sorts: readonly Sort[], best: Sort): Candidate[] | undefined {
   const { file, table } = candidates[0]!.holder;
-  if (!HAS_VERSIONS.has(file.family) || best === "field" || (best === "variable" && file.family === "python"))
-    return undefined;
+  const when = file.conventions.versions;
+  if (!when || best === "field" || (best === "variable" && when === "running")) return undefined;
   const rivalsImports = best === "callable" || best === "class";
   const versions = candidates.filter((_, at) => sorts[at] === best || (rivalsImports && sorts[at] === "alias"));
   const isOneTable = versions.every(({ holder }) => holder.file === file && holder.table === table);
@@ -123,7 +123,7 @@ function versionsAmong(candidates: readonly Candidate[], sorts: readonly Sort[],
 
 function anyVersion(evaluator: Evaluator, versions: readonly Candidate[], best: Sort, want: Want): Value {
   // Beside a Rust function, an import of its name is likelier a module or a macro than another version.
-  const needsSymbol = best === "callable" && versions[0]!.holder.file.family === "rust";
+  const needsSymbol = best === "callable" && versions[0]!.holder.file.conventions.versions === "building";
   const values = versions
     .map((version) => meaningOf(evaluator, version, want))
     .filter((value) => (needsSymbol ? value.is === "symbol" : value !== MISSING));
@@ -151,20 +151,19 @@ function breakTie(
   asker: GraphFile | undefined,
 ): Value {
   const isInherent = ({ file, holder }: Named): boolean => !file.summary.hasBases(holder!.table);
-  const defined =
-    all[0]!.file.family === "c" ? narrow(all, ({ file, symbol }) => !file.summary.is("bodiless", symbol)) : all;
+  const { conventions } = all[0]!.file;
+  const defined = conventions.hasPrototypes
+    ? narrow(all, ({ file, symbol }) => !file.summary.is("bodiless", symbol))
+    : all;
   const fitting = narrow(defined, ({ file, symbol, holder }) => file.summary.is("static", symbol) !== holder!.instance);
-  const symbols = narrow(
-    all[0]!.file.family === "rust" ? narrow(all, isInherent) : fitting,
-    ({ file }) => file === asker,
-  );
+  const symbols = narrow(conventions.hasTraitBlocks ? narrow(all, isInherent) : fitting, ({ file }) => file === asker);
   const [first] = symbols as [Named];
   if (symbols.length === 1) return first;
   // One name declared twice in a table is two parts of one thing, unless it is overloaded or defined anew.
   if (symbols.every(({ file, holder }) => file === first.file && holder!.table === first.holder!.table))
     return overloaded || symbols.every(isWholeFunction) ? OPAQUE : first;
   const kind = first.file.summary.kindOf(first.symbol);
-  if (isTypeKind(kind) && (first.file.family === "ruby" || first.file.family === "csharp")) return mainPart(symbols);
+  if (isTypeKind(kind) && conventions.reopensTypes) return mainPart(symbols);
   if (!asker) return OPAQUE;
   const included = evaluator
     .basesOf(evaluator.holder(asker, TOP_TABLE))
@@ -176,9 +175,9 @@ function breakTie(
 }
 
 /** In other languages, functions of one name may be the clauses or methods of one. */
-function isWholeFunction({ file: { family, summary }, symbol }: Named): boolean {
+function isWholeFunction({ file: { conventions, summary }, symbol }: Named): boolean {
   const isDefinition = isCallableKind(summary.kindOf(symbol)) && !summary.is("bodiless", symbol);
-  return isDefinition && (family === "javascript" || family === "c");
+  return isDefinition && conventions.redefinesFunctions === true;
 }
 
 /** Of a class that many files reopen, the part in the file that is named after it. */

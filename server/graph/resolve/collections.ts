@@ -1,5 +1,6 @@
 // The little that is known of libraries: how the project's values come back out of their collections.
 import { words } from "../../syntax/words.ts";
+import type { GraphFile } from "../file.ts";
 import { eitherOf, type Library, library, OPAQUE, type Value } from "./values.ts";
 
 /** Methods of collections, by what they give. */
@@ -11,6 +12,8 @@ interface Methods {
   readonly wrapped?: ReadonlySet<string>;
   /** Those that pass what is held to a callback. */
   readonly visit: ReadonlySet<string>;
+  /** A map passes its values first too. */
+  readonly visitsMaps?: boolean;
 }
 
 const METHODS: Readonly<Record<string, Methods>> = {
@@ -18,6 +21,7 @@ const METHODS: Readonly<Record<string, Methods>> = {
     held: words("get pop shift find findLast at deref"),
     same: words("filter slice splice concat sort toSorted reverse toReversed"),
     visit: words("forEach map flatMap filter find findLast findIndex some every sort then"),
+    visitsMaps: true,
   },
   python: { held: words("get pop popleft setdefault"), same: words("copy"), visit: words("") },
   java: {
@@ -57,17 +61,18 @@ export function heldBy(collection: Value): Value {
   return collection.typeArguments[isMap(collection) ? 1 : 0] ?? OPAQUE;
 }
 
-/** An element, or one of several results. In Go a library can hold the project's types only through type arguments. */
-export function partOf(value: Value, family: string): Value {
-  return family === "go" && value.is === "library" && value.typeArguments.length === 0 ? library("") : heldBy(value);
+/** An element, or one of several results. */
+export function partOf(value: Value, { conventions }: GraphFile): Value {
+  return conventions.librariesAreClosed && value.is === "library" && value.typeArguments.length === 0
+    ? library("")
+    : heldBy(value);
 }
 
-export function iteratedBy(collection: Value, family: string): Value {
+export function iteratedBy(collection: Value, { conventions }: GraphFile): Value {
   if (collection.is !== "library") return heldBy(collection);
-  if (!isMap(collection)) return family === "go" && collection.name !== "chan" ? library("") : heldBy(collection);
-  return family === "python" || family === "go"
-    ? collection.typeArguments[0]!
-    : { is: "tuple", parts: collection.typeArguments };
+  if (!isMap(collection))
+    return conventions.librariesAreClosed && collection.name !== "chan" ? library("") : heldBy(collection);
+  return conventions.iteratesKeys ? collection.typeArguments[0]! : { is: "tuple", parts: collection.typeArguments };
 }
 
 /** Rust's pointers, which have a few methods of their own, and its guards, which pass on even those. */
@@ -76,19 +81,19 @@ const GUARDS = words("Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard Man
 const POINTER_METHODS = words("clone as_ref as_mut");
 
 /** What Rust finds behind pointers and guards, as it looks for an element or for the member named. */
-export function dereferenced(value: Value, family: string, member: string = ""): Value {
-  if (family !== "rust" || value.is !== "library") return value;
+export function dereferenced(value: Value, asker: GraphFile, member: string = ""): Value {
+  if (!asker.conventions.dereferences || value.is !== "library") return value;
   const passesOn = GUARDS.has(value.name) || (POINTERS.has(value.name) && !POINTER_METHODS.has(member));
   const [held] = value.typeArguments;
-  return passesOn && held ? dereferenced(held, family, member) : value;
+  return passesOn && held ? dereferenced(held, asker, member) : value;
 }
 
-export function memberOfLibrary(owner: Library, name: string, family: string): Value {
+export function memberOfLibrary(owner: Library, name: string, { family }: GraphFile): Value {
   const methods = METHODS[family];
   if (owner.typeArguments.length === 0 || !methods) return library(isPrimitive(owner) ? "" : name, [], owner.package);
   const held = heldBy(owner);
   const visitor: Value = { is: "function", result: () => OPAQUE, parameter: (index) => (index === 0 ? held : OPAQUE) };
-  const visits = methods.visit.has(name) && (family === "javascript" || !isMap(owner));
+  const visits = methods.visit.has(name) && (methods.visitsMaps || !isMap(owner));
   return {
     is: "function",
     result: () => resultOfMethod(owner, name, methods),
@@ -110,15 +115,19 @@ function resultOfMethod(owner: Library, name: string, methods: Methods): Value {
   return name === "items" || name === "entries" ? array({ is: "tuple", parts: owner.typeArguments }) : OPAQUE;
 }
 
+const PRIMITIVE = /^(?:|str|[Ss]tring|bool|char|[Ii]nt|[iuf](?:\d+|size))$/;
+
 function isPrimitive({ name }: Library): boolean {
-  return name === "" || name === "str" || name === "String";
+  return PRIMITIVE.test(name);
 }
 
 const STANDS_IN = /^(?:TypeVar|NewType|Object|\w*(?:Proxy|Mock))$/;
 
 /** A library's constructor makes one of its own things. Any other function may hand back one of the project's. */
-export function resultOfLibrary(callee: Library, family: string): Value {
+export function resultOfLibrary(callee: Library, { conventions }: GraphFile): Value {
   const makesOwn =
-    family === "go" || isPrimitive(callee) || /^(?:[A-Z][a-z]|(?:new|list|dict|set|tuple|int|open)$)/.test(callee.name);
+    conventions.librariesAreClosed ||
+    isPrimitive(callee) ||
+    /^(?:[A-Z][a-z]|(?:new|list|dict|set|tuple|int|open)$)/.test(callee.name);
   return makesOwn && !STANDS_IN.test(callee.name) ? library(callee.name) : OPAQUE;
 }

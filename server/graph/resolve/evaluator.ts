@@ -2,7 +2,6 @@
 import { Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { CALL_SIGNATURE, NIL_TERM, Op, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { tableName } from "../changes.ts";
-import { HAS_EXPORTS, HAS_OVERLOADS } from "../families.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveModule } from "../modules/resolve-module.ts";
 import { dereferenced, heldBy, iteratedBy, partOf, resultOfLibrary } from "./collections.ts";
@@ -58,9 +57,19 @@ export class Evaluator {
     this.steps = Math.min(MAX_STEPS, Math.max(0, this.steps) + STEPS_PER_SITE);
   }
 
+  /** Takes one step from the allowance, if there is any left. */
+  spend(): boolean {
+    return this.steps-- > 0;
+  }
+
+  /** Whether what was just found holds for good, rather than for a cycle that was cut short or for want of steps. */
+  get isSettled(): boolean {
+    return this.cycleDepth >= this.depth && this.steps > 0 && this.depth <= MAX_DEPTH;
+  }
+
   /** Runs one step of a search, unless it has gone too deep or on too long. */
   step<T>(otherwise: T, work: () => T): T {
-    if (this.depth > MAX_DEPTH || this.steps-- <= 0) return otherwise;
+    if (this.depth > MAX_DEPTH || !this.spend()) return otherwise;
     this.depth++;
     const result = work();
     this.depth--;
@@ -89,6 +98,14 @@ export class Evaluator {
     }
     holders[table] ??= holderOf(file, table);
     return holders[table];
+  }
+
+  /** One without type arguments is made once, so that it keeps what was found out about it. */
+  instance(file: GraphFile, table: number, typeArguments: readonly Value[]): Holder {
+    if (typeArguments.length > 0) return instanceOf({ file, table }, typeArguments);
+    const type = this.holder(file, table);
+    type.plainInstance ??= instanceOf(type, []);
+    return type.plainInstance;
   }
 
   evaluate(frame: Frame, term: number, want: Want = AS_VALUE): Value {
@@ -136,7 +153,7 @@ export class Evaluator {
 
   /** What a module is when it is called or constructed. */
   wholeModule(value: Value): Value {
-    if (value.is !== "module" || !value.file || !HAS_EXPORTS.has(value.file.family)) return value;
+    if (value.is !== "module" || !value.file || !value.file.conventions.hasExports) return value;
     return findInModule(this, value, WHOLE_MODULE, AS_VALUE) ?? value;
   }
 
@@ -149,13 +166,26 @@ export class Evaluator {
 
   /** What the callee of a call term denotes. */
   callee(frame: Frame, call: number): Value {
-    const { summary } = frame.file;
-    const values =
-      HAS_OVERLOADS.has(summary.language) &&
-      this.items(frame, summary.get(Terms.b, call)).map((term) => () => this.contents(frame, term));
-    return this.wholeModule(
-      this.evaluate(frame, summary.get(Terms.a, call), values ? { use: "call", values } : AS_CALLEE),
-    );
+    return this.wholeModule(this.evaluate(frame, frame.file.summary.get(Terms.a, call), this.wantOf(frame, call)));
+  }
+
+  /** What a call term asks of its callee. */
+  wantOf(frame: Frame, call: number): Want {
+    if (!frame.file.conventions.overloads) return AS_CALLEE;
+    const terms = this.items(frame, frame.file.summary.get(Terms.b, call));
+    const values = terms.map((term) => () => this.contents(frame, term));
+    return { use: "call", values, labels: this.labels(frame, terms) };
+  }
+
+  private labels({ file: { summary } }: Frame, terms: readonly number[]): string[] {
+    return terms
+      .filter((term) => summary.get(Terms.op, term) === Op.labelled)
+      .map((term) => summary.getString(Terms.b, term));
+  }
+
+  /** The method that runs when an object is called. */
+  callOperator(object: Value, want: Want, asker: GraphFile): Value {
+    return memberOf(this, object, asker.conventions.callOperator ?? CALL_SIGNATURE, want, asker);
   }
 
   basesOf(holder: Holder): readonly Value[] {
@@ -194,30 +224,33 @@ export class Evaluator {
       case Op.table:
         return this.holder(file, a);
       case Op.member:
-        return memberOf(this, this.receiver(frame, a), summary.string(b), want, family);
+        return summary.stringIs(b, CALL_SIGNATURE)
+          ? this.callOperator(this.receiver(frame, a), want, file)
+          : memberOf(this, this.receiver(frame, a), summary.string(b), want, file);
       case Op.call:
-        return this.resultOf(this.open(this.callee(frame, term)), family);
+        return this.resultOf(this.open(this.callee(frame, term)), file);
       case Op.type:
         return this.evaluate(frame, a, want.stored ? { use: "type", stored: true } : AS_TYPE);
       case Op.stored:
         return want.stored ? { is: "symbol", file, symbol: a, resolution: "static" } : this.evaluate(frame, b, want);
       case Op.instance:
-        return this.instance(frame, a, b);
+        return this.instantiate(frame, a, b);
       case Op.function:
         return {
           is: "function",
           result: () => this.contents(frame, a),
           parameter: (index) => this.contents(frame, this.items(frame, b)[index] ?? 0),
+          labels: () => this.labels(frame, this.items(frame, b)),
         };
       case Op.parameter:
         return this.across(
           this.contents(frame, a, AS_CALLEE),
-          (value) => this.asFunction(value, family)?.parameter(b) ?? OPAQUE,
+          (value) => this.asFunction(value, file)?.parameter(b) ?? OPAQUE,
         );
       case Op.element:
-        return this.across(this.contents(frame, a), (value) => partOf(this.collection(value, family), family));
+        return this.across(this.contents(frame, a), (value) => partOf(this.collection(value, file), file));
       case Op.iterated:
-        return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value, family), family));
+        return this.across(this.contents(frame, a), (value) => iteratedBy(this.collection(value, file), file));
       case Op.awaited:
         return this.across(this.contents(frame, a), (value) =>
           value.is === "library" && /^(?:Promise|Task|Awaitable)/.test(value.name) ? heldBy(value) : value,
@@ -226,12 +259,14 @@ export class Evaluator {
         return { is: "tuple", parts: this.items(frame, a).map((part) => this.contents(frame, part)) };
       case Op.item:
         return this.across(this.contents(frame, a), (value) =>
-          value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : partOf(value, family),
+          value.is === "tuple" ? (value.parts[b] ?? OPAQUE) : partOf(value, file),
         );
       case Op.either:
         return eitherOf([this.evaluate(frame, a, want), this.evaluate(frame, b, want)]);
       case Op.both:
         return bothOf([a, b].map((part) => this.contents(frame, part, held(want))));
+      case Op.labelled:
+        return this.evaluate(frame, a, want);
       case Op.optional: {
         const value = this.evaluate(frame, a, want);
         return value.is === "symbol" ? value : library("");
@@ -253,11 +288,12 @@ export class Evaluator {
 
   /** A name that no scope has is the language's own, unless the project has one that a macro or script tag could supply. */
   private receiver(frame: Frame, term: number): Value {
-    const { family, summary } = frame.file;
+    const { family, summary, conventions } = frame.file;
     const value = this.evaluate(frame, term);
-    if (value !== UNBOUND || family === "java") return value;
+    if (value !== UNBOUND || conventions.unboundReceivers === "library") return value;
     const mayBeOurs =
-      family === "go" || this.view.declaring(summary.writtenName(term)).some((file) => file.family === family);
+      conventions.unboundReceivers === "unknown" ||
+      this.view.declaring(summary.writtenName(term)).some((file) => file.family === family);
     return mayBeOurs ? OPAQUE : value;
   }
 
@@ -268,25 +304,29 @@ export class Evaluator {
     return value === UNBOUND ? OPAQUE : isUnknown(value) ? value : apply(value);
   }
 
-  private resultOf(callee: Value, family: string): Value {
+  private resultOf(callee: Value, asker: GraphFile): Value {
     return this.across(callee, (value) => {
-      if (value.is === "library") return resultOfLibrary(value, family);
-      // In Go, calling a type converts to it.
-      if (value.is === "table" && (!value.instance || family === "go")) return instanceOf(value, []);
-      return this.asFunction(value, family)?.result() ?? OPAQUE;
+      if (value.is === "library") return resultOfLibrary(value, asker);
+      if (value.is === "table" && (!value.instance || asker.conventions.callsConvert))
+        return this.instance(value.file, value.table, []);
+      return this.asFunction(value, asker)?.result() ?? OPAQUE;
     });
   }
 
   /** What runs when a value is called: itself, a class's constructor, or an instance's call signature. */
-  private asFunction(value: Value, family: string): Callable | undefined {
+  private asFunction(value: Value, asker: GraphFile): Callable | undefined {
     const callee =
       value.is === "table"
-        ? this.open(memberOf(this, value, value.instance ? CALL_SIGNATURE : "constructor", AS_CALLEE, family))
+        ? this.open(
+            value.instance
+              ? this.callOperator(value, AS_CALLEE, asker)
+              : memberOf(this, value, "constructor", AS_CALLEE, asker),
+          )
         : value;
     return callee.is === "function" ? callee : undefined;
   }
 
-  private instance(frame: Frame, typeTerm: number, list: number): Value {
+  private instantiate(frame: Frame, typeTerm: number, list: number): Value {
     const { summary } = frame.file;
     const isThis =
       summary.get(Terms.op, typeTerm) === Op.table && frame.holder?.table === summary.get(Terms.a, typeTerm);
@@ -296,17 +336,18 @@ export class Evaluator {
     if (type === UNBOUND) return library(summary.writtenName(typeTerm), given);
     // A constructor function makes an instance of its table, or returns an object in its place.
     const constructs = type.is === "both" && type.parts.some((part) => part.is === "table" && !part.instance);
-    const instantiate = (value: Value): Value => {
+    const make = (value: Value): Value => {
       if (value.is === "function" && constructs) return value.result();
-      if (value.is === "table") return value.instance && given.length === 0 ? value : instanceOf(value, given);
+      if (value.is === "table")
+        return value.instance && given.length === 0 ? value : this.instance(value.file, value.table, given);
       return value.is === "library" && value.typeArguments.length === 0 ? library(value.name, given) : value;
     };
-    return this.across(type, instantiate);
+    return this.across(type, make);
   }
 
   /** The library's collection that a value is, or that its class derives from. */
-  private collection(value: Value, family: string): Value {
-    if (value.is !== "table") return dereferenced(value, family);
+  private collection(value: Value, asker: GraphFile): Value {
+    if (value.is !== "table") return dereferenced(value, asker);
     return this.basesOf(value).find((base) => base.is === "library") ?? value;
   }
 }

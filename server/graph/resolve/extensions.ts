@@ -1,3 +1,4 @@
+// Members that are declared outside their type, or in another file of their package.
 import { Entries, EntryFlag, Tables } from "../../syntax/usage/summary.ts";
 import { ADDED_BASES } from "../../syntax/usage/terms.ts";
 import { tableName } from "../changes.ts";
@@ -5,47 +6,49 @@ import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import type { Candidate } from "./choose.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { type Holder, instanceOf, same } from "./values.ts";
+import { sharedEntries } from "./lookups.ts";
+import { type Holder, same, type Value } from "./values.ts";
 
-/** The entries of a name in the tables of whichever files offer a key. */
+/** The entries of a name in the tables of whichever files offer a key, perhaps only in those for one type. */
 export function offered(
   evaluator: Evaluator,
   key: string,
   name: string,
   accepts: (file: GraphFile, table: number) => Holder | undefined,
+  type?: string,
 ): Candidate[] {
-  return evaluator.view.offering(key).flatMap((file) => {
+  const candidates: Candidate[] = [];
+  for (const file of evaluator.view.offering(key)) {
     const { summary } = file;
     evaluator.view.read(file, name);
-    return summary.sharedTables().flatMap((table) => {
-      const rows = summary
-        .entriesNamed(table, name)
-        .filter((row) => !(summary.get(Entries.flags, row) & EntryFlag.private));
-      const holder = rows.length > 0 && accepts(file, table);
-      return holder ? rows.map((row) => ({ holder, row })) : [];
-    });
-  });
+    for (const row of sharedEntries(summary, name, type)) {
+      if (summary.get(Entries.flags, row) & EntryFlag.private) continue;
+      if (!evaluator.spend()) return [];
+      const holder = accepts(file, summary.get(Entries.table, row));
+      if (holder) candidates.push({ holder, row });
+    }
+  }
+  return candidates;
 }
-
-/** Families in which a type's methods may be declared outside it. */
-const HAS_EXTENSIONS: ReadonlySet<string> = new Set(["go", "rust", "c", "swift", "java", "lua", "javascript"]);
 
 export function addedTo(evaluator: Evaluator, type: Holder, name: string): Candidate[] {
-  const { family, summary } = type.file;
-  if (!HAS_EXTENSIONS.has(family) || summary.ownerOf(type.table) < 0) return [];
-  if (name === ADDED_BASES && family !== "rust" && family !== "swift") return [];
+  const { family, summary, conventions } = type.file;
+  if (!conventions.extensions || summary.ownerOf(type.table) < 0) return [];
+  if (name === ADDED_BASES && conventions.extensions !== "bases") return [];
   const typeName = tableName(summary, type.table);
   if (!evaluator.view.exists(Key.extension(family, typeName))) return [];
-  return offered(evaluator, Key.addedMember(family, typeName, name), name, (file, table) => {
-    return extendsType(evaluator, file, table, type) ? instanceOf({ file, table }, type.typeArguments) : undefined;
-  });
+  const accepts = (file: GraphFile, table: number): Holder | undefined =>
+    extendsType(evaluator, file, table, type) ? evaluator.instance(file, table, type.typeArguments) : undefined;
+  return offered(evaluator, Key.addedMember(family, typeName, name), name, accepts, typeName);
 }
 
-/** Whether a table adds its members to a type. */
+/** The type that a table adds its members to. */
+export function targetOf(evaluator: Evaluator, file: GraphFile, table: number): Value {
+  evaluator.view.read(file, tableName(file.summary, table));
+  return evaluator.contents(evaluator.frameOf(file), file.summary.get(Tables.target, table));
+}
+
 export function extendsType(evaluator: Evaluator, file: GraphFile, table: number, type: Holder): boolean {
-  const name = tableName(file.summary, table);
-  if (name !== tableName(type.file.summary, type.table)) return false;
-  evaluator.view.read(file, name);
-  const target = evaluator.contents(evaluator.frameOf(file), file.summary.get(Tables.target, table));
+  const target = targetOf(evaluator, file, table);
   return (target.is === "both" ? target.parts : [target]).some((part) => same(part, type));
 }

@@ -9,8 +9,11 @@ const STANDARD = words(`toString valueOf toJSON forEach indexOf lastIndexOf find
   charCodeAt toFixed toLowerCase toUpperCase hasOwnProperty addEventListener removeEventListener dispatchEvent appendChild
   removeChild insertBefore getAttribute setAttribute getContext postMessage preventDefault getTime toArray isEmpty hasNext
   hashCode compareTo addAll getName getValue getKey getMessage to_s to_a to_h to_string is_empty as_ref as_str`);
-/** Where a receiver without a written type is normal. Elsewhere it is only beyond what is followed here. */
-const UNTYPED_LANGUAGES = words("javascript python ruby php lua");
+
+/** Whether a library is unlikely to have a method of this name too. */
+export function isDistinctive(name: string): boolean {
+  return DISTINCTIVE.test(name) && !STANDARD.has(name);
+}
 
 /** For a call on an unknown receiver: the workspace's only symbol of that name, if it is a method that the file is near. */
 export function inferMethod(
@@ -19,8 +22,7 @@ export function inferMethod(
   name: string,
   inReach: ReadonlySet<GraphFile>,
 ): Place | undefined {
-  if (!UNTYPED_LANGUAGES.has(caller.summary.language) || !DISTINCTIVE.test(name) || STANDARD.has(name))
-    return undefined;
+  if (!caller.conventions.guessesMethods || !isDistinctive(name)) return undefined;
   const files = view.declaring(name);
   const [file] = files;
   if (files.length !== 1 || !file || !inReach.has(file)) return undefined;

@@ -113,7 +113,11 @@ class Linker {
     if (kind !== "calls" && isItself) return OPAQUE;
     // `super(…)` and `cls(…)` call a class without naming it.
     const type = value.is === "super" ? (evaluator.basesOf(value.of)[0] ?? value) : evaluator.wholeModule(value);
-    if (type.is !== "table" || (type.instance && isCall && value.is !== "super")) return type;
+    if (type.is !== "table") return type;
+    if (type.instance && isCall && value.is !== "super") {
+      const operator = evaluator.callOperator(type, evaluator.wantOf(frame, term), file);
+      return operator.is === "symbol" ? operator : type;
+    }
     const symbol = type.file.summary.ownerOf(type.table);
     return symbol < 0
       ? type
@@ -126,6 +130,7 @@ class Linker {
     const { evaluator, file } = this;
     const term = file.summary.get(Sites.term, site);
     const callee = file.summary.get(Terms.op, term) === Op.call ? file.summary.get(Terms.a, term) : term;
+    if (file.summary.get(Terms.op, callee) === Op.optional) return undefined;
     const value = evaluator.evaluate(evaluator.frameOf(file), callee, STORED_CALLEE);
     if (value.is !== "symbol" || !value.file.summary.is("data", value.symbol)) return undefined;
     const mayHoldNamesake = isUnresolved(outcomeOf(denoted, kind)) && this.view.declaring(this.nameAt(site)).length > 0;

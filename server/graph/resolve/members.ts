@@ -1,18 +1,20 @@
 // Finding a name in a value: among its own members, those that other files add to it, and those that it inherits.
 
-import { EXPORTS_TABLE, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
+import { Tables } from "../../syntax/usage/summary.ts";
+import { EXPORTS_TABLE, NIL_TERM, TOP_TABLE, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { words } from "../../syntax/words.ts";
 import { tableName } from "../changes.ts";
-import { HAS_EXPORTS } from "../families.ts";
+import { conventionsOf } from "../conventions.ts";
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import { resolveSubmodule } from "../modules/resolve-module.ts";
-import { allBases, derives } from "./bases.ts";
+import { allBases, derives, likelyBases } from "./bases.ts";
 import { type Candidate, choose, isOfOtherSide, type Side } from "./choose.ts";
 import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addedTo, offered } from "./extensions.ts";
-import { isRivalled } from "./overloads.ts";
+import { foreignMember } from "./foreign.ts";
+import { isRivalled, takesAsMany } from "./overloads.ts";
 import {
   AS_CALLEE,
   AS_VALUE,
@@ -40,7 +42,7 @@ export interface Search {
   readonly want: Want;
   /** The file that asks, where that may settle a tie. */
   readonly asker?: GraphFile;
-  readonly visited: Set<string>;
+  readonly visited: Set<Holder>;
   /** A library that was among the bases, and so may have the name. */
   library?: Value;
   /** Whether a library that has members of its own has been passed over. */
@@ -48,6 +50,8 @@ export interface Search {
   /** In JavaScript, a class and its instances each inherit methods of their own. */
   side?: Side | undefined;
   passedOtherSide?: boolean;
+  /** A function of the name was passed over, since the arguments did not fit it. */
+  passedOverload?: boolean;
   /** In Go, the embedded types still to be searched. */
   embedded?: Value[] | undefined;
 }
@@ -58,26 +62,37 @@ const DERIVED_COPIES = /^(?:clone|to_owned|default)$/;
 /** Python's bases that bring no methods. */
 const MARKER_BASES = words("object ABC Generic Protocol");
 
-export function memberOf(evaluator: Evaluator, object: Value, name: string, want: Want, family: string): Value {
-  const owner = dereferenced(evaluator.open(object), family, name);
+export function memberOf(evaluator: Evaluator, object: Value, name: string, want: Want, asker: GraphFile): Value {
+  const owner = dereferenced(evaluator.open(object), asker, name);
   if (isUnknown(owner)) return owner === UNBOUND ? library(name) : owner === NOTHING ? UNTYPED : owner;
-  if (owner.is === "either") return memberOfEither(evaluator, owner.parts, name, want, family);
+  if (owner.is === "either") return memberOfEither(evaluator, owner.parts, name, want, asker);
   if (owner.is === "tuple" && /^\d+$/.test(name)) return owner.parts[Number(name)] ?? OPAQUE;
-  if (owner.is === "library") return memberOfLibrary(owner, name, family);
+  if (owner.is === "library")
+    return (
+      (owner.package ? undefined : foreignMember(evaluator, owner.name, name, want, asker)) ??
+      memberOfLibrary(owner, name, asker)
+    );
   const isClass = owner.is === "table" && !owner.instance && isClassTable(owner);
   const isInstance = owner.is === "table" && owner.instance;
-  const side = family !== "javascript" ? undefined : isClass ? "class" : isInstance ? "instance" : undefined;
+  const side = !asker.conventions.hasSides ? undefined : isClass ? "class" : isInstance ? "instance" : undefined;
   const search: Search = { evaluator, name, want, side, visited: new Set() };
   let found = findIn(search, owner);
   // The side is not always known, as of `this` in a static block.
   if (!found && search.passedOtherSide && !search.library)
     found = findIn({ evaluator, name, want, visited: new Set() }, owner);
-  if (!found) return absent(search, owner, family);
+  if (!found && mayBeMiscounted(search, asker))
+    return search.library ? OPAQUE : memberOf(evaluator, object, name, AS_CALLEE, asker);
+  if (!found) return absent(search, owner, asker);
   if (found.is !== "symbol") return found;
   const isNamed = object.is === "symbol";
   const isTyped = owner.is === "super" || owner.is === "both" || isInstance || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
   return { ...found, resolution, direct: (isClass && isNamed) || owner.is === "super" };
+}
+
+/** Where blocks, spreads and further lists count as arguments, a function that nothing else rivals is meant after all. */
+export function mayBeMiscounted({ passedOverload }: Search, asker: GraphFile): boolean {
+  return passedOverload === true && !asker.conventions.exactArguments;
 }
 
 function isClassTable({ file: { summary }, table }: Holder): boolean {
@@ -91,27 +106,33 @@ function memberOfEither(
   parts: readonly Value[],
   name: string,
   want: Want,
-  family: string,
+  asker: GraphFile,
 ): Value {
   const mayHave = (part: Value): boolean =>
     part.is === "library"
       ? part.name !== ""
       : findIn({ evaluator, name, want, visited: new Set() }, part) !== undefined;
   const having = parts.filter(mayHave);
-  return eitherOf((having.length > 0 ? having : parts).map((part) => memberOf(evaluator, part, name, want, family)));
+  return eitherOf((having.length > 0 ? having : parts).map((part) => memberOf(evaluator, part, name, want, asker)));
 }
 
-function absent({ evaluator, name, want, library: base }: Search, owner: Value, family: string): Value {
+function absent({ evaluator, name, want, library: base }: Search, owner: Value, asker: GraphFile): Value {
+  const { dereferences, hasSides } = asker.conventions;
   if (owner.is === "space") {
     const isOurs = evaluator.view.exists(Key.space(owner.family, owner.name)) && owner.name !== "";
     return isOurs ? MISSING : library(name, [], owner.name || name);
   }
-  const target = family === "rust" && name !== "deref" && !DERIVED_COPIES.test(name) && derefTarget(evaluator, owner);
-  if (target) return evaluator.step(OPAQUE, () => memberOf(evaluator, target, name, want, family));
-  if (base?.is === "library") return memberOfLibrary(base, name, family);
+  const target = dereferences && name !== "deref" && !DERIVED_COPIES.test(name) && derefTarget(evaluator, owner);
+  if (target) return evaluator.step(OPAQUE, () => memberOf(evaluator, target, name, want, asker));
+  const added =
+    owner.is === "module"
+      ? undefined
+      : foreignMember(evaluator, base?.is === "library" ? base.name : undefined, name, want, asker);
+  if (added) return added;
+  if (base?.is === "library") return memberOfLibrary(base, name, asker);
   if (owner.is === "module") return MISSING;
-  if ((owner.is === "function" && family === "javascript") || owner.is === "tuple") return library(name);
-  if (owner.is !== "table" || family !== "rust" || !DERIVED_COPIES.test(name)) return OPAQUE;
+  if ((owner.is === "function" && hasSides) || owner.is === "tuple") return library(name);
+  if (owner.is !== "table" || !dereferences || !DERIVED_COPIES.test(name)) return OPAQUE;
   return { is: "function", result: () => instanceOf(owner, owner.typeArguments), parameter: () => OPAQUE };
 }
 
@@ -153,14 +174,17 @@ function candidatesIn(search: Search, holder: Holder): Candidate[] {
   return fitting;
 }
 
-function pick({ evaluator, want, asker }: Search, candidates: readonly Candidate[]): Value | undefined {
-  return candidates.length === 0 ? undefined : choose(evaluator, candidates, want, asker);
+function pick(search: Search, candidates: readonly Candidate[]): Value | undefined {
+  if (candidates.length === 0) return undefined;
+  const chosen = choose(search.evaluator, candidates, search.want, search.asker);
+  if (!chosen && search.want.values) search.passedOverload = true;
+  return chosen;
 }
 
 export function findInTable(search: Search, holder: Holder): Value | undefined {
   const { evaluator, visited } = search;
   const { file, table } = holder;
-  const key = `${table} ${file.path}`;
+  const key = evaluator.holder(file, table);
   if (visited.has(key)) return undefined;
   visited.add(key);
   return evaluator.step(undefined, () => {
@@ -174,18 +198,53 @@ export function findInTable(search: Search, holder: Holder): Value | undefined {
       isRivalled(evaluator, own, values, () => findInBases(search, evaluator.basesOf(holder)))
     )
       return OPAQUE;
-    if (own && own !== UNTYPED && !isPrototype(own)) return own;
+    if (own && own !== UNTYPED && !isPrototype(own)) return inheritedField(search, own) ?? own;
     const space = file.summary.spaceOf(table);
     const shared =
       space === undefined || (own && !isPrototype(own))
         ? undefined
         : findInSpace(search, { is: "space", family: file.family, name: space });
     const added = shared ?? pick(search, addedTo(evaluator, holder, search.name));
+    if (added && own?.is === "symbol" && added.is === "symbol" && values && !takesAsMany(own, added)) return own;
     if (added || (own && own !== UNTYPED)) return added ?? own;
-    // What a file of a shared namespace includes is in that namespace already.
-    const bases = allBases(evaluator, holder).filter((base) => space === undefined || base.is !== "module");
-    return (file.family === "go" ? findInEmbedded : findInBases)(search, bases) ?? own;
+    return findInherited(search, holder) ?? own;
   });
+}
+
+function findInherited(search: Search, holder: Holder): Value | undefined {
+  const { evaluator, name } = search;
+  const { summary, conventions } = holder.file;
+  const space = summary.spaceOf(holder.table);
+  const likely = space === undefined ? findInBases(search, likelyBases(evaluator, holder, name)) : undefined;
+  if (likely && likely !== MISSING) return likely;
+  // What a file of a shared namespace includes is in that namespace already.
+  const bases = allBases(evaluator, holder).filter((base) => space === undefined || base.is !== "module");
+  if (conventions.isStructural) return findInEmbedded(search, bases);
+  if (!conventions.importsOwnMembers || isType(holder)) return findInBases(search, bases) ?? likely;
+  const types = bases.filter((base) => base.is === "table" && isType(base)) as Holder[];
+  const modules = bases.filter((base) => !types.includes(base as Holder));
+  return (
+    pick(
+      search,
+      types.flatMap((type) => candidatesIn(search, type)),
+    ) ??
+    findInBases(search, modules) ??
+    likely
+  );
+}
+
+function isType({ file: { summary }, table }: Holder): boolean {
+  const owner = summary.ownerOf(table);
+  return owner < 0 ? summary.get(Tables.target, table) !== NIL_TERM : summary.kindOf(owner) !== "module";
+}
+
+/** The field of a base that a class only sets again. */
+function inheritedField(search: Search, own: Value): Value | undefined {
+  const isField = (value: Value | undefined): value is Named =>
+    value?.is === "symbol" && value.file.summary.kindOf(value.symbol) === "field";
+  if (!search.want.stored || !isField(own) || !own.holder || !own.file.conventions.fieldsAreShared) return undefined;
+  const inherited = findInBases(search, search.evaluator.basesOf(own.holder));
+  return isField(inherited) ? inherited : undefined;
 }
 
 /** Breadth first, since in Go the least deeply embedded member wins. */
@@ -200,16 +259,20 @@ function findInEmbedded(search: Search, types: readonly Value[]): Value | undefi
 
 /** A function that C or C++ declares here and may define elsewhere. */
 function isPrototype(value: Value): boolean {
-  return value.is === "symbol" && value.file.family === "c" && value.file.summary.is("bodiless", value.symbol);
+  return (
+    value.is === "symbol" &&
+    value.file.conventions.hasPrototypes === true &&
+    value.file.summary.is("bodiless", value.symbol)
+  );
 }
 
 /** The first base to have the name wins, unless a later one overrides that very member. */
-function findInBases(search: Search, bases: readonly Value[]): Value | undefined {
+export function findInBases(search: Search, bases: readonly Value[]): Value | undefined {
   let best: Value | undefined;
   for (const base of bases) {
     const { passedLibrary } = search;
     const found = findIn(search, base);
-    if (!best && passedLibrary && found?.is === "symbol" && found.file.family === "python")
+    if (!best && passedLibrary && found?.is === "symbol" && found.file.conventions.basesAreOrdered)
       return behindLibrary(found, search.name);
     // A module may itself have imported the name from the one that asks, so the next may still have it.
     if (found && (!best || best === MISSING || overrides(search.evaluator, found, best))) best = found;
@@ -238,10 +301,12 @@ function findInSpace(search: Search, { family, name: space }: Space): Value | un
   const inSpace = (file: GraphFile, table: number): Holder | undefined =>
     file.summary.spaceOf(table) === space ? evaluator.holder(file, table) : undefined;
   const found = pick(search, offered(evaluator, Key.spaceMember(family, space, name), name, inSpace));
-  if (found || family === "go" || search.want.use === "call") return found;
+  const { innerSpaces } = conventionsOf(family);
+  if (found || innerSpaces === "none" || search.want.use === "call") return found;
   const inner = space ? `${space}.${name}` : name;
   // A Java package's children are not in scope in it, as a namespace's are.
-  const isNested = !(search.asker && family === "java") && evaluator.view.exists(Key.spaceOrParent(family, inner));
+  const isNested =
+    !(search.asker && innerSpaces === "qualified") && evaluator.view.exists(Key.spaceOrParent(family, inner));
   return isNested ? { is: "space", family, name: inner } : undefined;
 }
 
@@ -260,7 +325,7 @@ export function findInModule(evaluator: Evaluator, module: Module, name: string,
 function findInModuleOnce(search: Search, module: Module): Value | undefined {
   const { evaluator, name, want } = search;
   const { file } = module;
-  if (!file || !HAS_EXPORTS.has(file.family)) {
+  if (!file?.conventions.hasExports) {
     const found = file && findInTable(search, evaluator.holder(file, TOP_TABLE));
     return found && found !== MISSING ? found : (resolveSubmodule(evaluator.view, module, name) ?? found);
   }
@@ -269,5 +334,5 @@ function findInModuleOnce(search: Search, module: Module): Value | undefined {
   const found = findInTable(search, evaluator.holder(file, EXPORTS_TABLE));
   if (found) return found;
   const whole = findInModule(evaluator, module, WHOLE_MODULE, AS_VALUE);
-  return whole && evaluator.step(undefined, () => memberOf(evaluator, whole, name, want, file.family));
+  return whole && evaluator.step(undefined, () => memberOf(evaluator, whole, name, want, file));
 }

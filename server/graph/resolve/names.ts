@@ -6,8 +6,8 @@ import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
 import { resolveRootName } from "../modules/resolve-module.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { findInTable, type Search } from "./members.ts";
-import { library, MISSING, type Named, UNBOUND, type Value, type Want } from "./values.ts";
+import { findInTable, mayBeMiscounted, type Search } from "./members.ts";
+import { AS_CALLEE, library, MISSING, type Named, OPAQUE, UNBOUND, type Value, type Want } from "./values.ts";
 
 /** What every Java class has, and every enum. They hide the methods of the classes around it. */
 const OBJECT_METHODS = words("toString equals hashCode getClass clone notify notifyAll wait");
@@ -17,9 +17,10 @@ const ENUM_METHODS = words("values valueOf name ordinal compareTo");
 export function findName(evaluator: Evaluator, file: GraphFile, innermost: number, name: string, want: Want): Value {
   const search: Search = { evaluator, name, want, asker: file, visited: new Set() };
   for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
+    if (!evaluator.spend()) return OPAQUE;
     const { passedLibrary } = search;
     const found = findInTable(search, evaluator.holder(file, table));
-    const isJavaMethod = found?.is === "symbol" && want.use === "call" && file.summary.language === "java";
+    const isJavaMethod = found?.is === "symbol" && want.use === "call" && file.conventions.implicitMethods;
     if (isJavaMethod && isPrivateToBase(found, file, table)) {
       // That base may also be a class around this one.
       search.visited.clear();
@@ -32,6 +33,8 @@ export function findName(evaluator: Evaluator, file: GraphFile, innermost: numbe
     }
     if (want.use === "call" && isImplicitMethod(file, table, name)) return library(name);
   }
+  if (mayBeMiscounted(search, file))
+    return search.library ? OPAQUE : findName(evaluator, file, innermost, name, AS_CALLEE);
   return resolveRootName(evaluator.view, file, name, want) ?? UNBOUND;
 }
 
@@ -39,8 +42,8 @@ function isPrivateToBase({ file, symbol, holder }: Named, asker: GraphFile, tabl
   return file.summary.is("private", symbol) && table !== TOP_TABLE && (file !== asker || holder?.table !== table);
 }
 
-function isImplicitMethod({ summary }: GraphFile, table: number, name: string): boolean {
-  if (summary.language !== "java") return false;
+function isImplicitMethod({ summary, conventions }: GraphFile, table: number, name: string): boolean {
+  if (!conventions.implicitMethods) return false;
   const symbol = summary.ownerOf(table);
   return OBJECT_METHODS.has(name) || (ENUM_METHODS.has(name) && symbol >= 0 && summary.kindOf(symbol) === "enum");
 }

@@ -1,31 +1,61 @@
 // Tells overloads apart by the number of arguments, and then by those whose types are known.
-import { Symbols } from "../../syntax/usage/summary.ts";
+import { Symbols, Tables } from "../../syntax/usage/summary.ts";
+import { MANY_ARGUMENTS } from "../../syntax/usage/symbols.ts";
+import { NIL_TERM } from "../../syntax/usage/terms.ts";
 import type { Place } from "../file.ts";
-import { derives } from "./bases.ts";
+import { ancestry, derives } from "./bases.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { type Named, same, type Value } from "./values.ts";
+import { isDistinctive } from "./infer.ts";
+import { type Holder, type Named, NOTHING, OPAQUE, same, type Value, type Want } from "./values.ts";
 
 type Fit = "exact" | "possible" | "impossible";
 type Arguments = readonly (() => Value)[];
 
-const NUMBER = /^(?:byte|short|char|int|long|float|double|Byte|Short|Character|Integer|Long|Float|Double)$/;
+const NUMBER = /^(?:byte|short|char|int|long|float|double|Character|Integer)$/i;
 /** Types that nothing derives from. */
-const FINAL = new RegExp(`${NUMBER.source}|^(?:String|boolean|Boolean|Array)$`);
+const FINAL = new RegExp(`${NUMBER.source}|^(?:String|bool(?:ean)?|Array)$`, "i");
 const MAX_COMPARED = 24;
 
 const fewest = ({ file, symbol }: Place): number => file.summary.get(Symbols.fewest, symbol);
 const most = ({ file, symbol }: Place): number => file.summary.get(Symbols.most, symbol);
 
+export function takes(overload: Place, count: number): boolean {
+  return fewest(overload) <= count && count <= most(overload);
+}
+
+/** Whether a definition can be that of a prototype. */
+export function takesAsMany(prototype: Place, definition: Place): boolean {
+  return (
+    !prototype.file.conventions.overloads || most(prototype) === most(definition) || most(definition) === MANY_ARGUMENTS
+  );
+}
+
 /** The overloads that a call may mean. None, if it must be an inherited one. */
-export function chooseOverload(evaluator: Evaluator, overloads: readonly Named[], values: Arguments): readonly Named[] {
-  const counted = overloads.filter((overload) => fewest(overload) <= values.length && values.length <= most(overload));
-  const [first] = counted;
-  // Outside Java, trailing blocks and spreads make the count a hint only.
-  if (!first) return overloads[0]!.file.summary.language === "java" ? [] : overloads;
-  if (counted.length === 1 && !first.file.summary.hasBases(first.holder!.table)) return counted;
+export function chooseOverload(evaluator: Evaluator, overloads: readonly Named[], want: Want): readonly Named[] {
+  const { file, holder } = overloads[0]!;
+  const values = argumentsFor(overloads[0]!, want.values!);
+  const counted = overloads.filter((each) => takes(each, values.length) && hasLabels(evaluator, each, want.labels));
+  // A definition may leave out the defaults that its prototype gives.
+  if (counted.length === 0) return file.conventions.overloads === "hiding" ? overloads : [];
+  if (counted.length === 1 && !file.summary.hasBases(holder!.table)) return counted;
   const possible = counted.filter((overload) => !fits(evaluator, overload, values).includes("impossible"));
   const exact = possible.filter((overload) => fitsExactly(evaluator, overload, values));
   return exact.length > 0 ? exact : possible;
+}
+
+function argumentsFor({ file, holder }: Named, values: Arguments): Arguments {
+  const isAdded = file.conventions.receiverIsParameter && file.summary.get(Tables.target, holder!.table) !== NIL_TERM;
+  return isAdded ? [() => OPAQUE, ...values] : values;
+}
+
+/** Whether a call's labels are among a function's, in order. */
+function hasLabels(evaluator: Evaluator, overload: Named, written: readonly string[] = []): boolean {
+  const value = written.length > 0 ? evaluator.open(overload) : undefined;
+  const declared = value?.is === "function" ? (value.labels?.() ?? []) : [];
+  let at = 0;
+  for (const label of declared) if (written[at] === label) at++;
+  // A variable list takes further arguments without labels.
+  return declared.length === 0 || written.slice(at).every((label) => label === "_" && most(overload) > declared.length);
 }
 
 /** Whether a method that a class declares may yield to another overload that it inherits. */
@@ -35,10 +65,36 @@ export function isRivalled(
   values: Arguments,
   inherited: () => Value | undefined,
 ): boolean {
-  if (own.file.summary.language !== "java" || fitsExactly(evaluator, own, values)) return false;
+  const { conventions, summary } = own.file;
+  const competes = conventions.overloads === "inherited" && summary.kindOf(own.symbol) === "method";
+  if (!competes || fitsExactly(evaluator, own, values)) return false;
   const rival = inherited();
-  if (!rival) return mayMeanObjectEquals(evaluator, own, values);
-  return rival.is === "symbol" ? !hasSameParameters(evaluator, own, rival) : rival.is === "opaque";
+  if (rival) return rival.is === "symbol" ? !hasSameParameters(evaluator, own, rival) : rival.is === "opaque";
+  return (
+    (conventions.implicitMethods && mayMeanObjectEquals(evaluator, own, values)) ||
+    mayMeanLibrary(evaluator, own, values)
+  );
+}
+
+/** The overloads of a library's base class are not known. One is likely if the name is common and an argument is in doubt. */
+function mayMeanLibrary(evaluator: Evaluator, own: Named, values: Arguments): boolean {
+  const parameters = parametersOf(evaluator, own, values.length);
+  const isCommon = !isDistinctive(own.file.summary.getString(Symbols.name, own.symbol));
+  const isInDoubt = (parameter: Value, at: number): boolean => {
+    const value = values[at]!();
+    if (value === NOTHING || (parameter.is !== "table" && parameter.is !== "library")) return false;
+    if (parameter.is === "library")
+      return isCommon && parameter.name !== "Object" && !(value.is === "library" && value.name === parameter.name);
+    return value.is === "table" ? !derives(evaluator, value, parameter) : isCommon || value.is === "library";
+  };
+  const superclassOf = (of: Holder): readonly Value[] =>
+    of.file.summary.ownerOf(of.table) >= 0 && !of.file.summary.is("rootClass", of.file.summary.ownerOf(of.table))
+      ? evaluator.basesOf(of).slice(0, 1)
+      : [];
+  return (
+    ancestry(evaluator, own.holder!, superclassOf).others.some(({ is }) => is === "library") &&
+    parameters.some(isInDoubt)
+  );
 }
 
 /** Every class inherits `equals(Object)`, which takes whatever its own `equals(A)` does not. */
@@ -83,7 +139,7 @@ function fit(evaluator: Evaluator, value: Value | undefined, parameter: Value): 
   if (parameter.is === "table") {
     if (value && same(value, parameter)) return "exact";
     // Other languages convert implicitly.
-    if (parameter.file.summary.language !== "java") return "possible";
+    if (!parameter.file.conventions.exactArguments) return "possible";
     const isOther =
       value?.is === "table" ? !derives(evaluator, value, parameter) : value?.is === "library" && FINAL.test(value.name);
     return isOther ? "impossible" : "possible";

@@ -56,7 +56,9 @@ export interface Holder {
   /** The instance of a derived class, when this is one of its bases. */
   readonly self?: Holder | undefined;
   frame?: Frame;
+  plainInstance?: Holder;
   bases?: readonly Value[] | undefined;
+  allBases?: readonly Value[] | undefined;
 }
 
 interface Super {
@@ -68,6 +70,8 @@ export interface Callable {
   readonly is: "function";
   result(): Value;
   parameter(index: number): Value;
+  /** Those of its parameters, where a call must write them. */
+  labels?(): readonly string[];
 }
 
 interface Compound {
@@ -90,6 +94,7 @@ export interface Want {
   readonly stored?: boolean;
   /** A call's arguments, in a language with overloads. */
   readonly values?: readonly (() => Value)[];
+  readonly labels?: readonly string[];
 }
 
 export const AS_VALUE: Want = { use: "value" };

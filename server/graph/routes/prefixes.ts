@@ -1,7 +1,7 @@
 // Follows mounts upwards, from a route to the root of its application.
 import { isTestPath } from "../../syntax/test-path.ts";
 import { CONSTANT, joinPaths, PLACEHOLDER, ROUTES_SPACE, type RouteEntry } from "../../syntax/usage/routes/table.ts";
-import { Entries, Symbols, Terms } from "../../syntax/usage/summary.ts";
+import { Entries, Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { NIL_TERM, Op } from "../../syntax/usage/terms.ts";
 import type { GraphFile, Place } from "../file.ts";
 import { Key } from "../keys.ts";
@@ -35,7 +35,9 @@ export function filesWith(evaluator: Evaluator, entry: string): GraphFile[] {
 }
 
 function termsOf({ summary }: GraphFile, entry: string): number[] {
-  const table = summary.sharedTables().find((shared) => summary.spaceOf(shared) === ROUTES_SPACE);
+  const table = Array.from({ length: summary.count(Tables.space) }, (_, table) => table)
+    .filter((table) => summary.isShared(table))
+    .find((shared) => summary.spaceOf(shared) === ROUTES_SPACE);
   return table === undefined ? [] : summary.entriesNamed(table, entry).map((row) => summary.get(Entries.term, row));
 }
 

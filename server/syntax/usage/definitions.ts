@@ -16,7 +16,7 @@ import { find, type Part } from "./rules.ts";
 import { type Binding, type ScopeKind, Table } from "./scope.ts";
 import type { SiteKind } from "./summary.ts";
 import { type FoundSymbol, MANY_ARGUMENTS } from "./symbols.ts";
-import { Op } from "./terms.ts";
+import { CONSTRUCTOR, Op } from "./terms.ts";
 import { type Rule, typeName, type Walker } from "./walker.ts";
 
 export interface FunctionShape {
@@ -151,6 +151,25 @@ export function namedFunction(shape: FunctionShape): Rule {
     const value = readFunction(w, node, shape);
     describeFunction(w, node, shape, symbol);
     if (symbol?.kind !== "constructor") w.declare(name, { value, typed: true });
+    else declareConstructor(w, symbol, value);
+  };
+}
+
+export function declareConstructor(w: Walker, symbol: FoundSymbol | undefined, value: Expression): void {
+  if (symbol) w.scope.add(CONSTRUCTOR, w.claim(symbol, { value, typed: true }));
+}
+
+/** A constructor that is declared by a keyword, which then is its name. */
+export function keywordConstructor(word: string, shape: FunctionShape): Rule {
+  return (w, node) => {
+    const { tree } = w;
+    const modifiers = tree.child(node, "modifiers");
+    const symbol = w.symbolEndingAt(
+      tree.source.indexOf(word, modifiers ? tree.end(modifiers) : tree.start(node)) + word.length,
+    );
+    const value = readFunction(w, node, shape);
+    describeFunction(w, node, shape, symbol);
+    declareConstructor(w, symbol, value);
   };
 }
 

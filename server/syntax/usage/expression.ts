@@ -96,6 +96,12 @@ export function constructed(type: Expression, typeArguments: readonly Expression
   return new Expression(Op.instance, type, list(typeArguments));
 }
 
+/** The same, of exactly that class. */
+export function made(type: Expression, typeArguments: readonly Expression[]): Expression {
+  return typeArguments.length > 0 ? constructed(type, typeArguments) : new Expression(Op.instance, type, UNKNOWN);
+}
+
+export const labelled = (value: Expression, label: string): Expression => new Expression(Op.labelled, value, label);
 export const arrayOf = (held: Expression): Expression => instance(library("Array"), [held]);
 export const mapOf = (key: Expression, value: Expression): Expression => instance(library("Map"), [key, value]);
 

@@ -33,7 +33,8 @@ export class Locals {
     const isBuiltIn = (name: Expression): boolean =>
       name.found!.bindings.length === 0 && recorder.conventions.builtins?.has(name.b as string) === true;
     for (const { target, offset } of recorder.sites) {
-      const written = target.op === Op.call || target.op === Op.type ? (target.a as Expression) : target;
+      const callee = target.op === Op.call ? (target.a as Expression) : target;
+      const written = callee.op === Op.type ? (callee.a as Expression) : callee;
       const root = written.op === Op.member ? (written.a as Expression) : written;
       if (root.op === Op.name) root.found ??= recorder.lookUp(root);
       if (written.op === Op.name) {

@@ -1,6 +1,17 @@
 // Turns what was recorded into a summary. Only what a site, a symbol or another file can reach is kept.
 import { heldBy, isPlain } from "./data.ts";
-import { Expression, either, isNamed, library, list, NIL, symbolValue, UNKNOWN } from "./expression.ts";
+import {
+  Expression,
+  either,
+  isNamed,
+  library,
+  list,
+  member,
+  NIL,
+  optional,
+  symbolValue,
+  UNKNOWN,
+} from "./expression.ts";
 import type { Recorder, Site } from "./recorder.ts";
 import type { Binding, Lookup, Table } from "./scope.ts";
 import {
@@ -16,7 +27,7 @@ import {
   SymbolFlag,
 } from "./summary.ts";
 import { arrange, type FoundSymbol, isTypeKind, startOf } from "./symbols.ts";
-import { ADDED_BASES, NIL_TERM, OPERANDS, Op, type Operand, UNKNOWN_TERM } from "./terms.ts";
+import { ADDED_BASES, CALL_SIGNATURE, NIL_TERM, OPERANDS, Op, type Operand, UNKNOWN_TERM } from "./terms.ts";
 import type { FoundTodo } from "./todos.ts";
 
 /** A longer chain of members, calls and variables counts as unknown. */
@@ -114,7 +125,12 @@ class Packer {
     if (op === Op.either && (a === b || b === NIL_TERM)) return a;
     if (op === Op.either && b === UNKNOWN_TERM) return b;
     const keepsUnknown =
-      op === Op.member || op === Op.namesake || op === Op.pair || op === Op.function || op === Op.both;
+      op === Op.member ||
+      op === Op.namesake ||
+      op === Op.pair ||
+      op === Op.function ||
+      op === Op.both ||
+      op === Op.labelled;
     return a === UNKNOWN_TERM && OPERANDS[op][0] === "term" && !keepsUnknown ? a : this.intern(op, a, b);
   }
 
@@ -175,8 +191,8 @@ class Packer {
         else if (symbol.kind === "variable") variable = symbol;
       }
       while (from && from.end <= site.offset) from = from.parent;
-      if (!this.mayLeadToSymbol(site)) continue;
-      const term = this.term(site.target);
+      const target = this.mayLeadToSymbol(site) ? site.target : this.calledObject(site);
+      const term = target && !this.isLibraryOperation(target) ? this.term(target) : UNKNOWN_TERM;
       if (term === UNKNOWN_TERM) continue;
       const kind = site.kind === "references" && this.recorder.writes.has(site.offset) ? "writes" : site.kind;
       // What a module's variable is made of, as a table of handlers is, is used by whoever uses the variable.
@@ -198,15 +214,39 @@ class Packer {
 
   /** Most sites are uses of local variables, which are no edges. Calling one is, if it stands for a function. */
   private mayLeadToSymbol({ kind, target }: Site): boolean {
-    let written = target.op === Op.call || target.op === Op.type ? (target.a as Expression) : target;
+    let written = target.op === Op.call ? (target.a as Expression) : target;
+    if (written.op === Op.type) written = written.a as Expression;
     const isMember = written.op === Op.member;
     while (written.op === Op.member) written = written.a as Expression;
-    if (written.op !== Op.name) return written.op !== Op.library;
+    if (written.op === Op.library)
+      return isMember && written.a !== "" && this.recorder.conventions.extendsLiterals === true;
+    if (written.op !== Op.name) return true;
     const { bindings, table } = this.find(written);
     if (table) return !this.isBuiltIn(written);
     const { symbol, stored, role, value } = bindings[0]!;
     if (isMember || symbol || stored || role === "import") return true;
     return kind !== "references" && kind !== "writes" && (isNamed(value) || value.op === Op.table || role === "type");
+  }
+
+  /** A local variable that is called may hold an object with a method for that. */
+  private calledObject({ target }: Site): Expression | undefined {
+    const callee = target.a as Expression;
+    if (!this.recorder.conventions.callsObjects || target.op !== Op.call || callee.op !== Op.name) return undefined;
+    const held = this.find(callee).bindings[0]?.value.op;
+    if (held !== Op.instance && held !== Op.call) return undefined;
+    return new Expression(Op.call, optional(member(callee, CALL_SIGNATURE)), target.b);
+  }
+
+  /** Most operators work on numbers, texts and values of no known type, and are not worth a site. */
+  private isLibraryOperation(target: Expression): boolean {
+    const callee = target.op === Op.call ? (target.a as Expression) : target;
+    const method = callee.a as Expression;
+    if (callee.op !== Op.optional || method.op !== Op.member) return false;
+    const { terms } = this.sections;
+    let at = this.term(method.a as Expression) * SECTIONS.terms.length;
+    if (terms[at] === Op.instance || terms[at] === Op.call) at = terms[at + 1]! * SECTIONS.terms.length;
+    if (terms[at] === Op.member) at = terms[at + 1]! * SECTIONS.terms.length;
+    return terms[at]! <= Op.library || terms[at] === Op.tuple;
   }
 
   addTodo({ offset, marker, text, author }: FoundTodo): void {
@@ -238,7 +278,8 @@ class Packer {
         space: space === undefined ? 0 : this.string(space) + 1,
       });
       const entries = [...table.members].flatMap(([name, bindings]) => this.entries(table, name, bindings));
-      if (extension && table.bases.length > 0) entries.push(...this.entries(table, ADDED_BASES, [{ value: UNKNOWN }]));
+      const lendsBases = extension || (space !== undefined && (symbol || table.lendsBases));
+      if (lendsBases && table.bases.length > 0) entries.push(...this.entries(table, ADDED_BASES, [{ value: UNKNOWN }]));
       for (const entry of entries.sort((a, b) => a.hash - b.hash)) this.add("entries", entry);
     }
   }

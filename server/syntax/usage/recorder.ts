@@ -8,6 +8,7 @@ import {
   isNamed,
   member,
   name,
+  optional,
   symbolValue,
   tableValue,
   UNKNOWN,
@@ -33,6 +34,10 @@ export interface Site {
 export interface Conventions extends Scoping {
   /** Names that mean the language's own, unless the file binds them. */
   readonly builtins?: ReadonlySet<string>;
+  /** A literal may have methods of the project's. */
+  readonly extendsLiterals?: boolean;
+  /** An object may have a method that runs when it is called. */
+  readonly callsObjects?: boolean;
   /** A field and a method may share a name, as they also may with `separateFunctions`. */
   readonly fieldsAreApart?: boolean;
 }
@@ -56,6 +61,7 @@ export class Recorder {
   readonly writes = new Set<number>();
   /** Per table, the names that may be fields or variables. */
   private readonly data = new Map<Table, Set<string>>();
+  private readonly extensions = new Map<string, Table>();
   private readonly byNameEnd: Map<number, FoundSymbol>;
   /** Work that needs every name to be declared first. */
   private readonly postponed: (() => void)[] = [];
@@ -145,6 +151,18 @@ export class Recorder {
     return result;
   }
 
+  /** Records the call of a method that is not written, such as an operator's. It is an edge only if there is that method. */
+  imply(offset: number, object: Expression, method: string, values?: readonly Expression[]): void {
+    if (object === UNKNOWN || object.op === Op.library) return;
+    const callee = optional(member(object, method));
+    this.site("calls", offset, values ? call(callee, values) : callee);
+  }
+
+  /** Runs once every name is declared. */
+  later(work: () => void): void {
+    this.postponed.push(work);
+  }
+
   inherit(table: Table, kind: SiteKind, written: Expression, base: Expression): void {
     this.use(kind, written, asType(written));
     table.bases.push(base);
@@ -166,12 +184,13 @@ export class Recorder {
     const table = new Table();
     table.extension = { target, name: typeName };
     this.shared.push(table);
+    this.extensions.set(typeName, table);
     return table;
   }
 
   /** The one table for all that this file adds to a type. */
   extensionNamed(typeName: string, target: () => Expression): Table {
-    return this.shared.findLast(({ extension }) => extension?.name === typeName) ?? this.extension(target(), typeName);
+    return this.extensions.get(typeName) ?? this.extension(target(), typeName);
   }
 
   /** A table that is one part of a package, namespace or open class. */
@@ -227,7 +246,7 @@ export class Recorder {
     return this.lookUp(variable).table === undefined;
   }
 
-  private tableOf(object: Expression, allowance = { steps: MAX_ALIASES }): Table | undefined {
+  tableOf(object: Expression, allowance = { steps: MAX_ALIASES }): Table | undefined {
     let value: Expression | undefined = object;
     while (value && allowance.steps-- > 0) {
       const inner = value.a as Expression;

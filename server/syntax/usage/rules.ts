@@ -3,17 +3,24 @@ import { words } from "../words.ts";
 import {
   arrayOf,
   asType,
+  basesOf,
+  call,
+  constructed,
   contentsOf,
   type Expression,
   either,
+  element,
   instance,
   isNamed,
   item,
   iterated,
   library,
+  member,
   NIL,
+  optional,
   PRIMITIVE,
   parameter,
+  tableValue,
   tuple,
   UNKNOWN,
 } from "./expression.ts";
@@ -152,17 +159,70 @@ export function calling(callee: Part, values: Part): Rule {
 }
 
 /** `new Type(…)`, which is a call of the type. */
-export function construct(w: Walker, type: Expression): Expression {
+export function construct(w: Walker, type: Expression, values?: readonly Expression[]): Expression {
   const written = typeName(type);
-  w.use("calls", written, asType(written));
+  w.use("calls", written, values ? call(asType(written), values) : asType(written));
   return instance(type);
 }
 
-export function creation(type: Part): Rule {
+export function readAll(w: Walker, list: Node): Expression[] {
+  return w.tree.children(list).map((child) => w.read(child));
+}
+
+export function creation(type: Part, values?: Part): Rule {
   return (w, node) => {
-    const written = find(w, node, type);
-    w.readChildren(node, written);
-    return construct(w, w.denoteType(written));
+    const [written, list] = [find(w, node, type), find(w, node, values)];
+    w.readChildren(node, written, list);
+    return construct(w, w.denoteType(written), values ? readAll(w, list) : undefined);
+  };
+}
+
+/** `this(…)` or `super(…)` in a constructor, which is a call of that class. */
+export function delegate(w: Walker, at: Node, toBase: boolean, list: Node): void {
+  const table = w.scope.openTable();
+  const type = toBase ? basesOf(table) : (table.extension?.target ?? tableValue(table));
+  w.site("calls", w.tree.start(at), call(type, readAll(w, list)));
+}
+
+/** `a + b`, which calls a method of `a` if its type has one for that operator. */
+export function operator(methodOf: (sign: string) => string | undefined, result: Expression = UNKNOWN): Rule {
+  return (w, node) => {
+    const [left, right] = [w.tree.first(node), w.tree.last(node)];
+    const [object, ...values] = w.tree.children(node).map((child) => w.read(child));
+    const method = left !== right && methodOf(w.tree.textBetween(left, w.tree.next(node, left)));
+    if (method) w.imply(w.tree.end(left), object!, method, w.rules.overloads ? values : undefined);
+    return result;
+  };
+}
+
+/** `a[i]`, which is an element or else a call of the method given for reading, or for writing. */
+export function subscript(object: Part, reads: string, writes: string = reads): Rule {
+  return (w, node) =>
+    derive(object, (value) => {
+      const after = w.tree.source.slice(w.tree.end(node), w.tree.end(node) + 3);
+      w.imply(w.tree.end(node) - 1, value, /^ ?=(?!=)/.test(after) ? writes : reads);
+      return element(value);
+    })(w, node);
+}
+
+/** From `sign method sign method …`. */
+export function methodsBySign(text: string): (sign: string) => string | undefined {
+  const parts = text.trim().split(/\s+/);
+  const methods = new Map(parts.flatMap((sign, at) => (at % 2 === 0 ? [[sign, parts[at + 1]!] as const] : [])));
+  return (sign) => methods.get(sign);
+}
+
+/** A member that a literal or an initialiser sets by its bare name. */
+export function setsField(w: Walker, object: Expression, key: Node): void {
+  if (key && object !== UNKNOWN) w.site("writes", w.tree.start(key), optional(member(object, w.tree.text(key))));
+}
+
+/** A member of an enum, which is a value of that enum. */
+export function enumMember(name: Part): Rule {
+  return (w, node) => {
+    const declared = find(w, node, name);
+    w.declare(declared, { value: keyword("this")(w, node)!, origin: w.originOf(declared, "constant") });
+    w.readChildren(node, declared);
   };
 }
 
@@ -276,6 +336,11 @@ export const bindItems: PatternRule = (w, node, value, bind) => {
   for (const [index, child] of w.tree.children(node).entries()) w.bind(child, item(value, index), bind);
 };
 
+/** A value of the type that `new` made, or of a subtype. */
+function anyLike(value: Expression): Expression {
+  return value.b === UNKNOWN ? constructed(typeName(value), []) : value;
+}
+
 /** A parameter, with perhaps a type and a default. */
 export function bindTyped(shape: VariableShape): PatternRule {
   return (w, node, value, bind) => {
@@ -284,7 +349,7 @@ export function bindTyped(shape: VariableShape): PatternRule {
     const fallback = w.read(find(w, node, shape.value));
     // A default that is constructed on the spot says as much as a written type.
     const given =
-      value === UNKNOWN && fallback.op === Op.instance && typeName(fallback).op === Op.name ? fallback : value;
+      value === UNKNOWN && fallback.op === Op.instance && typeName(fallback).op === Op.name ? anyLike(fallback) : value;
     w.bind(find(w, node, shape.pattern), type ? stated : given, type ? (name, part) => bind(name, part, true) : bind);
     return stated;
   };

@@ -41,6 +41,8 @@ export class Table {
   symbol: FoundSymbol | undefined;
   /** The package or namespace that it is a part of. */
   space: string | undefined;
+  /** Its bases hold for the other parts of its namespace too, as those of a class always do. */
+  lendsBases = false;
   /** The type that it adds members to, and that type's name. */
   extension: { readonly target: Expression; readonly name: string } | undefined;
   /** Its number among the file's tables, once it has one. */

@@ -62,7 +62,15 @@ export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 export const SITE_KINDS = ["calls", "references", "imports", "extends", "implements", "writes"] as const;
 export type SiteKind = (typeof SITE_KINDS)[number];
 
-export const SymbolFlag = { testCode: 1, testCase: 2, bodiless: 4, static: 8, private: 16, data: 32 } as const;
+export const SymbolFlag = {
+  testCode: 1,
+  testCase: 2,
+  bodiless: 4,
+  static: 8,
+  private: 16,
+  data: 32,
+  rootClass: 64,
+} as const;
 export const EntryFlag = {
   /** Not seen from other files of the same package or namespace. */
   private: 1,
@@ -175,19 +183,18 @@ export class Summary {
     return this.get(Tables.bases, table) !== NIL_TERM;
   }
 
-  /** The tables that are part of a package or namespace, or that add to a type. */
-  sharedTables(): number[] {
-    const tables: number[] = [];
-    for (let table = 0, count = this.count(Tables.space); table < count; table++) {
-      if (this.get(Tables.space, table) !== 0 || this.get(Tables.target, table) !== NIL_TERM) tables.push(table);
-    }
-    return tables;
+  /** Whether a table is part of a package or namespace, or adds to a type. */
+  isShared(table: number): boolean {
+    return this.get(Tables.space, table) !== 0 || this.get(Tables.target, table) !== NIL_TERM;
   }
 
   /** The last name in a term, as `c` is in `a.b.c()`; empty if it has none. */
   writtenName(term: number): string {
     const op = this.get(Terms.op, term);
     if (op === Op.call || op === Op.type || op === Op.instance) return this.writtenName(this.get(Terms.a, term));
+    // Of a local function that is defined twice, the name is that of either.
+    if (op === Op.either) return this.writtenName(this.get(Terms.b, term));
+    if (op === Op.symbol || op === Op.stored) return this.getString(Symbols.name, this.get(Terms.a, term));
     if (op === Op.module) return this.getString(Terms.a, term);
     return op === Op.name || op === Op.member ? this.getString(Terms.b, term) : "";
   }

@@ -22,6 +22,8 @@ export class FoundSymbol {
   static = false;
   /** Not inherited. */
   private = false;
+  /** A class that extends none, whatever it implements. */
+  rootClass = false;
   /** A field or variable that the outline lacks. */
   data = false;
   /** A signature whose implementation, or next signature, is the symbol given. */

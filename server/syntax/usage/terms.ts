@@ -20,7 +20,7 @@ export const Op = {
   call: 9,
   /** A term, looked up among types where a value has the same name. */
   type: 10,
-  /** A value of a type, with a list of type arguments. */
+  /** A value of a type, with a list of type arguments, or `unknown` for one that `new` makes on the spot. */
   instance: 11,
   /** The head and the rest of a list. */
   pair: 12,
@@ -52,6 +52,8 @@ export const Op = {
   likely: 26,
   /** A receiver, and the class that it is named after, which says what it is if nothing else does. */
   namesake: 27,
+  /** An argument or parameter with its label, where labels tell overloads apart. */
+  labelled: 28,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -86,6 +88,7 @@ export const OPERANDS: Readonly<Record<Op, readonly [Operand, Operand]>> = {
   [Op.optional]: ["term", "number"],
   [Op.likely]: ["term", "number"],
   [Op.namesake]: ["term", "string"],
+  [Op.labelled]: ["term", "string"],
 };
 
 /** Every file's first two terms. */
@@ -108,6 +111,11 @@ export const CONFTESTS = "(conftest)";
 
 /** The entry for what happens when an instance is called. Python spells it so itself. */
 export const CALL_SIGNATURE = "__call__";
+
+/** The entry of a class's constructors, where they have no name of their own. */
+export const CONSTRUCTOR = "(new)";
+/** What an extension is named that adds to every type. */
+export const ANY_TYPE = "*";
 
 /** FNV-1a. */
 export function hashText(text: string): number {

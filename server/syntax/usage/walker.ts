@@ -45,7 +45,7 @@ const SLACK = 20;
 
 /** The nodes that may be the whole declaration of a field or variable, and how far before its name one may start. */
 const DECLARATION =
-  /(?<!^variable_)declaration$|(?:definition|assignment(?:_statement)?|_spec|_item|parameter|variant|constant|entry|signature|(?:variable|init)_declarator)$/;
+  /(?<!^variable_)declaration$|(?:definition|assignment(?:_statement)?|_spec|_item|parameter|variant|constant|enumerator|entry|signature|(?:variable|init)_declarator)$/;
 const MAX_MODIFIER_NODES = 32;
 
 /** For each grammar, which has but one set of rules. */

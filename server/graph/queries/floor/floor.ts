@@ -167,7 +167,8 @@ class Judge {
       case "symbol": {
         if (meaning.id === subject.symbol?.id || subject.bases.has(meaning.id) || specifier) return undefined;
         const mayImplement = meaning.isSignature && STRUCTURAL.has(family!) && family === subject.family;
-        return meaning.isGuess || (mayImplement && kind === "calls") ? "doubted" : undefined;
+        const mayHold = meaning.isRenamed && subject.holdsValue;
+        return meaning.isGuess || ((mayImplement || mayHold) && kind === "calls") ? "doubted" : undefined;
       }
       case "library":
         if (isMember && subject.extendsLibrary && family === subject.family) return "unknown";

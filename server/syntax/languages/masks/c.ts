@@ -46,6 +46,12 @@ function typeInArguments(text: string): string {
   return text.replace(TYPE_IN_ARGUMENTS, (_, before: string, call: string) => before + "_".repeat(call.length));
 }
 
+/** `MANGLE(name)(int x)` becomes the name alone. */
+function wrappedNames(text: string): string {
+  const wrapped = /(?<=[\w*] {1,40}|\w \*)([A-Z][A-Z\d_]{2,40}\()([a-z_]\w{0,99})\)(?= ?\()(?<!#.{0,200})/g;
+  return text.replace(wrapped, (_, opener: string, name: string) => `${spaces(opener)}${name} `);
+}
+
 /** `class EXPORT Name {` */
 const beforeClassName: Mask = blank(
   raw`\b(?:class|struct|union)${GAP}`,
@@ -123,6 +129,7 @@ export const maskC: Mask = chain(
   overwrite(/__(?:global|device|host|shared|constant|managed)__|<<<(?<=[\w>] ?<<<)(?=[^<])[^;\n]{1,200}>>>/g, " "),
   byName,
   typeInArguments,
+  wrappedNames,
   afterClassName,
   beforeClassName,
   beforeType,

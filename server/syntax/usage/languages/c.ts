@@ -1,22 +1,28 @@
-// C and C++.
+// C, and the declarations of C++.
 import { words } from "../../words.ts";
-import { describeFunction, type FunctionShape, readClass, readFunction } from "../definitions.ts";
+import { declareConstructor, describeFunction, type FunctionShape, readClass, readFunction } from "../definitions.ts";
 import {
   asType,
+  call,
+  contentsOf,
   type Expression,
   functionOf,
   instance,
   member,
   moduleAt,
   name,
+  PRIMITIVE,
   space,
+  tableValue,
   UNKNOWN,
 } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { namespace, segments, shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
-import { Scope } from "../scope.ts";
-import type { PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
+import { Scope, Table } from "../scope.ts";
+import { CONSTRUCTOR, Op } from "../terms.ts";
+import { type PatternRule, type Rule, typeName, type UsageRules, type Walker } from "../walker.ts";
+import { macroDefinition } from "./c-macros.ts";
 
 interface Declarator {
   readonly name: Node;
@@ -53,6 +59,47 @@ function lastName({ tree }: Walker, qualified: Node): Node {
   return node;
 }
 
+function declareUntyped(w: Walker, declared: Node, value: Expression): void {
+  const symbol = w.symbolAt(declared);
+  if (symbol?.kind === "constructor") declareConstructor(w, symbol, value);
+  else w.claim(symbol, { value });
+}
+
+/** The types of the variables that hold an object itself, where pointers to it would have the same members. */
+const objects = new WeakSet<Expression>();
+
+function noteObject({ tree }: Walker, written: Node, declarator: Node, type: Expression): boolean {
+  const inner = /^(?:init|function)_declarator$/.test(tree.type(declarator)) ? tree.first(declarator) : declarator;
+  const isObject =
+    type.op === Op.instance && /identifier$|^reference/.test(tree.type(inner)) && !tree.text(written).includes("_ptr");
+  if (isObject) objects.add(type);
+  return isObject && !tree.type(inner).startsWith("reference");
+}
+
+/** The operand as an object whose class may define operators. */
+export function objectAt(w: Walker, node: Node, value: Expression): Expression {
+  const isObject = value.op === Op.name && objects.has(w.bindingsOf(value)[0]?.value ?? UNKNOWN);
+  return isObject || w.tree.text(node) === "*this" ? value : UNKNOWN;
+}
+
+/** `T x(a, b)`, `T x{a}` and `T x` run a constructor, if the class has one. */
+function constructorArguments(w: Walker, declared: Declarator): Expression[] | undefined {
+  if (!declared.parameters)
+    return !declared.initial || w.tree.type(declared.initial) === "argument_list" || isBraced(w, declared)
+      ? r.readAll(w, declared.initial)
+      : undefined;
+  // The grammar takes plain names there for the types of parameters.
+  return w.tree.children(declared.parameters).map((child) => w.read(w.tree.first(child)));
+}
+
+function isBraced({ tree }: Walker, { name: declared, initial }: Declarator): boolean {
+  return (
+    tree.type(initial) === "initializer_list" &&
+    tree.textBetween(declared, initial) === "" &&
+    !tree.child(initial, "initializer_pair")
+  );
+}
+
 const functionDefinition: Rule = (w, node) => {
   const declarator = w.tree.child(node, "declarator");
   const declared = declaratorOf(w, declarator);
@@ -71,7 +118,7 @@ const functionDefinition: Rule = (w, node) => {
   const value = readFunction(w, node, shape);
   describeFunction(w, node, shape, w.symbolAt(last));
   if (w.tree.child(node, "type")) w.declare(last, { value, typed: true, private: isStatic(w, node) });
-  else w.claim(w.symbolAt(last), { value });
+  else declareUntyped(w, last, value);
   w.scope = outer;
 };
 
@@ -82,16 +129,66 @@ const declaration: Rule = (w, node) => {
   w.read(tree.child(node, "default_value"));
   for (const declarator of tree.all(node, "declarator")) {
     const declared = declaratorOf(w, declarator);
-    const initial = w.read(declared.initial);
     // Inside a function, `T x(a)` makes a variable.
     const isFunction = declared.parameters !== NONE && w.scope.table !== undefined;
-    w.within("function", undefined, () => w.bind(declared.parameters, UNKNOWN, w.declaring()));
+    const isExtern = tree.startsWith(node, "extern");
+    const isMade =
+      !isFunction &&
+      w.rules.callsObjects &&
+      noteObject(w, written, declarator, type) &&
+      tree.type(node) === "declaration";
+    const values = isMade && !isExtern ? constructorArguments(w, declared) : undefined;
+    if (values?.length) w.site("calls", tree.start(declared.name), call(asType(typeName(type)), values));
+    else if (values) w.imply(tree.start(declared.name), type, CONSTRUCTOR, values);
+    const initial = values ? UNKNOWN : w.readAs(declared.initial, type);
+    if (!values) w.within("function", undefined, () => w.bind(declared.parameters, UNKNOWN, w.declaring()));
     if (isFunction) describeFunction(w, node, shapeWith(declared.parameters, declarator), w.symbolAt(declared.name));
     const value = isFunction ? functionOf(type, []) : type === UNKNOWN ? initial : type;
     const role = tree.type(node) === "type_definition" ? "type" : undefined;
-    if (written) w.declare(declared.name, { value, role, from: tree.start(declarator), private: isStatic(w, node) });
-    else w.claim(w.symbolAt(declared.name), { value });
+    const origin = isExtern && w.scope.table ? { ...w.originOf(declared.name), bodiless: true } : undefined;
+    if (!written) declareUntyped(w, declared.name, value);
+    // `int Type::count = 0` defines what the class declares.
+    else if (tree.type(declared.name) === "qualified_identifier" && !w.symbolAt(declared.name)) w.read(declared.name);
+    else w.declare(declared.name, { value, role, origin, from: tree.start(declarator), private: isStatic(w, node) });
   }
+};
+
+/** `{ .field = value }`, where an array has the type of its elements. */
+const initializerList: Rule = (w, node) => {
+  const { tree } = w;
+  const type = w.expected(node);
+  for (const child of tree.children(node)) {
+    let held = type;
+    for (const designator of tree.all(child, "designator")) {
+      if (tree.type(designator) !== "field_designator") w.read(designator);
+      else {
+        r.setsField(w, held, tree.first(designator));
+        held = held === UNKNOWN ? held : member(held, tree.text(tree.first(designator)));
+      }
+    }
+    w.readAs(tree.type(child) === "initializer_pair" ? tree.child(child, "value") : child, held);
+  }
+};
+
+/** The members of a plain enum are in the scope around it too. */
+const enumeration: Rule = (w, node) => {
+  const { tree } = w;
+  const [declared, body] = [tree.child(node, "name"), tree.child(node, "body")];
+  if (!body) return w.denoteType(declared);
+  const table = new Table();
+  const isScoped = /^enum\s+(?:class|struct)\b/.test(tree.textBefore(node, body));
+  const isQualified = w.rules.callsObjects && declared;
+  for (const enumerator of tree.all(body, "enumerator")) {
+    const key = tree.first(enumerator);
+    const binding = { value: PRIMITIVE, origin: w.originOf(key, "constant") };
+    w.read(tree.child(enumerator, "value"));
+    if (isQualified) w.store(table, tree.text(key), binding);
+    else w.declare(key, binding);
+    if (isQualified && !isScoped)
+      w.scope.add(tree.text(key), { value: member(tableValue(table), tree.text(key)), role: "import" });
+  }
+  w.declare(declared, { value: tableValue(table), role: "type", typed: true });
+  return tableValue(table);
 };
 
 const record: Rule = (w, node) => {
@@ -123,6 +220,7 @@ const qualifiedName: Rule = (w, node) => {
 const parameter: PatternRule = (w, node, _, bind) => {
   const type = w.readType(w.tree.child(node, "type"));
   w.read(w.tree.child(node, "default_value"));
+  if (w.rules.callsObjects) noteObject(w, w.tree.child(node, "type"), w.tree.child(node, "declarator"), type);
   bind(declaratorOf(w, w.tree.child(node, "declarator")).name, type, true);
   return type;
 };
@@ -150,10 +248,15 @@ export const c: UsageRules = {
     ...r.each("primitive_type sized_type_specifier number_literal string_literal char_literal", r.primitive),
     this: r.keyword("this"),
     preproc_include: (w, node) => w.importAll(w.tree.start(node), moduleAt(r.unquote(w.tree.text(w.tree.first(node))))),
-    ...r.each("preproc_def preproc_function_def", (w: Walker, node: Node) =>
-      w.declare(w.tree.first(node), { value: UNKNOWN }, new Scope(undefined, "open", w.top)),
-    ),
-    ...r.each("enumerator initializer_pair", r.only("value")),
+    ...r.each("preproc_def preproc_function_def", macroDefinition),
+    enum_specifier: enumeration,
+    initializer_list: initializerList,
+    subscript_expression: r.derive(r.first, contentsOf),
+    compound_literal_expression: (w, node) => {
+      const type = w.readType(w.tree.child(node, "type"));
+      w.readAs(w.tree.child(node, "value"), type);
+      return type;
+    },
     ...r.each("friend_declaration lambda_capture_specifier", r.skip),
     namespace_definition: namespace,
     using_declaration: (w, node) => {
@@ -172,7 +275,7 @@ export const c: UsageRules = {
     catch_clause: r.binding("parameters"),
     for_range_loop: r.loop("declarator", "right", "type"),
     call_expression: r.calling("function", "arguments"),
-    new_expression: r.creation("type"),
+    new_expression: r.creation("type", "arguments"),
     field_expression: r.access("argument", (w, node) => lastName(w, w.tree.child(node, "field"))),
     qualified_identifier: qualifiedName,
     template_function: r.through("name"),

@@ -19,6 +19,7 @@ import {
 import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
+import { Op } from "../terms.ts";
 import type { PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
 
 const FUNCTION: FunctionShape = { result: "result" };
@@ -168,6 +169,20 @@ const callRule: Rule = (w, node) => {
   return builtIn === "append" ? w.read(values[0] ?? NONE) : w.readType(values[0] ?? NONE);
 };
 
+/** A bare key is a struct's field, unless the type is written as a map or an array. */
+const literalValue: Rule = (w, node) => {
+  const { tree } = w;
+  const type = w.expected(node);
+  const isCollection = type.op === Op.instance && (type.a as Expression).op === Op.library;
+  for (const child of tree.children(node)) {
+    const isKeyed = tree.type(child) === "keyed_element";
+    const key = isKeyed ? tree.first(child) : NONE;
+    if (isCollection || tree.type(tree.first(key)) !== "identifier") w.read(key);
+    else r.setsField(w, type, key);
+    w.readAs(isKeyed ? tree.last(child) : child, element(type));
+  }
+};
+
 const importSpec: Rule = (w, node) => {
   const path = r.unquote(w.tree.text(w.tree.child(node, "path")));
   const usual = path.replace(/[/.]v\d+$/, "").replace(/^.*\/(?:go-)?|[-.]go$/g, "");
@@ -218,16 +233,19 @@ export const go: UsageRules = {
     unary_expression: (w, node) =>
       (w.tree.startsWith(node, "<-") ? r.derive("operand", element) : r.through("operand"))(w, node),
     parenthesized_expression: r.through(r.first),
-    ...r.each("composite_literal type_assertion_expression", r.cast("type")),
+    type_assertion_expression: r.cast("type"),
+    composite_literal: (w, node) => {
+      const type = w.readType(w.tree.child(node, "type"));
+      w.readAs(w.tree.child(node, "body"), type);
+      return type;
+    },
+    literal_value: literalValue,
+    literal_element: (w, node) => w.readAs(w.tree.first(node), w.expected(node)),
     // `f[T](x)` reads as a conversion, and is more often a call.
     type_conversion_expression: (w, node) => {
       const type = w.tree.child(node, "type");
       if (w.tree.type(type) !== "generic_type") return r.cast("type")(w, node);
       return r.invoke(w, r.through("type")(w, type)!, [w.tree.child(node, "operand")]);
-    },
-    keyed_element: (w, node) => {
-      const key = w.tree.first(node);
-      w.readChildren(node, w.tree.type(w.tree.first(key)) === "identifier" ? key : NONE);
     },
     call_expression: callRule,
     ...r.each("function_declaration method_elem", functionRule),

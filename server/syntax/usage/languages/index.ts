@@ -2,6 +2,7 @@ import { withRoutes } from "../routes/with-routes.ts";
 import type { UsageRules } from "../walker.ts";
 import { bash } from "./bash.ts";
 import { c } from "./c.ts";
+import { cpp } from "./cpp.ts";
 import { csharp } from "./csharp.ts";
 import { go } from "./go.ts";
 import { java } from "./java.ts";
@@ -22,7 +23,7 @@ const ecmascript = withRoutes("javascript", javascript);
 export const RULES: Readonly<Record<string, UsageRules>> = {
   bash,
   c,
-  cpp: c,
+  cpp,
   csharp,
   go: withRoutes("go", go),
   java: withRoutes("java", java),

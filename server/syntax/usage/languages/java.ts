@@ -5,6 +5,7 @@ import { importPath, segments } from "../packages.ts";
 import * as r from "../rules.ts";
 import { Table } from "../scope.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
+import { addAccessors } from "./lombok.ts";
 
 const CLASS: ClassShape = {
   scope: "open",
@@ -14,6 +15,14 @@ const CLASS: ClassShape = {
 /** Annotations that mark a test in JUnit and its relatives. */
 export const TEST_ANNOTATION = /@(?:\w+\.)*(?:\w*Test|TestFactory|TestTemplate)\b/;
 
+const usesLombok = new WeakSet<Walker>();
+
+const classDeclaration: Rule = (w, node) => {
+  const symbol = w.symbolAt(w.tree.child(node, "name"));
+  if (symbol) symbol.rootClass = !w.tree.child(node, "superclass");
+  return namedClass(CLASS)(w, node);
+};
+
 const variables: Rule = (w, node) => {
   w.read(w.tree.child(node, "modifiers"));
   const stated = w.readType(w.tree.child(node, "type"));
@@ -22,6 +31,7 @@ const variables: Rule = (w, node) => {
     const initial = w.read(w.tree.child(declarator, "value"));
     const type = w.tree.child(declarator, "dimensions") ? arrayOf(stated) : stated;
     w.declare(name, { value: stated === UNKNOWN ? initial : type, from: w.tree.end(name), typed: true });
+    if (usesLombok.has(w)) addAccessors(w, name, w.tree.text(w.tree.child(node, "modifiers")), type);
   }
 };
 
@@ -39,15 +49,17 @@ function readAnonymousClass(w: Walker, body: Node, base: Expression): void {
 
 const creation: Rule = (w, node) => {
   const [type, body] = [w.tree.child(node, "type"), w.tree.child(node, "class_body")];
-  w.readChildren(node, type, body);
-  const value = r.construct(w, w.denoteType(type));
+  const list = w.tree.child(node, "arguments");
+  for (const child of w.tree.children(node)) if (![type, body, list].includes(child)) w.read(child);
+  const value = r.construct(w, w.denoteType(type), r.readAll(w, list));
   readAnonymousClass(w, body, value);
   return value;
 };
 
 const enumConstant: Rule = (w, node) => {
   const self = r.keyword("this")(w, node)!;
-  w.read(w.tree.child(node, "arguments"));
+  const list = w.tree.child(node, "arguments");
+  if (list) r.delegate(w, node, false, list);
   readAnonymousClass(w, w.tree.child(node, "body"), self);
   const name = w.tree.child(node, "name");
   w.declare(name, { value: self, origin: w.originOf(name, "constant") });
@@ -85,6 +97,7 @@ export const java: UsageRules = {
   isTestCase: ({ name }, header, inTestFile) =>
     TEST_ANNOTATION.test(header) || (inTestFile && /^test[A-Z_]/.test(name)),
   begin: (w) => {
+    if (w.source.text.includes("lombok.")) usesLombok.add(w);
     const name = w.tree.last(w.tree.child(w.tree.root, "package_declaration"));
     w.share(w.top, segments(w.tree.text(name)).join("."));
   },
@@ -120,7 +133,7 @@ export const java: UsageRules = {
     },
     ...r.each(
       "class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration",
-      namedClass(CLASS),
+      classDeclaration,
     ),
     formal_parameters: components,
     enum_constant: enumConstant,
@@ -138,8 +151,9 @@ export const java: UsageRules = {
     method_invocation: invocation,
     explicit_constructor_invocation: (w, node) => {
       const callee = w.tree.child(node, "constructor");
-      if (w.tree.type(callee) === "super") w.site("calls", w.tree.start(callee), w.denote(callee));
-      w.readChildren(node, callee);
+      const list = w.tree.child(node, "arguments");
+      r.delegate(w, callee, w.tree.type(callee) === "super", list);
+      w.readChildren(node, callee, list);
     },
     method_reference: (w, node) => {
       const [object, name] = [w.tree.first(node), w.tree.last(node)];

@@ -12,6 +12,7 @@ import {
   item,
   iterated,
   library,
+  made,
   member,
   NIL,
   PRIMITIVE,
@@ -140,7 +141,7 @@ const newExpression: Rule = (w, node) => {
   const type = w.denote(tree.child(node, "constructor"));
   const result = r.invoke(w, type, tree.children(tree.child(node, "arguments")));
   const typeArguments = r.typesOf(w, tree.child(node, "type_arguments"));
-  return result === UNKNOWN ? result : constructed(type, typeArguments);
+  return result === UNKNOWN ? result : made(type, typeArguments);
 };
 
 /** A component is called by the tag that names it. */

@@ -1,5 +1,12 @@
 import { words } from "../../words.ts";
-import { addBase, describeFunction, type FunctionShape, namedClass, readFunction } from "../definitions.ts";
+import {
+  addBase,
+  describeFunction,
+  type FunctionShape,
+  keywordConstructor,
+  namedClass,
+  readFunction,
+} from "../definitions.ts";
 import { type Expression, functionOf, UNKNOWN } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
@@ -9,6 +16,9 @@ import { addBinding } from "../scope.ts";
 import type { PatternRule, Rule, UsageRules, Walker } from "../walker.ts";
 import { TEST_ANNOTATION } from "./java.ts";
 
+const OPERATORS = r.methodsBySign(
+  "+ plus - minus * times / div % rem < compareTo > compareTo <= compareTo >= compareTo",
+);
 const TYPE = /^(?:user|nullable|function)_type$/;
 
 /** The first type that is written among a node's children after the given one. */
@@ -78,14 +88,17 @@ const declared: PatternRule = r.bindTyped({ pattern: "identifier", type: typeAft
 
 export const kotlin: UsageRules = {
   overloads: true,
+  extendsLiterals: true,
+  callsObjects: true,
+  fieldsAreApart: true,
   isTestCase: (_, header) => TEST_ANNOTATION.test(header),
   builtins: words("it field"),
   begin: (w) =>
     void w.share(w.top, segments(w.tree.text(w.tree.first(w.tree.child(w.tree.root, "package_header")))).join(".")),
   values: {
     identifier: r.identifier,
-    string_literal: r.literal(),
-    number_literal: r.primitive,
+    string_literal: r.literal("String"),
+    number_literal: r.literal("Int"),
     this_expression: (w, node) => (w.tree.first(node) ? UNKNOWN : r.keyword("this")(w, node)),
     super_expression: r.keyword("super"),
     ...r.each("package_header label", r.skip),
@@ -107,9 +120,23 @@ export const kotlin: UsageRules = {
     }),
     companion_object: companion,
     class_parameter: (w, node) => void w.bind(node, UNKNOWN, w.declaring()),
-    enum_entry: (w, node) => w.readChildren(node, w.tree.child(node, "identifier")),
+    enum_entry: r.enumMember("identifier"),
     function_declaration: functionDeclaration,
-    ...r.each("secondary_constructor anonymous_function", (w: Walker, node: Node) => readFunction(w, node, FUNCTION)),
+    secondary_constructor: keywordConstructor("constructor", FUNCTION),
+    constructor_delegation_call: (w, node) => r.delegate(w, node, w.tree.startsWith(node, "super"), w.tree.last(node)),
+    anonymous_function: (w, node) => readFunction(w, node, FUNCTION),
+    binary_expression: r.operator(OPERATORS),
+    index_expression: r.subscript(r.first, "get", "set"),
+    in_expression: (w, node) => {
+      const values = r.readAll(w, node);
+      w.imply(w.tree.start(w.tree.last(node)), values.pop() ?? UNKNOWN, "contains", values);
+    },
+    infix_expression: (w, node) => {
+      const [left = NONE, name = NONE, right = NONE] = w.tree.children(node);
+      return r.invoke(w, w.memberAt(w.read(left), name), [right]);
+    },
+    unary_expression: (w, node) =>
+      w.tree.source[w.tree.end(node) - 1] === "!" ? r.through(r.first)(w, node) : w.readChildren(node),
     lambda_literal: r.binding("lambda_parameters"),
     ...r.each("catch_block setter", r.binding("identifier")),
     property_declaration: property,
@@ -117,7 +144,10 @@ export const kotlin: UsageRules = {
     block: r.block,
     call_expression: callRule,
     navigation_expression: r.access(r.first, r.last),
-    callable_reference: r.skip,
+    callable_reference: (w, node) => {
+      const [owner, name] = [w.tree.first(node), w.tree.last(node)];
+      return owner === name ? w.denote(name) : w.memberAt(w.readType(owner), name);
+    },
     value_argument: r.only(r.last),
     parenthesized_expression: r.through(r.first),
     as_expression: r.cast(r.last),

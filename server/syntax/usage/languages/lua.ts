@@ -1,6 +1,15 @@
 import { words } from "../../words.ts";
 import { readFunction } from "../definitions.ts";
-import { both, constructed, type Expression, moduleAt, NIL, tableValue, UNKNOWN } from "../expression.ts";
+import {
+  both,
+  constructed,
+  type Expression,
+  moduleAt,
+  NIL,
+  name as nameIn,
+  tableValue,
+  UNKNOWN,
+} from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
@@ -8,16 +17,35 @@ import { addBinding, Scope, Table } from "../scope.ts";
 import { Op, WHOLE_MODULE } from "../terms.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
 
+/** Any file may add to a global table, so it is a namespace of its path. */
+function shared(w: Walker, value: Expression, path: string): Expression {
+  if (value.op === Op.table) w.share(value.a as Table, path);
+  return value;
+}
+
+function isGlobalPath(w: Walker, node: Node): boolean {
+  const [, root] = /^(\w+)[\w.]*$/.exec(w.tree.text(node)) ?? [];
+  return root !== undefined && !w.isLocal(nameIn(w.scope, root, w.tree.start(node)));
+}
+
 /** `name = value` or `table.name = value`, without `local`. */
 function store(w: Walker, target: Node, value: Expression): void {
   const { tree } = w;
   if (tree.type(target) === "identifier") {
     const variable = w.nameAt(tree.text(target), tree.start(target));
-    if (!w.isLocal(variable)) w.declare(target, { value }, new Scope(undefined, "open", w.top));
+    if (!w.isLocal(variable))
+      w.declare(target, { value: shared(w, value, tree.text(target)) }, new Scope(undefined, "open", w.top));
     else if (w.symbolAt(target)) w.claim(w.symbolAt(target), Object.assign(w.bindingsOf(variable)[0]!, { value }));
     else w.assign(variable, value);
   } else if (tree.type(target) === "bracket_index_expression") w.read(target);
-  else
+  else if (isGlobalPath(w, tree.first(target))) {
+    const [owner, key] = [tree.text(tree.first(target)), tree.last(target)];
+    const object = w.read(tree.first(target));
+    const binding = w.claim(w.symbolAt(key), { value: shared(w, value, `${owner}.${tree.text(key)}`) });
+    if (!binding.symbol) w.use("references", w.memberAt(object, key));
+    const last = w.shared.at(-1);
+    w.store(last?.space === owner ? last : w.share(new Table(), owner), tree.text(key), binding);
+  } else
     w.attach(
       w.read(tree.first(target)),
       tree.text(tree.last(target)),
@@ -104,6 +132,13 @@ export const lua: UsageRules = {
       for (const [target, value] of pairs(w, node)) store(w, target, value);
     },
     table_constructor: tableConstructor,
+    // `Name = Name or {}` makes the table unless another file did.
+    binary_expression: (w, node) => {
+      const [left, right] = r.readAll(w, node);
+      return left && right?.op === Op.table && w.tree.textBetween(w.tree.first(node), w.tree.last(node)) === "or"
+        ? right
+        : UNKNOWN;
+    },
     block: r.block,
     for_statement: r.binding("clause"),
     return_statement: r.returns,

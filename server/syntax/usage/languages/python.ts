@@ -5,7 +5,6 @@ import {
   awaited,
   call,
   type Expression,
-  element,
   functionOf,
   instance,
   iterated,
@@ -121,6 +120,19 @@ const classDefinition: Rule = (w, node) => {
   w.declare(name, { value, role: "type", typed: true, ...defining(w, w.tree.text(name), node) }, w.scope.home);
 };
 
+const OPERATORS = r.methodsBySign(`+ __add__ - __sub__ * __mul__ / __truediv__ // __floordiv__ % __mod__ @ __matmul__
+  | __or__ & __and__ ^ __xor__ << __lshift__ >> __rshift__ == __eq__ != __ne__ < __lt__ <= __le__ > __gt__ >= __ge__`);
+const BUILT_IN_CALLS = r.methodsBySign(`len __len__ str __str__ repr __repr__ iter __iter__ next __next__ hash __hash__
+  bool __bool__ abs __abs__ int __int__ float __float__`);
+
+const comparison: Rule = (w, node) => {
+  const [left, right] = [w.tree.first(node), w.tree.last(node)];
+  if (!/^(?:not\s+)?in$/.test(w.tree.textBetween(left, right))) return r.operator(OPERATORS, PRIMITIVE)(w, node);
+  w.read(left);
+  w.imply(w.tree.start(right), w.read(right), "__contains__");
+  return PRIMITIVE;
+};
+
 const ownClass: Rule = (w, node) => w.nameAt("__class__", w.tree.start(node));
 const attribute = r.access("object", "attribute");
 
@@ -139,6 +151,11 @@ const callRule: Rule = (w, node) => {
     w.use("references", task);
     w.site("calls", w.tree.start(callee), optional(likely(task)));
     return r.invoke(w, w.memberAt(task, w.tree.last(callee)), values);
+  }
+  const special = values.length === 1 && BUILT_IN_CALLS(name);
+  if (special) {
+    w.imply(w.tree.start(node), w.read(values[0]!), special);
+    return w.call(w.denote(callee));
   }
   if (!/^(?:super|enumerate|sorted|reversed|list)$/.test(name)) {
     const result = r.invoke(w, w.denote(callee), values);
@@ -170,8 +187,9 @@ const importStatement: Rule = (w, node) => {
 
 const forStatement: Rule = (w, node) => {
   const [left, right] = [w.tree.child(node, "left"), w.tree.child(node, "right")];
-  const held = iterated(w.read(right));
-  w.bind(left, modelOf(w, right) ?? held, assigning(w, w.tree.end(right), w.tree.end(node)));
+  const collection = w.read(right);
+  w.imply(w.tree.start(right), collection, w.tree.startsWith(node, "async") ? "__aiter__" : "__iter__");
+  w.bind(left, modelOf(w, right) ?? iterated(collection), assigning(w, w.tree.end(right), w.tree.end(node)));
   w.readChildren(node, left, right);
 };
 
@@ -204,8 +222,14 @@ function binding(bound: (subject: Expression) => Expression): Rule {
 
 const withStatement: Rule = (w, node) => {
   const enter = w.tree.startsWith(node, "async") ? "__aenter__" : "__enter__";
-  const item = binding((subject) => call(member(subject, enter)));
-  for (const child of w.tree.children(w.tree.first(node))) w.denote(child, item);
+  for (const child of w.tree.children(w.tree.first(node))) {
+    const entered = (subject: Expression): Expression => {
+      for (const method of [enter, enter.replace("enter", "exit")]) w.imply(w.tree.start(child), subject, method);
+      return call(member(subject, enter));
+    };
+    if (w.tree.type(w.tree.first(child)) === "as_pattern") w.denote(child, binding(entered));
+    else entered(w.read(w.tree.first(child)));
+  }
   w.read(w.tree.child(node, "body"));
 };
 
@@ -241,6 +265,7 @@ const caseClause: Rule = (w, node) => {
 export const python: UsageRules = {
   assignmentDeclares: true,
   infersResults: true,
+  callsObjects: true,
   wrappers: words("Optional Annotated Final ClassVar Type type"),
   builtins:
     words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
@@ -251,14 +276,17 @@ export const python: UsageRules = {
   values: {
     identifier: r.identifier,
     ...r.each("integer float true false", r.primitive),
-    ...r.each("string concatenated_string comparison_operator not_operator", r.literal()),
+    ...r.each("string concatenated_string not_operator", r.literal()),
+    binary_operator: r.operator(OPERATORS),
+    comparison_operator: comparison,
     ...r.each("dictionary set", r.literal("dict")),
     none: r.nothing,
     list: r.arrayValue,
     ...r.each("tuple expression_list", r.tupleValue),
     parenthesized_expression: r.through(r.first),
     attribute: (w, node) => (w.tree.text(node) === "self.__class__" ? ownClass : attribute)(w, node),
-    subscript: (w, node) => (w.tree.child(node, "slice") ? r.through("value") : r.derive("value", element))(w, node),
+    subscript: (w, node) =>
+      (w.tree.child(node, "slice") ? r.through("value") : r.subscript("value", "__getitem__", "__setitem__"))(w, node),
     await: r.derive(r.first, awaited),
     conditional_expression: r.oneOf(r.first, r.last),
     boolean_operator: r.oneOf("left", "right"),

@@ -21,6 +21,7 @@ import {
   item,
   library,
   member,
+  optional,
   parameter,
   tableValue,
   UNKNOWN,
@@ -28,7 +29,8 @@ import {
 import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import * as r from "../rules.ts";
-import { Table } from "../scope.ts";
+import { addBinding, Table } from "../scope.ts";
+import { ANY_TYPE, Op } from "../terms.ts";
 import { type PatternRule, type Rule, typeName, type UsageRules, type Walker } from "../walker.ts";
 import {
   bindSuper,
@@ -98,13 +100,34 @@ const typeItem: Rule = (w, node) => {
   w.declare(tree.child(node, "name"), { value: tableValue(table), role: "type", typed: true });
 };
 
+/** `impl<T: Bound> Trait for T`, which is found from a method's name if the trait is in the same file. */
+function addToEveryType(w: Walker, trait: Expression): void {
+  w.later(() => {
+    for (const [name, [first]] of w.tableOf(typeName(trait))?.members ?? []) {
+      if (first?.symbol) addBinding(w.extensionNamed(ANY_TYPE, () => UNKNOWN).members, name, first);
+    }
+  });
+}
+
+const structExpression: Rule = (w, node) => {
+  const { tree } = w;
+  const type = w.readType(tree.child(node, "name"));
+  for (const field of tree.children(tree.child(node, "body"))) {
+    if (tree.type(field) !== "base_field_initializer")
+      r.setsField(w, type, tree.child(field, "field") || tree.last(field));
+    w.read(tree.last(field));
+  }
+  return type;
+};
+
 const implItem: Rule = (w, node) => {
   const { tree } = w;
   const [type, trait] = [tree.child(node, "type"), tree.child(node, "trait")];
   w.within("block", undefined, () => {
     const self = w.readType(type);
     const named = typeName(typeName(self));
-    const table = isNamed(named) ? w.extension(asType(named), named.b as string) : new Table();
+    const written = isNamed(named) ? named.b : named.op === Op.library && named.a;
+    const table = written ? w.extension(asType(named), written as string) : new Table();
     const given = tree
       .children(tree.child(type, "type_arguments"))
       .map((argument) => tree.text(argument))
@@ -113,6 +136,7 @@ const implItem: Rule = (w, node) => {
     w.read(tree.child(node, "where_clause"));
     bindSelf(w, isNamed(named) && given.length === 0 ? named : self);
     if (trait) addBase(w, table, trait, "implements", named);
+    if (trait && isNamed(named) && w.scope.get(named.b as string)) addToEveryType(w, table.bases.at(-1)!);
     w.within("members", table, () => w.readChildren(tree.child(node, "body")));
   });
 };
@@ -178,6 +202,7 @@ const structPattern: PatternRule = (w, node, _, bind) => {
   const type = w.readType(w.tree.first(node));
   for (const field of w.tree.all(node, "field_pattern")) {
     const name = w.tree.child(field, "name");
+    if (name) w.site("references", w.tree.start(name), optional(member(type, w.tree.text(name))));
     w.bind(w.tree.child(field, "pattern") || name, member(type, w.tree.text(name)), bind);
   }
 };
@@ -185,13 +210,13 @@ const structPattern: PatternRule = (w, node, _, bind) => {
 export const rust: UsageRules = {
   builtins: words("Some None Ok Err Option Vec String Box Send Sync Sized Clone Copy Default Fn FnMut FnOnce drop"),
   isTestCase: (_, header) => /#\[(?:\w+::)*(?:\w*test|test_case|bench)\b/.test(header),
+  extendsLiterals: true,
   begin: bindSuper,
   values: {
     ...r.each("identifier type_identifier", r.identifier),
-    ...r.each(
-      "string_literal raw_string_literal integer_literal float_literal boolean_literal char_literal primitive_type",
-      r.primitive,
-    ),
+    ...r.each("integer_literal float_literal boolean_literal char_literal", r.primitive),
+    ...r.each("string_literal raw_string_literal", r.literal("str")),
+    primitive_type: (w, node) => library(w.tree.text(node)),
     ...r.each("attribute_item inner_attribute_item lifetime label visibility_modifier", r.skip),
     self: r.keyword("this"),
     ...r.each("crate super", pathRoot),
@@ -199,7 +224,8 @@ export const rust: UsageRules = {
     field_expression: r.access("value", "field"),
     generic_function: r.through("function"),
     call_expression: callRule,
-    struct_expression: r.cast("name"),
+    struct_expression: structExpression,
+    binary_expression: r.operator(r.methodsBySign("+ add - sub * mul / div")),
     type_cast_expression: r.cast("type"),
     ...r.each("parenthesized_expression reference_expression unsafe_block", r.through(r.last)),
     unary_expression: (w, node) => (w.tree.startsWith(node, "*") ? r.through(r.last)(w, node) : w.readChildren(node)),

@@ -1,5 +1,5 @@
 import { lambda, namedClass, namedFunction } from "../definitions.ts";
-import { UNKNOWN } from "../expression.ts";
+import { asType, name as nameIn, UNKNOWN } from "../expression.ts";
 import type { Node } from "../flat-tree.ts";
 import { importPath, segments } from "../packages.ts";
 import * as r from "../rules.ts";
@@ -27,6 +27,7 @@ const callRule: Rule = (w, node) => {
   if (/^(?:test|it)\(/.test(w.tree.text(callee).slice(0, 5)) && w.tree.type(title) === "string") {
     w.testCase(r.unquote(w.tree.text(title)), w.tree.text(callee), w.tree.start(node), w.tree.end(node));
   }
+  if (w.tree.text(callee) === "this") return r.delegate(w, callee, false, list);
   const values = w.tree.type(list) === "arguments" ? w.tree.children(list) : [list];
   // `name = value` among arguments names a parameter.
   return r.invoke(
@@ -36,10 +37,23 @@ const callRule: Rule = (w, node) => {
   );
 };
 
+/** `extension (text: String) def shout = …` */
+const extension: Rule = (w, node) => {
+  const parameters = w.tree.child(node, "parameters");
+  const [typeName = ""] = /\w+(?=\[|$)/.exec(w.tree.text(w.tree.child(w.tree.first(parameters), "type"))) ?? [];
+  const table = w.extension(asType(nameIn(w.scope, typeName, 0)), typeName);
+  w.within("block", undefined, () => {
+    w.read(parameters);
+    w.within("open", table, () => w.readChildren(node, parameters));
+  });
+};
+
 const declareAll: Rule = (w, node) => void w.bind(node, UNKNOWN, w.declaring());
 
 export const scala: UsageRules = {
   overloads: true,
+  extendsLiterals: true,
+  callsObjects: true,
   isTestCase: (_, header) => TEST_ANNOTATION.test(header),
   begin: (w) => {
     const names = w.tree
@@ -51,7 +65,11 @@ export const scala: UsageRules = {
     identifier: (w, node) =>
       (/^(?:this|super)$/.test(w.tree.text(node)) ? r.keyword(w.tree.text(node)) : r.identifier)(w, node),
     type_identifier: r.identifier,
-    ...r.each("string integer_literal boolean_literal", r.primitive),
+    string: r.literal("String"),
+    integer_literal: r.literal("Int"),
+    boolean_literal: r.literal("Boolean"),
+    simple_enum_case: r.enumMember("name"),
+    extension_definition: extension,
     package_clause: r.only("body"),
     import_declaration: importDeclaration,
     ...r.each(
@@ -75,12 +93,12 @@ export const scala: UsageRules = {
     infix_expression: (w, node) => {
       const operator = w.tree.child(node, "operator");
       const receiver = w.read(w.tree.first(node));
-      return r.invoke(w, w.tree.type(operator) === "identifier" ? w.memberAt(receiver, operator) : UNKNOWN, [
-        w.tree.last(node),
-      ]);
+      if (w.tree.type(operator) === "identifier")
+        return r.invoke(w, w.memberAt(receiver, operator), [w.tree.last(node)]);
+      return w.imply(w.tree.start(operator), receiver, w.tree.text(operator), [w.read(w.tree.last(node))]);
     },
     postfix_expression: r.access(r.first, r.last),
-    instance_expression: r.creation(r.first),
+    instance_expression: r.creation(r.first, "arguments"),
     ...r.each("stable_type_identifier stable_identifier", r.qualified(r.first, r.last)),
     generic_type: r.genericType("type", "type_arguments"),
   },

@@ -1,0 +1,53 @@
+// Members that the project adds to types which are not its own: extension methods, and traits for libraries' types.
+import { ADDED_BASES, ANY_TYPE } from "../../syntax/usage/terms.ts";
+import { words } from "../../syntax/words.ts";
+import type { GraphFile } from "../file.ts";
+import { Key } from "../keys.ts";
+import { type Candidate, choose } from "./choose.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { offered, targetOf } from "./extensions.ts";
+import { isDistinctive } from "./infer.ts";
+import { findInBases } from "./members.ts";
+import { type Holder, OPAQUE, type Value, type Want } from "./values.ts";
+
+/** A library's own method wins over an extension, and its types are likely to have these. */
+const USUAL =
+  words(`add append clear clone contains count extend filter first get insert iter last len length map max min
+  new next parse pop push read remove set size sort split sum write`);
+
+/** Undefined if the project adds no such member. `type` is absent for a receiver whose library type has no known name. */
+export function foreignMember(
+  evaluator: Evaluator,
+  type: string | undefined,
+  name: string,
+  want: Want,
+  asker: GraphFile,
+): Value | undefined {
+  if (!asker.conventions.extendsLibraries) return undefined;
+  const exact = type && forType(evaluator, type, name, want, asker);
+  if (exact)
+    return exact.is === "symbol" && !USUAL.has(name.toLowerCase()) ? { ...exact, resolution: "typed" } : OPAQUE;
+  // The receiver may be a subtype of what is extended, or have a method of its own by that name.
+  const loose = added(evaluator, asker, ANY_TYPE, name);
+  const found = loose.length > 0 ? choose(evaluator, loose, want, undefined) : undefined;
+  return found && (found.is === "symbol" && isDistinctive(name) ? { ...found, resolution: "inferred" } : OPAQUE);
+}
+
+function forType(evaluator: Evaluator, type: string, name: string, want: Want, asker: GraphFile): Value | undefined {
+  // What a block adds for a library's trait is that trait's method, and for one of ours is reached through ours.
+  const own = asker.conventions.hasTraitBlocks ? [] : added(evaluator, asker, type, name);
+  if (own.length > 0) return choose(evaluator, own, want, undefined);
+  if (asker.conventions.extensions !== "bases") return undefined;
+  const bases = added(evaluator, asker, type, ADDED_BASES).flatMap(({ holder }) => evaluator.basesOf(holder));
+  return findInBases({ evaluator, name, want, visited: new Set() }, bases);
+}
+
+function added(evaluator: Evaluator, { family, conventions }: GraphFile, type: string, name: string): Candidate[] {
+  if (!evaluator.view.exists(Key.extension(family, type))) return [];
+  const accepts = (file: GraphFile, table: number): Holder | undefined =>
+    file.summary.spaceOf(table) !== undefined || targetOf(evaluator, file, table).is === "table"
+      ? undefined
+      : evaluator.instance(file, table, []);
+  const only = type === ANY_TYPE && !conventions.hasTraitBlocks ? undefined : type;
+  return offered(evaluator, Key.addedMember(family, type, name), name, accepts, only);
+}
