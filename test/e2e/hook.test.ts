@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, symlinkSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { answerTo } from "../../clients/cli/commands/hook.ts";
 import { BUILT_COMMAND, createScratch } from "../support/scratch.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 import { SHOP } from "../support/shop.ts";
@@ -25,7 +26,10 @@ describe("beside an editor", () => {
     "../other/.git/HEAD": "",
     "../empty/.git/HEAD": "",
   });
-  const answer = async (event, client) => JSON.parse((await runHook(scratch, event, client)).stdout);
+  // In this process and with time to spare, since the command gives up on a busy machine.
+  vi.stubEnv("WAVESCOPE_HOME", scratch.state);
+  const answer = (event, client = "claude") =>
+    answerTo(client, [Buffer.from(`\ufeff${JSON.stringify({ cwd: scratch.root, ...event })}`)], Date.now() + 60_000);
   const context = async (event, client) => (await answer(event, client)).hookSpecificOutput.additionalContext;
   const shop = scratch.path("shop.py");
   let editor;
@@ -88,11 +92,30 @@ describe("beside an editor", () => {
     expect(await answer(event, client)).toEqual(expected);
   });
 
+  it("the command prints the answer as one line", async () => {
+    expect(await runHook(scratch, edit(shop))).toEqual({
+      ...SILENCE,
+      stdout: `${JSON.stringify(await answer(edit(shop)))}\n`,
+    });
+  });
+
+  it("a write that the person's typing overtook is reported", async () => {
+    scratch.write("raced.py", "x = 1\n");
+    await editor.open("raced.py");
+    await editor.edit("raced.py", [1, 0], "typed = 1\n");
+    expect(await answer(edit("raced.py"))).toBeDefined();
+    scratch.write("raced.py", "x = 2\n");
+    expect(await context(tool("PostToolUse", "Write", { file_path: "raced.py" }))).toMatch(
+      /raced\.py.*lack this write/,
+    );
+    await editor.closeFile("raced.py");
+  });
+
   it("a clean file, and a prompt from where no editor is, get nothing", async () => {
     const elsewhere = [scratch.path("../empty"), scratch.home, "/"].map((cwd) => ({ ...prompt, cwd }));
     const written = tool("PostToolUse", "Edit", { file_path: "clean.py" });
     for (const event of [read("clean.py"), edit("clean.py"), written, ...elsewhere]) {
-      expect(await runHook(scratch, event)).toEqual(SILENCE);
+      expect(await answer(event)).toBeUndefined();
     }
   });
 
@@ -101,7 +124,7 @@ describe("beside an editor", () => {
     await editor.open(file, "def hunter2(): pass\n");
     await editor.moveCursor(file, 0, 0, [0, 0, 0, 15]);
     const outputs = [];
-    for (const event of [prompt, read(file), edit(file)]) outputs.push((await runHook(scratch, event)).stdout);
+    for (const event of [prompt, read(file), edit(file)]) outputs.push(JSON.stringify(await answer(event)));
     expect(outputs.join()).not.toContain("hunter2");
     expect(outputs[0]).toMatch(/^(?!.*(\.env|theirs)).*shop\.py.*not tracked/s);
     expect(outputs[2]).toContain('"deny"');

@@ -2,14 +2,19 @@
 import { afterDiskWrite, type Diagnostic } from "../../live/diagnostics.ts";
 import { shorten } from "../../text/shortening.ts";
 import { counted } from "../../zoom/text.ts";
-import { type HookCall, maySee, timeLeft } from "./hook-call.ts";
+import { type HookCall, maySee, timeLeft, unsavedBuffer } from "./hook-call.ts";
 
 const MAX_ERRORS: number = 10;
 const MAX_MESSAGE_LENGTH: number = 300;
 
 /** `paths` are real. No rows means that there is nothing to say. */
 export async function describeWritten(call: HookCall, paths: string[]): Promise<string[]> {
-  return newErrorRows(call, paths);
+  // The person may have begun to type since the write was let through.
+  const overtaken = paths.filter((path) => unsavedBuffer(call, path)?.diskStatus().diskChanged);
+  return [
+    ...overtaken.map((path) => `${path} has unsaved edits in the user's editor, which lack this write. Tell the user.`),
+    ...(await newErrorRows(call, paths)),
+  ];
 }
 
 async function newErrorRows(call: HookCall, paths: string[]): Promise<string[]> {
