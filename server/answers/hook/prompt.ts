@@ -2,13 +2,13 @@
 import type { Lines } from "../../../protocol/lines.ts";
 import { relativePath } from "../../files/paths.ts";
 import type { Cursor } from "../../live/agent-cursors.ts";
-import { diagnosticsOf } from "../../live/diagnostics.ts";
+import { diagnosticsOf, settle } from "../../live/diagnostics.ts";
 import type { OpenDocument } from "../../live/editors/open-document.ts";
 import { shorten, showLine } from "../../text/shortening.ts";
 import { enclosing } from "../../zoom/outline.ts";
 import { showRange } from "../../zoom/view/rows.ts";
 import { linesOfCursor } from "../zoom/heading.ts";
-import { type HookCall, inTime, maySee, SIGNATURE } from "./hook-call.ts";
+import { type HookCall, inTime, maySee, SIGNATURE, timeLeft } from "./hook-call.ts";
 
 /** Of all but the selection, since every prompt pays for it. */
 const MAX_CHARACTERS: number = 600 - SIGNATURE.length;
@@ -16,6 +16,8 @@ const MAX_SELECTION: number = 2000;
 const MAX_SCOPE: number = 80;
 const MAX_UNSAVED_ROW: number = 220;
 const MAX_ERROR: number = 140;
+/** For a language server that is still checking what the person has just typed. */
+const MAX_CHECK_WAIT_MS: number = 300;
 const NEAR_LINES: number = 10;
 
 export async function describeForPrompt(call: HookCall, isSynced: boolean): Promise<string[]> {
@@ -26,6 +28,9 @@ export async function describeForPrompt(call: HookCall, isSynced: boolean): Prom
     .sort((a, b) => b.document.focusedAt - a.document.focusedAt);
   if (!held[0]) return [];
   const { path } = held[0].document;
+  if (isSynced && diagnosticsOf(live, path).state === "pending") {
+    await settle(call.agent, held[0].editor, path, Math.min(MAX_CHECK_WAIT_MS, timeLeft(call) / 2));
+  }
   const cursor = cursors.find(path);
   const snapshot = live.read(path);
   const errors = cursor ? errorsNear(call, cursor) : [];
