@@ -44,8 +44,8 @@ export interface Grammar {
   readonly query: string;
   /** Lets V8 optimise the grammar's code. For some lexers that takes gigabytes, which the memory test would show. */
   readonly optimise?: boolean;
-  /** An error shows in the lines around it. Without this, as with `end` keywords or `#if`, only a whole parse tells. */
-  readonly errorsAreLocal?: boolean;
+  /** Blocks end with a word such as `end`, so that counting brackets does not tell whether all are closed. */
+  readonly endsWithWords?: boolean;
   /** Whether the mask hides `#if` directives, and some of their branches. */
   readonly hasConditionals?: boolean;
   /** Node types that belong to the declaration inside them, as `export …` and `template <…> …` do. */

@@ -14,39 +14,72 @@ export interface Layout {
   readonly lengths: Int32Array;
   /** Where any unit starts, a code for all that its facts depend on: its block's type and the declarations around. */
   readonly contexts: Int32Array;
+  /** Where any unit starts, how many lines it has. */
+  readonly spans: Int32Array;
+}
+
+interface Text {
+  readonly lines: Lines;
+  /** As the parser saw them. */
+  readonly seen: Lines;
+  readonly continued: Uint8Array;
 }
 
 const CONDITIONAL: RegExp = /^\s*(?:#\s*|`(?=ifn?def|els|endif))(if|el|endif)/;
 const IN_TYPE = 1 << 17;
 const IN_CALLABLE = 1 << 18;
 
-export function layOut({ tree, facts, continued }: Parsed, lines: Lines, grammar: Grammar): Layout {
-  const layout = { lengths: new Int32Array(lines.length), contexts: new Int32Array(lines.length) };
-  for (const block of tree.rootNode.descendantsOfType([...(grammar.blocks ?? [])])) {
+export function layOut({ tree, masked, facts, continued }: Parsed, lines: Lines, grammar: Grammar): Layout {
+  const perLine = (): Int32Array => new Int32Array(lines.length);
+  const layout = { lengths: perLine(), contexts: perLine(), spans: perLine() };
+  // What a mask hides at the start of a line, such as an export macro, is part of the unit after it.
+  const text = { lines, seen: grammar.mask ? masked.split("\n") : lines, continued };
+  const [rootType] = grammar.blocks ?? [];
+  const root = tree.rootNode;
+  // One error can make the root itself an error. What it holds intact at the margin still stands at the top level.
+  if (root.isError && rootType) {
+    const intact = root.namedChildren.filter((child) => !child.hasError && child.startPosition.column === 0);
+    addUnits(intact, tree.language.idForNodeType(rootType, true)!, true, text, layout);
+  }
+  for (const block of root.descendantsOfType([...(grammar.blocks ?? [])])) {
     const { row, column } = block.startPosition;
     if (column === skipSpaces(lines[row] ?? "", 0) || block.endPosition.row > row)
-      addUnits(block, lines, continued, layout);
+      addUnits(block.namedChildren, block.typeId, block.id === root.id, text, layout);
   }
   if (grammar.hasConditionals) keepConditionalsWhole(layout.lengths, lines);
   addEnclosing(layout.contexts, lines, facts.declarations);
   return layout;
 }
 
-function addUnits(block: Node, lines: Lines, continued: Uint8Array, { lengths, contexts }: Layout): void {
-  const context = block.typeId + 1;
-  const isRoot = block.id === block.tree.rootNode.id;
+function addUnits(
+  children: readonly Node[],
+  blockType: number,
+  isRoot: boolean,
+  { lines, seen, continued }: Text,
+  { lengths, contexts, spans }: Layout,
+): void {
   let next: Point | undefined;
-  for (const child of block.namedChildren.toReversed()) {
-    const { row, column } = child.startPosition;
-    const isUnit = contexts[row] === 0 && !continued[row] && column === skipSpaces(lines[row] ?? "", 0);
+  const later: Point[] = [];
+  // A unit takes in the siblings after it that are none, as an attribute does its item.
+  let last: Node | undefined;
+  for (const child of children.toReversed()) {
+    const { row, column: start } = child.startPosition;
+    const isUnit = contexts[row] === 0 && !continued[row] && start === skipSpaces(seen[row] ?? "", 0);
+    const column = skipSpaces(lines[row] ?? "", 0);
+    if (!child.isExtra) last ??= child;
     // A comment counts only above a unit and in line with it, or a Python block could be left with nothing else.
     if (!isUnit || (child.isExtra && next?.column !== column)) continue;
-    contexts[row] = context;
-    // The next unit vouches for this one only if it is indented alike. A bare token, as `<?php` is, may switch modes.
-    if (next?.column === column && (!isRoot || child.isExtra || child.childCount > 0)) {
-      lengths[row] = next.row - row;
-    }
-    next = child.startPosition;
+    contexts[row] = blockType + 1;
+    const end = (last ?? child).endPosition;
+    const after = end.column > skipSpaces(lines[end.row] ?? "", 0) ? end.row + 1 : end.row;
+    spans[row] = Math.max(1, Math.min(after, next?.row ?? lines.length) - row);
+    // Only a later unit that is indented alike vouches for this one. A bare token, as `<?php` is, may switch modes.
+    while ((later.at(-1)?.column ?? -1) > column) later.pop();
+    if (later.at(-1)?.column === column && (!isRoot || child.isExtra || child.childCount > 0))
+      lengths[row] = later.at(-1)!.row - row;
+    next = { row, column };
+    later.push(next);
+    last = undefined;
   }
 }
 

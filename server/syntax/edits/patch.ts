@@ -89,11 +89,15 @@ function survive(
 /** Units around the change grow with it; those that start or end within its reach can no longer be left out. */
 function patchLayout(old: Layout, change: Change, { rows }: Skeleton, first: number, last: number): Layout {
   const lengths = carryOver(old.lengths, change);
+  const spans = carryOver(old.spans, change);
   const shift = change.newEnd - change.oldEnd;
   for (const row of rows) {
+    const after = row + spans[row]!;
+    if (row < change.start && after > change.start)
+      spans[row] = (after >= change.oldEnd ? after + shift : change.start) - row;
     const end = row + lengths[row]!;
     if (row > last + shift || end === row || end <= first) continue;
     lengths[row] = row < first && end > last ? end - row + shift : 0;
   }
-  return { lengths, contexts: carryOver(old.contexts, change) };
+  return { lengths, spans, contexts: carryOver(old.contexts, change) };
 }

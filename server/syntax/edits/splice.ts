@@ -27,6 +27,7 @@ export function splice(old: Version, lines: Lines, change: Change, skeleton: Ske
   const branches = carryOver(old.facts.branches, change);
   const lengths = carryOver(old.layout.lengths, change);
   const contexts = carryOver(old.layout.contexts, change);
+  const spans = carryOver(old.layout.spans, change);
   const damaged = carryOver(old.damaged, change);
   let { start, newEnd } = change;
   rows.forEach((row, at) => {
@@ -36,9 +37,10 @@ export function splice(old: Version, lines: Lines, change: Change, skeleton: Ske
     }
     lineFlags[row] = part.facts.lineFlags[at]!;
     branches[row] = part.facts.branches[at]!;
-    const length = part.layout.lengths[at]!;
     // A unit ends after its own last line, which is before any hole that follows it.
-    lengths[row] = length === 0 ? 0 : rows[at + length - 1]! + 1 - row;
+    const withHoles = (length: number): number => (length === 0 ? 0 : rows[at + length - 1]! + 1 - row);
+    lengths[row] = withHoles(part.layout.lengths[at]!);
+    spans[row] = withHoles(part.layout.spans[at]!);
     contexts[row] = part.layout.contexts[at]!;
     damaged[row] = 0;
   });
@@ -58,7 +60,7 @@ export function splice(old: Version, lines: Lines, change: Change, skeleton: Ske
     ...old,
     lines,
     facts,
-    layout: { lengths, contexts },
+    layout: { lengths, contexts, spans },
     damaged,
     exported,
     needsWhole: old.needsWhole === true && !facts.clean,

@@ -17,6 +17,15 @@ export interface Version {
   readonly exported: readonly ExportedName[];
   /** Set while the text has an error at a place whose skeleton never parses, so that only the whole can show it mended. */
   readonly needsWhole?: boolean;
+  readonly farDamage?: FarDamage;
+}
+
+/** What is known of the damaged lines that lay away from the last change. It holds for as long as their text does. */
+export interface FarDamage {
+  readonly text: string;
+  readonly bracketBalance: number;
+  /** They have an error of their own. */
+  readonly fails: boolean;
 }
 
 export function readVersion(

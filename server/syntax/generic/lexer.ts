@@ -75,6 +75,20 @@ export function closesBelow({ lexicon = COMMON_LEXICON }: Language, lines: Lines
   return whole !== undefined && bracketBalance(whole) === 0;
 }
 
+/** If the lines from `start` to `end` leave a comment open, the line that closes it, or else the number of lines. */
+export function commentLeftOpen(
+  { lexicon = COMMON_LEXICON }: Language,
+  lines: Lines,
+  start: number,
+  end: number,
+): number | undefined {
+  const opened = scan(lexicon, lines.slice(start, end), () => false);
+  if (!opened.prose.some(({ isComment, startLine }) => isComment && startLine === opened.unclosedLine))
+    return undefined;
+  const { prose, endsOpen } = scan(lexicon, lines.slice(start), () => false, end - start);
+  return endsOpen ? lines.length : start + prose.at(-1)!.endLine;
+}
+
 /** How many more brackets open than close. */
 export function bracketBalance({ code }: Lexed): number {
   let balance = 0;

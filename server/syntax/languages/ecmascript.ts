@@ -14,7 +14,6 @@ function grammarOf(wasm: string, query: string): Grammar {
   return {
     wasm,
     optimise: true,
-    errorsAreLocal: true,
     query: (query + shared).replaceAll("FUNCTION_WRAPPERS", FUNCTION_WRAPPERS),
     wrappers: ["export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"],
     blocks: [

@@ -90,7 +90,6 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "python",
       optimise: true,
-      errorsAreLocal: true,
       query: python,
       blocks: ["module", "block", "dictionary", "list", "tuple", "set", "argument_list"],
     },
@@ -111,7 +110,6 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "go",
       optimise: true,
-      errorsAreLocal: true,
       query: go,
       wrappers: ["type_declaration", "const_declaration", "var_declaration"],
       blocks: ["source_file", "statement_list", "literal_value"],
@@ -132,7 +130,6 @@ export const LANGUAGES: readonly Language[] = [
     grammar: {
       wasm: "rust",
       optimise: true,
-      errorsAreLocal: true,
       query: rust,
       blocks: [
         "source_file",
@@ -163,7 +160,6 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".java"],
     grammar: {
       wasm: "java",
-      errorsAreLocal: true,
       query: java,
       wrappers: ["field_declaration", "local_variable_declaration"],
       blocks: ["program", "class_body", "interface_body", "block"],
@@ -175,7 +171,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: [".rb", ".rake", ".gemspec", ".ru", ".podspec", ".jbuilder", ".builder", ".thor"],
     filenames: ["Rakefile", "Gemfile", "Podfile", "Guardfile", "Vagrantfile", "Capfile", "Fastfile"],
     interpreters: ["ruby", "jruby"],
-    grammar: { wasm: "ruby", query: ruby, blocks: ["program", "body_statement"] },
+    grammar: { wasm: "ruby", endsWithWords: true, query: ruby, blocks: ["program", "body_statement"] },
     lexicon: {
       lineComments: ["#"],
       blockComments: [["=begin", "=end"]],
@@ -272,6 +268,7 @@ export const LANGUAGES: readonly Language[] = [
     interpreters: ["lua", "luajit"],
     grammar: {
       wasm: "lua",
+      endsWithWords: true,
       query: lua,
       wrappers: ["variable_declaration"],
       blocks: ["chunk", "block", "table_constructor"],
@@ -294,7 +291,13 @@ export const LANGUAGES: readonly Language[] = [
     filenames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zshenv", ".zprofile", "PKGBUILD"],
     aliases: ["sh", "shell", "shellscript", "zsh"],
     interpreters: ["bash", "sh", "dash", "ksh", "ash", "zsh", "bats"],
-    grammar: { wasm: "bash", query: bash, mask: maskBash, blocks: ["program", "compound_statement"] },
+    grammar: {
+      wasm: "bash",
+      endsWithWords: true,
+      query: bash,
+      mask: maskBash,
+      blocks: ["program", "compound_statement"],
+    },
     lexicon: { lineComments: ["#"], quotes: ['"', "'"], heredocs: true },
   },
   VERILOG,

@@ -19,6 +19,8 @@ export interface ExportedName {
 export interface Parsed {
   /** The caller deletes it. */
   readonly tree: Tree;
+  /** The text that the parser was given. */
+  readonly masked: string;
   /** As the tree has them, right or not. */
   readonly facts: Facts;
   /** 1 on the lines that carry on a declaration's header, or follow a decorator. */
@@ -41,6 +43,18 @@ export function parseTree(
   lines: Lines,
   exportedElsewhere: readonly ExportedName[] = [],
 ): Parsed {
+  return parseThen(grammar, lines, (tree, masked, limits) => ({
+    ...extract(language, grammar, tree, lines, exportedElsewhere, limits),
+    masked,
+  }));
+}
+
+/** A tree with no facts, which the caller deletes. Throws `ParseAbandoned`. */
+export function parseOnly(grammar: Grammar, lines: Lines): Tree {
+  return parseThen(grammar, lines, (tree) => tree);
+}
+
+function parseThen<T>(grammar: Grammar, lines: Lines, use: (tree: Tree, masked: string, limits: ParseLimits) => T): T {
   const { parser } = loadGrammar(grammar);
   const limits = limitsFor(lines);
   const text = `${lines.join("\n")}\n`;
@@ -48,16 +62,16 @@ export function parseTree(
   try {
     const masked = grammar.mask ? applyMask(grammar.mask, text) : text;
     const isStalled = watchForStall();
+    // An interrupted parser would otherwise resume its last text.
+    parser.reset();
     tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || limits.isSpent() });
     if (!tree) {
       limits.check();
       throw new ParseStalled("the parser could not get past an error");
     }
-    return extract(language, grammar, tree, lines, exportedElsewhere, limits);
+    return use(tree, masked, limits);
   } catch (error) {
     tree?.delete();
-    // An interrupted parser would otherwise resume this text when given the next.
-    parser.reset();
     throw error instanceof WebAssembly.RuntimeError ? new ParseAbandoned(`the parser failed: ${error.message}`) : error;
   }
 }
@@ -69,7 +83,7 @@ function extract(
   lines: Lines,
   exportedElsewhere: readonly ExportedName[],
   limits: ParseLimits,
-): Parsed {
+): Omit<Parsed, "masked"> {
   const root = tree.rootNode;
   const matches = loadGrammar(grammar).query.matches(root, { progressCallback: limits.isSpent });
   limits.check();

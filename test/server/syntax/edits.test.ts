@@ -60,15 +60,14 @@ test.each(SAMPLES)(
   async (name) => {
     const language = detectLanguage(name);
     const start = splitLines(readFileSync(`test/fixtures/syntax/${name}`, "utf8").replace(/ *(\/\/|#|--) «.*/g, ""));
-    const padding = language.grammar.errorsAreLocal ? PADDING : [];
     let compared = 0;
     const holds = fc.asyncProperty(fc.array(edit, { minLength: 4, maxLength: 10 }), async (edits) => {
       const parser = await openParser(language);
       const history = [start];
-      parser.update([...start, ...padding]);
+      parser.update([...start, ...PADDING]);
       for (const step of [...edits, { undo: 0 }]) {
         history.push(apply(history, step));
-        const lines = [...history.at(-1), ...padding];
+        const lines = [...history.at(-1), ...PADDING];
         const facts = parser.update(lines);
         const fresh = await parseText(language, lines);
         expect([...malformed(facts, lines), ...malformed(fresh, lines)]).toEqual([]);

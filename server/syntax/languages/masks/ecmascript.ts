@@ -11,6 +11,8 @@ const BEFORE_CALL_SIGNATURE: RegExp = new RegExp(
 export const maskTypeScript: Mask = chain(
   overwrite(/type(?<=\bexport type)(?= \*)/g, " "),
   overwrite(/defer(?<=\bimport defer)(?= \*)|accessor(?<=\bstatic accessor)(?= [\w#])/g, " "),
+  // An escaped backtick would end a template that is a type, and turn the rest of the file inside out.
+  overwrite(/\\[\\`]/g, "_"),
   // The attributes of a re-export.
   overwrite(/with(?<=\bfrom ["'][^\n"']{1,200}["'] with) \{[^{}\n]{0,200}\}/g, " "),
   substitute(/using(?<=\bfor (?:await )?\(using)(?= \w{1,99} of )/g, "const"),
