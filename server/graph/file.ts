@@ -1,6 +1,9 @@
+import type { Draft } from "../syntax/grafts/draft.ts";
 import { type FileSummary, Summary, Symbols } from "../syntax/usage/summary.ts";
 import { type Conventions, conventionsOf } from "./conventions.ts";
 import { familyOf } from "./families.ts";
+import { findSymbols } from "./find-symbols.ts";
+import type { LinkCache } from "./link-cache.ts";
 import type { Topic } from "./registry.ts";
 
 /** What became of a site. The first three have a target. */
@@ -38,8 +41,8 @@ export interface Links {
   readonly topics: readonly Topic[];
   /** The hashes of the names that were looked for in any file, sorted. */
   readonly names: Int32Array;
-  /** The same of the names at sites that have no target. */
-  readonly unresolved: Int32Array;
+  /** The same of the names at sites that have no target. A buffer's links lack these, and its cache has its dependencies. */
+  readonly unresolved: Int32Array | undefined;
 }
 
 export class GraphFile {
@@ -51,6 +54,9 @@ export class GraphFile {
   summary: Summary;
   /** Absent while the file waits to be resolved. */
   links: Links | undefined;
+  /** Of a buffer that is followed from edit to edit. */
+  draft: Draft | undefined;
+  cache: LinkCache | undefined;
 
   constructor(path: string, summary: FileSummary, topic: Topic) {
     this.path = path;
@@ -61,12 +67,8 @@ export class GraphFile {
   }
 
   /** The symbols whose name or id, as the column says, is this text. */
-  symbolsWith(column: typeof Symbols.name, text: string): number[] {
-    const found: number[] = [];
-    for (let symbol = 0, count = this.summary.count(column); symbol < count; symbol++) {
-      if (this.summary.stringIs(this.summary.get(column, symbol), text)) found.push(symbol);
-    }
-    return found;
+  symbolsWith(column: typeof Symbols.name, text: string): readonly number[] {
+    return findSymbols(this.summary, column, text);
   }
 
   idOf(symbol: number): string {

@@ -4,6 +4,7 @@ import { type FileSummary, Sites, SymbolFlag, Symbols, Todos } from "../syntax/u
 import { hashText } from "../syntax/usage/terms.ts";
 import { edgeAt } from "./edges.ts";
 import { byPath, type GraphFile, includesSorted, isUnresolved, type Place } from "./file.ts";
+import { firstWhere, symbolAround } from "./find-symbols.ts";
 import { Incoming } from "./incoming.ts";
 import { Indirect, isConstructor } from "./indirect.ts";
 import { dataName } from "./keys.ts";
@@ -127,19 +128,18 @@ export class Graph {
   /** The innermost symbol around a line. */
   symbolAt(path: string, line: number): GraphSymbol | undefined {
     const file = this.store.files.get(path);
-    for (let symbol = (file?.summary.count(Symbols.id) ?? 0) - 1; file && symbol >= 0; symbol--) {
-      if (file.summary.is("data", symbol)) continue;
-      if (file.summary.get(Symbols.startLine, symbol) <= line && line <= file.summary.get(Symbols.endLine, symbol))
-        return describe({ file, symbol });
-    }
-    return undefined;
+    const symbol = file ? symbolAround(file.summary, line) : -1;
+    return file && symbol >= 0 ? describe({ file, symbol }) : undefined;
   }
 
   /** The edges of a file's sites, or of those from one 1-based line to another, in order. */
   edgesIn(path: string, firstLine: number = 1, lastLine: number = Infinity): Edge[] {
     const file = this.store.files.get(path);
-    const within = (line: number): boolean => firstLine <= line && line <= lastLine;
-    return file ? this.edgesWhere(file, (site) => within(file.summary.get(Sites.line, site))) : [];
+    if (!file) return [];
+    const { summary } = file;
+    const after = (line: number): number =>
+      firstWhere(summary.count(Sites.line), (site) => summary.get(Sites.line, site) > line);
+    return this.edgesWhere(file, () => true, after(firstLine - 1), after(lastLine));
   }
 
   /** From a symbol's own text, not that of its members; for a path, from outside all symbols. */
@@ -165,11 +165,14 @@ export class Graph {
     const hash = hashText(name);
     const files: GraphFile[] = [];
     for (const file of this.store.files.values()) {
-      if (file.links ? includesSorted(file.links.unresolved, hash) : file.summary.mentions(name)) files.push(file);
+      const unresolved = file.links?.unresolved;
+      if (unresolved ? includesSorted(unresolved, hash) : file.summary.mentions(name)) files.push(file);
     }
     return files.sort(byPath).flatMap((file) => {
-      const nameAt = (site: number): string => file.summary.writtenName(file.summary.get(Sites.term, site));
-      return this.edgesWhere(file, (site) => isUnresolved(file.links!.outcomes[site]!) && nameAt(site) === name);
+      const { summary } = file;
+      const isNamed = (site: number): boolean =>
+        summary.stringIs(summary.writtenString(summary.get(Sites.term, site)), name);
+      return this.edgesWhere(file, (site) => isUnresolved(file.links!.outcomes[site]!) && isNamed(site));
     });
   }
 
@@ -312,10 +315,10 @@ export class Graph {
     return answer;
   }
 
-  private edgesWhere(file: GraphFile, wanted: (site: number) => boolean): Edge[] {
+  private edgesWhere(file: GraphFile, wanted: (site: number) => boolean, first = 0, end = Infinity): Edge[] {
     const links = this.store.linksOf(file);
     const edges: Edge[] = [];
-    for (let site = 0; site < links.outcomes.length; site++) {
+    for (let site = first; site < Math.min(end, links.outcomes.length); site++) {
       const edge = wanted(site) && edgeAt(this.store.names, file, links, site);
       if (edge) edges.push(edge);
     }

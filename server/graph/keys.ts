@@ -1,5 +1,5 @@
 // The keys under which files are found, and which of them a file offers.
-import { Entries, EntryFlag, Symbols, Tables } from "../syntax/usage/summary.ts";
+import { Entries, EntryFlag, type Summary, Symbols, Tables } from "../syntax/usage/summary.ts";
 import { ADDED_BASES, ANY_TYPE, NIL_TERM } from "../syntax/usage/terms.ts";
 import type { GraphFile } from "./file.ts";
 import { baseOf, folderOf, foldersAround, stemOf } from "./paths.ts";
@@ -23,7 +23,8 @@ export function asksOnlyPresence(key: string): boolean {
   return key.startsWith("?");
 }
 
-export function keysOf(file: GraphFile): Set<string> {
+/** With `only`, the keys of members that have other names are left out. */
+export function keysOf(file: GraphFile, only?: ReadonlySet<string>): Set<string> {
   const { summary, family, path, conventions } = file;
   const keys = new Set([Key.stem(stemOf(path))]);
   if (conventions.foundByBase) keys.add(Key.base(family, baseOf(stemOf(path).replace(/\/(?:__init__|init)$/, ""))));
@@ -38,7 +39,8 @@ export function keysOf(file: GraphFile): Set<string> {
     // The type may be a library's, whose subtypes are not known, so its members are found by their names too.
     const fitsAny = extended !== undefined && conventions.extendsLibraries && !conventions.hasTraitBlocks;
     if (fitsAny) keys.add(Key.extension(family, ANY_TYPE));
-    for (let row = summary.firstEntry(table, 0), end = summary.firstEntry(table + 1, 0); row < end; row++) {
+    const rows = only ? [...only].flatMap((name) => summary.entriesNamed(table, name)) : entriesOf(summary, table);
+    for (const row of rows) {
       if (summary.get(Entries.flags, row) & EntryFlag.private) continue;
       const name = summary.getString(Entries.name, row);
       if (fitsAny && name !== ADDED_BASES) keys.add(Key.addedMember(family, ANY_TYPE, name));
@@ -48,6 +50,11 @@ export function keysOf(file: GraphFile): Set<string> {
     }
   }
   return keys;
+}
+
+function entriesOf(summary: Summary, table: number): number[] {
+  const first = summary.firstEntry(table, 0);
+  return Array.from({ length: summary.firstEntry(table + 1, 0) - first }, (_, at) => first + at);
 }
 
 function addSpace(keys: Set<string>, family: string, space: string): void {
@@ -61,9 +68,13 @@ export function dataName(name: string): string {
   return ` ${name}`;
 }
 
-export function symbolNamesOf({ summary }: GraphFile): Set<string> {
+export function symbolNamesOf(file: GraphFile, only?: ReadonlySet<string>): Set<string> {
+  const { summary } = file;
+  const symbols = only
+    ? [...only].flatMap((name) => file.symbolsWith(Symbols.name, name))
+    : Array.from({ length: summary.count(Symbols.name) }, (_, symbol) => symbol);
   const names = new Set<string>();
-  for (let symbol = 0; symbol < summary.count(Symbols.name); symbol++) {
+  for (const symbol of symbols) {
     const name = summary.getString(Symbols.name, symbol);
     names.add(summary.is("data", symbol) ? dataName(name) : name);
   }

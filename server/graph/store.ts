@@ -1,13 +1,20 @@
 // The files of a workspace and their links, kept so that a change unlinks only the files that it can affect.
+
+import { differencesOf } from "../syntax/grafts/differences.ts";
+import type { Draft } from "../syntax/grafts/draft.ts";
+import { draftOf } from "../syntax/grafts/emit.ts";
 import { type FileSummary, Summary, Symbols } from "../syntax/usage/summary.ts";
+import { hashText } from "../syntax/usage/terms.ts";
 import { changedNames } from "./changes.ts";
 import { GraphFile, includesSorted, type Links, OUTCOME_BITS } from "./file.ts";
+import { forgetSymbols } from "./find-symbols.ts";
 import { asksOnlyPresence, Key, keysOf, symbolNamesOf } from "./keys.ts";
+import { LinkCache } from "./link-cache.ts";
 import { type Manifest, Manifests } from "./manifests.ts";
 import { stemOf } from "./paths.ts";
 import { Registry, type Topic } from "./registry.ts";
 import { link } from "./resolve/link.ts";
-import type { Workspace } from "./resolve/view.ts";
+import { valueHash, type Workspace } from "./resolve/view.ts";
 
 const NOTHING: ReadonlySet<string> = new Set();
 
@@ -34,13 +41,14 @@ export class Store implements Workspace {
     this.edits++;
     if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);
     const known = this.files.get(path);
-    if (known) this.update(known, new Summary(summary));
+    if (known) this.update(known, summary);
     else this.add(path, summary);
   }
 
   private add(path: string, summary: FileSummary): void {
     const file = new GraphFile(path, summary, this.keys.topic(Key.stem(stemOf(path))));
     this.files.set(path, file);
+    follow(file, draftOf(summary));
     this.pending.add(file);
     this.offer(this.keys, file, NOTHING, keysOf(file));
     this.offer(this.names, file, NOTHING, symbolNamesOf(file));
@@ -53,6 +61,7 @@ export class Store implements Workspace {
     this.offer(this.keys, file, keysOf(file), NOTHING);
     this.offer(this.names, file, symbolNamesOf(file), NOTHING);
     this.unlink(file);
+    follow(file, undefined);
     this.pending.delete(file);
     this.files.delete(path);
   }
@@ -64,7 +73,7 @@ export class Store implements Workspace {
 
   linksOf(file: GraphFile): Links {
     if (file.links) return file.links;
-    file.links = link(this, file);
+    file.links = file.cache?.link(this) ?? link(this, file);
     for (const topic of file.links.topics) topic.addReader(file);
     this.pending.delete(file);
     this.resolved++;
@@ -72,19 +81,36 @@ export class Store implements Workspace {
     return file.links;
   }
 
-  private update(file: GraphFile, summary: Summary): void {
-    const [before, keys, names] = [file.summary, keysOf(file), symbolNamesOf(file)];
+  private update(file: GraphFile, next: FileSummary): void {
+    const [before, summary, draft] = [file.summary, new Summary(next), draftOf(next)];
+    if (draft && draft === file.draft) return;
+    // Two versions of a buffer say themselves how they differ. Any others are compared in full.
+    const known = draft && file.draft?.pool === draft.pool ? differencesOf(file.draft, draft) : undefined;
+    const mayOfferOthers = !known || known.names.size > 0 || known.hasOtherTables;
+    const offered = (): readonly [ReadonlySet<string>, ReadonlySet<string>] =>
+      mayOfferOthers ? [keysOf(file, known?.names), symbolNamesOf(file, known?.names)] : [NOTHING, NOTHING];
+    const [keys, names] = offered();
     this.unlink(file);
+    forgetSymbols(before);
+    follow(file, draft);
     file.summary = summary;
-    this.offer(this.keys, file, keys, keysOf(file));
-    this.offer(this.names, file, names, symbolNamesOf(file));
+    const [nextKeys, nextNames] = offered();
+    this.offer(this.keys, file, keys, nextKeys);
+    this.offer(this.names, file, names, nextNames);
     if (!file.topic.readers) return;
-    const changed = changedNames(before, summary);
-    const moved = movedSymbols(before, summary);
+    const changed = known
+      ? [...Array.from(known.names, hashText), ...Array.from(known.values, (name) => valueHash(hashText(name)))]
+      : changedNames(before, summary);
+    const moved = known ? known.moved : movedSymbols(before, summary);
+    if (changed.length === 0 && !moved) return;
     for (const reader of [...file.topic.readers]) {
-      const links = reader.links!;
-      if (changed.some((name) => includesSorted(links.names, name))) this.unlink(reader);
-      else if (moved) renumber(links, file, moved);
+      const { cache, links } = reader;
+      const isAffected = cache
+        ? changed.filter((name) => cache.forget(name)).length > 0
+        : changed.some((name) => includesSorted(links!.names, name));
+      if (moved) cache?.renumber(file, moved);
+      if (isAffected) this.unlink(reader);
+      else if (moved && links) renumber(links, file, moved);
     }
   }
 
@@ -107,8 +133,8 @@ export class Store implements Workspace {
     return registry === this.keys && asksOnlyPresence(key);
   }
 
-  private unlinkReaders({ readers }: Topic): void {
-    if (readers) for (const reader of [...readers]) this.unlink(reader);
+  private unlinkReaders(topic: Topic): void {
+    for (const reader of [...(topic.readers ?? [])]) if (reader.cache?.forget(topic) ?? true) this.unlink(reader);
   }
 
   private unlink(file: GraphFile): void {
@@ -117,6 +143,14 @@ export class Store implements Workspace {
     this.version++;
     this.pending.add(file);
   }
+}
+
+/** A buffer's cache lasts as long as the numbers of its terms do. */
+function follow(file: GraphFile, draft: Draft | undefined): void {
+  file.draft = draft;
+  if (file.cache?.pool === draft?.pool) return;
+  file.cache?.dispose();
+  file.cache = draft && new LinkCache(file, draft.pool);
 }
 
 /** For each old symbol plus one, its new index plus one; undefined if none has moved. */
@@ -128,7 +162,7 @@ function movedSymbols(before: Summary, after: Summary): number[] | undefined {
   return moved.every((place, old) => place === old) ? undefined : moved;
 }
 
-function renumber({ files, outcomes, symbols }: Links, target: GraphFile, moved: readonly number[]): void {
+function renumber({ files, outcomes, symbols }: Links, target: GraphFile, moved: ArrayLike<number>): void {
   const slot = files.indexOf(target);
   if (slot < 0) return;
   for (let site = 0; site < symbols.length; site++)

@@ -1,16 +1,14 @@
 // Text to facts, for any language.
 import type { Tree } from "web-tree-sitter";
 import type { Lines } from "../../protocol/lines.ts";
-import { findChange } from "./edits/change.ts";
-import { nextVersion } from "./edits/next-version.ts";
-import { readVersion, type Version } from "./edits/version.ts";
+import { followVersions } from "./edits/follow-versions.ts";
 import { factsOfHost } from "./embedded/facts.ts";
 import { embeddedIn } from "./embedded/hosts.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
 import type { Grammar, Language } from "./language.ts";
 import { startRuntime } from "./tree/grammar.ts";
-import { countCharacters, ParseAbandoned, ParseStalled } from "./tree/limits.ts";
+import { ParseAbandoned } from "./tree/limits.ts";
 import { grammarFor, type Parsed, parseTree } from "./tree/parse-tree.ts";
 import { recover } from "./tree/recovery.ts";
 
@@ -20,9 +18,6 @@ interface DocumentParser {
   update(lines: Lines): Facts;
   dispose(): void;
 }
-
-/** After a parse is abandoned, the grammar rests this many times as long as it took, unless the text shrinks. */
-const REST_FACTOR = 10;
 
 export async function openParser(language: Language): Promise<DocumentParser> {
   if (language.grammar ?? language.host) await startRuntime();
@@ -88,34 +83,13 @@ function followHost(host: Language): DocumentParser {
 }
 
 function followEdits(language: Language, usual: Grammar): DocumentParser {
-  let version: Version | undefined;
-  let lastClean: Version | undefined;
-  let rest: { reason: ParseAbandoned; until: number; size: number } | undefined;
+  let versionOf = followVersions(language, usual);
   const update = (lines: Lines): Facts => {
-    const started = performance.now();
-    // Undoing an error needs no parse, and is right even where a skeleton could not show that the error has gone.
-    if (lastClean && version !== lastClean && !findChange(lastClean.lines, lines)) {
-      version = lastClean;
-      rest = undefined;
-    }
-    if (rest && started < rest.until && countCharacters(lines) > rest.size / 2)
-      return readInstead(language, lines, rest.reason);
-    rest = undefined;
-    try {
-      const grammar = grammarFor(usual, lines);
-      version = version?.grammar === grammar ? nextVersion(version, lines) : readVersion(language, grammar, lines);
-      if (version.facts.clean) lastClean = version;
-      return version.facts;
-    } catch (reason) {
-      if (!(reason instanceof ParseAbandoned)) throw reason;
-      if (reason instanceof ParseStalled) return readInstead(language, lines, reason);
-      version = undefined;
-      rest = { reason, until: started + (performance.now() - started) * REST_FACTOR, size: countCharacters(lines) };
-      return readInstead(language, lines, reason);
-    }
+    const version = versionOf(lines);
+    return version instanceof ParseAbandoned ? readInstead(language, lines, version) : version.facts;
   };
   const dispose = (): void => {
-    version = lastClean = undefined;
+    versionOf = followVersions(language, usual);
   };
   return { update, dispose };
 }

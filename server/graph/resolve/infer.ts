@@ -20,7 +20,7 @@ export function inferMethod(
   view: View,
   caller: GraphFile,
   name: string,
-  inReach: ReadonlySet<GraphFile>,
+  inReach: Pick<Set<GraphFile>, "has">,
 ): Place | undefined {
   if (!caller.conventions.guessesMethods || !isDistinctive(name)) return undefined;
   const files = view.declaring(name);

@@ -1,5 +1,5 @@
 // Resolves every site of one file.
-import { SITE_KINDS, type SiteKind, Sites, Terms } from "../../syntax/usage/summary.ts";
+import { SITE_KINDS, type SiteKind, Sites, Symbols, Terms } from "../../syntax/usage/summary.ts";
 import { hashText, Op } from "../../syntax/usage/terms.ts";
 import { DIRECT, type GraphFile, isUnresolved, type Links, OUTCOME_BITS, Outcome, type Place } from "../file.ts";
 import { Key } from "../keys.ts";
@@ -20,6 +20,24 @@ export function link(workspace: Workspace, file: GraphFile): Links {
   return linker.links();
 }
 
+/** Some sites' links, which do not depend on the others: each guess is made as if its file were in reach. */
+export interface SomeLinks extends Pick<Links, "files" | "packages"> {
+  readonly guessed: readonly number[];
+  readonly view: View;
+}
+
+/** `cells` has room for the outcomes and then the symbols of all the file's sites. */
+export function linkSome(
+  workspace: Workspace,
+  file: GraphFile,
+  sites: readonly number[],
+  cells: Uint32Array,
+): SomeLinks {
+  const linker = new Linker(new View(workspace), file, cells);
+  for (const site of sites) linker.resolve(site);
+  return linker.someLinks(linker.guess({ has: () => true }));
+}
+
 class Linker {
   private readonly view: View;
   private readonly file: GraphFile;
@@ -32,12 +50,11 @@ class Linker {
   private readonly untyped: number[] = [];
   private edgeCount = 0;
 
-  constructor(view: View, file: GraphFile) {
+  constructor(view: View, file: GraphFile, cells: Uint32Array = new Uint32Array(2 * file.summary.count(Sites.term))) {
     this.view = view;
     this.file = file;
     this.evaluator = new Evaluator(view);
     const count = file.summary.count(Sites.term);
-    const cells = new Uint32Array(2 * count);
     this.outcomes = cells.subarray(0, count);
     this.symbols = cells.subarray(count);
   }
@@ -59,12 +76,17 @@ class Linker {
     if (kind === "calls" && value === UNTYPED) this.untyped.push(site);
   }
 
-  guess(): void {
-    const inReach = new Set([this.file, ...this.targets.keys()]);
-    for (const site of this.untyped) {
+  /** Returns the sites that got a target. */
+  guess(inReach: Pick<Set<GraphFile>, "has"> = new Set([this.file, ...this.targets.keys()])): number[] {
+    return this.untyped.filter((site) => {
       const method = inferMethod(this.view, this.file, this.nameAt(site), inReach);
       if (method) this.point(site, method, Outcome.inferred);
-    }
+      return method !== undefined;
+    });
+  }
+
+  someLinks(guessed: readonly number[]): SomeLinks {
+    return { files: [...this.targets.keys()], packages: this.packages, guessed, view: this.view };
   }
 
   links(): Links {
@@ -92,7 +114,7 @@ class Linker {
   private point(site: number, target: Place, outcome: number): void {
     if (!this.targets.has(target.file)) this.targets.set(target.file, this.targets.size);
     if (target.symbol < 0) this.view.topics.add(target.file.topic);
-    else this.view.readSymbol(target);
+    else this.view.read(target.file, target.file.summary.getString(Symbols.name, target.symbol));
     this.outcomes[site] = (this.targets.get(target.file)! << OUTCOME_BITS) | outcome;
     this.symbols[site] = target.symbol + 1;
     this.edgeCount++;

@@ -15,6 +15,11 @@ export interface Workspace {
   readonly manifests: Manifests;
 }
 
+/** What stands for a symbol's value among the names that were read. Most users of a function never ask what it returns. */
+export function valueHash(nameHash: number): number {
+  return ~nameHash;
+}
+
 /** The workspace as one resolution sees it. Whatever is read through it is noted as a dependency. */
 export class View {
   readonly topics = new Set<Topic>();
@@ -73,8 +78,11 @@ export class View {
     this.names.add(hashText(name));
   }
 
+  /** Notes that what a symbol holds was used, as well as the symbol. */
   readSymbol({ file, symbol }: Place): void {
-    this.read(file, file.summary.getString(Symbols.name, symbol));
+    const hash = hashText(file.summary.getString(Symbols.name, symbol));
+    this.topics.add(file.topic);
+    this.names.add(hash).add(valueHash(hash));
   }
 
   entries(file: GraphFile, table: number, name: string): number[] {

@@ -51,6 +51,19 @@ export function layOut({ tree, masked, facts, continued }: Parsed, lines: Lines,
   return layout;
 }
 
+/** The first and last lines of the units around a line, the innermost first. */
+export function unitsAround({ spans }: Layout, line: number, most: number = Infinity): (readonly [number, number])[] {
+  const units: (readonly [number, number])[] = [];
+  for (let first = Math.min(line, spans.length - 1); first >= 0 && units.length < most; first--)
+    if (first + spans[first]! > line) units.push([first, first + spans[first]! - 1]);
+  return units;
+}
+
+/** Whether the unit that starts on a line lies in a declared function. */
+export function isInCallable({ contexts }: Layout, line: number): boolean {
+  return (contexts[line]! & IN_CALLABLE) !== 0;
+}
+
 function addUnits(
   children: readonly Node[],
   blockType: number,

@@ -44,6 +44,8 @@ export function pack(language: string, recorder: Recorder, todos: readonly Found
   for (const todo of todos) packer.addTodo(todo);
   packer.addTables();
   packer.addLocals();
+  recorder.packMore(packer);
+  packer.addTables();
   return { language, text: [...packer.strings.keys()].join(""), data: packSections(packer.sections) };
 }
 
@@ -106,7 +108,7 @@ class Packer {
     return term;
   }
 
-  private term(expression: Expression): number {
+  term(expression: Expression): number {
     const { op, a, b } = expression;
     if (op === Op.unknown || op === Op.nil) return op === Op.nil ? NIL_TERM : UNKNOWN_TERM;
     // A library's name may be shared between files, so it must not remember its number in one of them.
@@ -267,7 +269,8 @@ class Packer {
 
   /** Packing a table may reach further ones, which join the end of the list. */
   addTables(): void {
-    for (const table of this.tables) {
+    for (let at = this.sections.tables.length / SECTIONS.tables.length; at < this.tables.length; at++) {
+      const table = this.tables[at]!;
       const { symbol, extension, space, outer } = table;
       this.add("tables", {
         symbol: symbol ? implementation(symbol).index + 1 : 0,

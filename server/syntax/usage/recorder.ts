@@ -42,6 +42,12 @@ export interface Conventions extends Scoping {
   readonly fieldsAreApart?: boolean;
 }
 
+/** Gives the number that something has in the summary, and adds it if need be. */
+export interface Packing {
+  table(table: Table): number;
+  term(expression: Expression): number;
+}
+
 const MAX_TITLE_LENGTH = 120;
 /** How many aliases and members are followed to the table that an assignment adds to. */
 const MAX_ALIASES = 24;
@@ -274,6 +280,15 @@ export class Recorder {
       }
     }
   }
+
+  /**
+   * A rule that searches the text says here what it found, so that an excerpt of the file will hold it too. With a
+   * name, only the lines that use the name depend on it.
+   */
+  dependsOn(_offset: number, _name?: string, _value?: string): void {}
+
+  /** Runs once all else is packed, so that what it adds changes no other term. */
+  packMore(_packer: Packing): void {}
 
   /** Gives a name to symbols that no rule met, as where a region did not parse. Needs their parents. */
   bindLeftovers(symbols: readonly FoundSymbol[]): void {

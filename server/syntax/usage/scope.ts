@@ -23,9 +23,19 @@ export interface Binding {
   global?: boolean | undefined;
 }
 
-type Bindings = Map<string, Binding[]>;
+export type Bindings = Map<string, Binding[]>;
+
+/** Is told of each binding, table and scope as the rules make it. */
+export interface Watcher {
+  bound(bindings: Bindings, name: string, binding: Binding): void;
+  made(what: Table | Scope): void;
+}
+
+/** Of the one file that this thread is reading. */
+export const reading: { watcher: Watcher | undefined } = { watcher: undefined };
 
 export function addBinding(bindings: Bindings, name: string, binding: Binding): void {
+  reading.watcher?.bound(bindings, name, binding);
   const earlier = bindings.get(name);
   if (earlier) earlier.push(binding);
   else bindings.set(name, [binding]);
@@ -51,6 +61,7 @@ export class Table {
 
   constructor(isTop = false) {
     this.isTop = isTop;
+    reading.watcher?.made(this);
   }
 }
 
@@ -70,7 +81,7 @@ export class Scope {
   readonly table: Table | undefined;
   /** The nearest scope, from this one outwards, that is not a block. */
   readonly home: Scope;
-  private names: Bindings | undefined;
+  names: Bindings | undefined;
 
   constructor(parent: Scope | undefined, kind: ScopeKind, table?: Table) {
     this.parent = parent;
@@ -78,6 +89,7 @@ export class Scope {
     this.table = table;
     this.names = table?.members;
     this.home = kind === "block" && parent ? parent.home : this;
+    reading.watcher?.made(this);
   }
 
   add(name: string, binding: Binding): void {

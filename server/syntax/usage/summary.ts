@@ -190,13 +190,17 @@ export class Summary {
 
   /** The last name in a term, as `c` is in `a.b.c()`; empty if it has none. */
   writtenName(term: number): string {
+    return this.string(this.writtenString(term));
+  }
+
+  writtenString(term: number): number {
     const op = this.get(Terms.op, term);
-    if (op === Op.call || op === Op.type || op === Op.instance) return this.writtenName(this.get(Terms.a, term));
+    if (op === Op.call || op === Op.type || op === Op.instance) return this.writtenString(this.get(Terms.a, term));
     // Of a local function that is defined twice, the name is that of either.
-    if (op === Op.either) return this.writtenName(this.get(Terms.b, term));
-    if (op === Op.symbol || op === Op.stored) return this.getString(Symbols.name, this.get(Terms.a, term));
-    if (op === Op.module) return this.getString(Terms.a, term);
-    return op === Op.name || op === Op.member ? this.getString(Terms.b, term) : "";
+    if (op === Op.either) return this.writtenString(this.get(Terms.b, term));
+    if (op === Op.symbol || op === Op.stored) return this.get(Symbols.name, this.get(Terms.a, term));
+    if (op === Op.module) return this.get(Terms.a, term);
+    return op === Op.name || op === Op.member ? this.get(Terms.b, term) : 0;
   }
 
   /** The first row of the entries that is not before the given table and hash. */

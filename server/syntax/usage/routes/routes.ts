@@ -54,6 +54,10 @@ export class Routes {
       if (!second && /^\/[\w/.${}-]*$/.test(first!.path)) this.note(CONSTANT + name, library(first!.path));
   }
 
+  notePaths(): void {
+    for (const [name, all] of this.assigned) for (const { at, path } of all) this.recorder.dependsOn(at, name, path);
+  }
+
   /** The path that an expression spells, with what the file has last assigned to the names in it. */
   pathAt(expression: string, offset: number): string {
     return pathIn(expression)

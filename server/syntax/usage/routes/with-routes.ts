@@ -66,6 +66,9 @@ export function withRoutes(family: string, rules: UsageRules): UsageRules {
     DECLARED[family]?.(w, routes);
     const framework = FRAMEWORKS[family]?.find(({ sign }) => sign.test(w.source.text));
     const isTest = isTestPath(w.source.path) && MAY_REQUEST.test(w.source.text);
+    if (framework) w.dependsOn(w.source.text.search(framework.sign));
+    if (isTest) w.dependsOn(w.source.text.search(MAY_REQUEST));
+    if (framework || isTest) routes.notePaths();
     if (framework || isTest)
       readings.set(w, { routes, calls: framework && new RouteCalls(w, routes, framework), isTest });
   };
