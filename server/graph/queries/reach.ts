@@ -86,7 +86,7 @@ export function getImpact(project: Project, args: Paging & { symbol: string; dep
   return withFloor(
     project,
     page(reachers, args, (reacher) => ({ ...brief(graph, reacher.id), depth: reacher.depth }), behind(reachers)),
-    { id, limit: args.limit },
+    { id, limit: args.limit, listsMembers: true },
     unprovedOf(project, id),
     rivalsNote(graph, args.symbol, id),
     breakAmong(project, reachers, depth),

@@ -27,7 +27,9 @@ export interface Unproved extends Floor {
 }
 
 /** How many files may be read for the members of one class or file, each counted once per name. */
-const MAX_MEMBER_FILES: number = 3000;
+const MAX_MEMBER_FILES: number = 2000;
+/** Where the answer is about a class's own name, only so many possible uses of its members are listed. */
+const MAX_OF_MEMBERS: number = 10;
 const MAX_NAMED: number = 5;
 
 /** One for each line: the proved uses in order of place, then the possible ones, the likeliest first. */
@@ -112,23 +114,24 @@ export function membersOf(project: Project, id: string): GraphSymbol[] {
 export function withFloor(
   project: Project,
   answer: Answer,
-  { id, limit }: { id: string; limit: number },
+  { id, limit, listsMembers }: { id: string; limit: number; listsMembers?: boolean },
   { possible, mentions, ofMembers, unsearched }: Unproved,
   ...notes: (string | false | undefined)[]
 ): Answer {
   const all = [...possible, ...ofMembers];
+  const shown = Math.min(limit, listsMembers ? Infinity : possible.length + MAX_OF_MEMBERS);
   const symbol = project.graph.symbol(id);
   const unnamed = symbol && unnamedUse(project, symbol);
   const note = [
     ...notes,
     unnamed && `It ${unnamed.reason}, so it can be called without its name and this list cannot be complete.`,
-    ofMembers.length > 0 && symbol && `Of the possible uses, the last ${ofMembers.length} are of its members.`,
+    ofMembers.length > 0 && symbol && `Of the unresolved uses, ${ofMembers.length} are of its members; they come last in possible.`,
     unsearched.length > 0 && `Unproved uses of these members were not looked for: ${listOf(unsearched)}.`,
   ].filter(Boolean);
   return {
     ...answer,
     coverage: { ...answer.coverage, unresolved: answer.coverage.unresolved + all.length },
-    ...(all.length > 0 && { possible: all.slice(0, limit).map((each) => showPossible(project, each)) }),
+    ...(all.length > 0 && { possible: all.slice(0, shown).map((each) => showPossible(project, each)) }),
     ...(mentions.length > 0 && { mentions: mentions.length }),
     ...(note.length > 0 && { note: note.join(" ") }),
   };

@@ -4,7 +4,7 @@ import { familyOf } from "../families.ts";
 import type { Graph } from "../graph.ts";
 import type { Edge, GraphSymbol } from "../model.ts";
 import { bySite, groupBy, type Project } from "../queries/answer.ts";
-import { byLikelihood, floorOf, lineKey, type Possible } from "../queries/floor/floor.ts";
+import { byLikelihood, floorOf, type Line, lineKey, type Possible } from "../queries/floor/floor.ts";
 import { wordSubject } from "../queries/floor/subject.ts";
 import { unnamedUse } from "../queries/floor/unnamed.ts";
 import { reach, USES, wholeOf } from "../queries/reach.ts";
@@ -31,10 +31,12 @@ interface Traced {
 
 /** Below this a possible use is most likely a word of a sentence, and of many such only the lines are given. */
 const UNLIKELY: number = 0.1;
+const LIKELY: number = 0.3;
 const MAX_UNLIKELY_TEXTS: number = 3;
 const MAX_OF_MEMBERS: number = 3;
 /** With more declarations than this, one floor serves them all. */
 const MAX_FLOORS: number = 3;
+const MAX_DOC_LINES: number = 30;
 const MAX_RELATED: number = 3;
 const GET_MORE: string = "raise budget, or page with find_references";
 
@@ -51,10 +53,11 @@ export function traceInwards(
     return { heading, entries: provedEntries(project, each) };
   });
   const tail = [
-    ...mentionsRow(mentions),
+    ...mentionsRow(mentions.filter((mention) => !traced.some(({ symbol }) => symbol && documents(project, mention, symbol)))),
+    ...traced.flatMap(({ id, symbol }) => (symbol?.kind === "route" ? handlerRow(graph, id) : [])),
     ...relatedRows(graph, traced, rivals),
     ...(ofMembers.length > MAX_OF_MEMBERS
-      ? [`possible uses of members: ${ofMembers.length}; trace a member to see its own`]
+      ? [`possible, of members: ${ofMembers.length}`]
       : []),
     ...reachedFrom(
       project,
@@ -111,7 +114,8 @@ function sharedFloor(project: Project, traced: readonly Traced[]): Unproved {
   const isFile = traced[0]!.symbol === undefined;
   return {
     possible: isFile ? ofMembers : possible,
-    ofMembers: isFile ? [] : ofMembers,
+    // A class is asked about for its own name, so of its members only the likely uses are added.
+    ofMembers: isFile ? [] : ofMembers.filter(({ likelihood }) => likelihood >= LIKELY),
     mentions: floors[0]!.mentions,
     unsearched: floors.flatMap((floor) => floor.unsearched),
   };
@@ -144,9 +148,9 @@ function provedEntries(project: Project, { symbol, steps }: Traced): Entry[] {
     ];
     // What an import says is plain from the uses below it, unless it renames.
     const isPlainImport = kind === "imports" && using.has(file) && !renames(project, edge, symbol);
-    const text = (): string => (isPlainImport ? "import" : useText(project, edge, symbol?.name ?? 0, marks));
+    const text = isPlainImport ? (): string => "import" : useText(project, edge, symbol?.name ?? 0, marks);
     const worth = isPlainImport ? 0.15 : isTestPath(file) ? 0.45 : access === "write" ? 2 : 1;
-    return { file, line, text, worth };
+    return { file, line, from: isPlainImport ? file : edge.from, text, worth };
   });
 }
 
@@ -158,9 +162,9 @@ function renames({ linesOf }: Project, { file, line }: Edge, symbol: GraphSymbol
 function possibleEntries(project: Project, possible: readonly Possible[]): Entry[] {
   const isTerse = possible.filter(({ likelihood }) => likelihood < UNLIKELY).length > MAX_UNLIKELY_TEXTS;
   return possible.map((each) => {
-    const text = (): string => useText(project, each, each.column, each.isWrite ? ["write"] : []);
-    const { file, line, likelihood } = each;
-    return { file, line, text: isTerse && likelihood < UNLIKELY ? undefined : text, worth: likelihood };
+    const text = useText(project, each, each.column, each.isWrite ? ["write"] : []);
+    const { file, line, from, likelihood } = each;
+    return { file, line, from, text: isTerse && likelihood < UNLIKELY ? undefined : text, worth: likelihood };
   });
 }
 
@@ -170,10 +174,21 @@ function furtherUp(project: Project, ids: readonly string[], depth: number): Sec
   return [...groupBy(reachers, (each) => String(each.depth))].map(([level, own]) => ({
     label: `depth ${level}:`,
     entries: firstOnEachLine(own.flatMap(({ edges }) => edges)).map((edge) => ({
-      ...{ file: edge.file, line: edge.line, worth: (isTestPath(edge.file) ? 0.4 : 0.8) / Number(level) },
-      text: (): string => useText(project, edge, project.graph.symbol(edge.to!)?.name ?? 0),
+      ...{ file: edge.file, line: edge.line, from: edge.from, worth: (isTestPath(edge.file) ? 0.4 : 0.8) / Number(level) },
+      text: useText(project, edge, project.graph.symbol(edge.to!)?.name ?? 0),
     })),
   }));
+}
+
+/** Whether a mention is in the comment right above a symbol, where its name is to be expected. */
+function documents({ linesOf }: Project, { file, line }: Line, symbol: GraphSymbol): boolean {
+  if (file !== symbol.file || line >= symbol.startLine || line < symbol.startLine - MAX_DOC_LINES) return false;
+  return linesOf(file).slice(line - 1, symbol.startLine - 1).every((text) => /^\s*(?:\/[/*]|[*#;]|--)/.test(text));
+}
+
+function handlerRow(graph: Graph, route: string): string[] {
+  const handlers = graph.edgesFrom(route).flatMap(({ kind, to }) => (kind === "calls" && to ? titleOf(graph, to) : []));
+  return listRow("calls", [...new Set(handlers)], MAX_RELATED);
 }
 
 /** The declarations that must change with these, and those that only share the name. */

@@ -4,8 +4,10 @@ import type { Line } from "../queries/floor/floor.ts";
 import { byPlace } from "../queries/uses.ts";
 
 export interface Entry extends Line {
-  /** What follows the line's number. Without it, only the number is ever shown. */
-  readonly text: (() => string) | undefined;
+  /** The symbol around the line. */
+  readonly from: string;
+  /** What follows the line's number, with or without that symbol's name. If absent, only the number is ever shown. */
+  readonly text: ((isNamed: boolean) => string) | undefined;
   /** The higher, the longer it is kept. */
   readonly worth: number;
 }
@@ -57,7 +59,7 @@ function allot(all: readonly { entry: Entry; group: string }[], room: number, te
   const fill = (limit: number, withText: boolean): void => {
     for (const { entry, group } of all) {
       if (withText ? !entry.text || shown.get(entry) : shown.has(entry)) continue;
-      const text = withText ? entry.text!() : "";
+      const text = withText ? entry.text!(true) : "";
       const place = shown.has(entry)
         ? 0
         : String(entry.line).length + 3 + (groups.has(group) ? 0 : entry.file.length + 1);
@@ -77,8 +79,9 @@ function allot(all: readonly { entry: Entry; group: string }[], room: number, te
 function rowsOf(entries: readonly Entry[], shown: ReadonlyMap<Entry, string>): string[] {
   const inOrder = entries.toSorted(byPlace);
   const bare = inOrder.filter((entry) => !shown.get(entry)).map(({ line }) => line);
+  const full = inOrder.filter((entry) => shown.get(entry));
   return [
-    ...inOrder.filter((entry) => shown.get(entry)).map((entry) => `  ${entry.line} ${shown.get(entry)}`),
+    ...full.map((entry, at) => `  ${entry.line} ${entry.text!(entry.from !== full[at - 1]?.from)}`),
     ...(bare.length > 0 ? [`  ${bare.join(", ")}`] : []),
   ];
 }

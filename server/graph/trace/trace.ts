@@ -1,5 +1,6 @@
 // The tool `trace`: from a name to what uses it or to what it calls, as text.
 import { UserError } from "../../../protocol/errors.ts";
+import { fairShare } from "../../text/sharing.ts";
 import type { GraphSymbol } from "../model.ts";
 import type { Project } from "../queries/answer.ts";
 import { declarationsOf, nearNames, symbolsCalled } from "../queries/search.ts";
@@ -42,7 +43,10 @@ export function trace(project: Project, request: TraceRequest): Trace {
   const heading = symbols.length < 2 ? [] : [ambiguityRow(symbols.length, chosen.length)];
   const left = room - sizeOf([...heading, note ?? ""]);
   if (direction === "out") {
-    const trees = ids.flatMap((id) => traceOutwards(graph, id, depth, left / ids.length));
+    // The small trees leave their share of the room to the others.
+    const whole = ids.map((id) => traceOutwards(graph, id, depth, left));
+    const share = fairShare(whole.map(sizeOf), left);
+    const trees = whole.flatMap((rows, at) => (sizeOf(rows) <= share ? rows : traceOutwards(graph, ids[at]!, depth, share)));
     return { text: [...heading, ...trees].join("\n"), notes: note ? [note] : [] };
   }
   const rivals = isFile

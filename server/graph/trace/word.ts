@@ -21,10 +21,10 @@ export function traceWord(project: Project, text: string, within: string, room: 
     const worth = isBorrowed(file) ? 0.3 : isTestPath(file) ? 0.5 : enclosures ? 1 : 0.8;
     for (const { line, columns } of occurrencesIn(lines, text)) {
       const column = columns.find((each) => contexts.at(line, each) !== "prose");
-      const show = (): string =>
-        useText(project, { file, line, from: enclosures?.idAt(line) ?? file }, column ?? columns[0]!);
-      if (column === undefined) mentions.push({ file, line, text: show, worth: worth / 10 });
-      else uses.push({ file, line, text: show, worth });
+      const use = { file, line, from: enclosures?.idAt(line) ?? file };
+      const show = useText(project, use, column ?? columns[0]!);
+      if (column === undefined) mentions.push({ ...use, text: show, worth: worth / 10 });
+      else uses.push({ ...use, text: show, worth });
     }
   }
   if (uses.length + mentions.length === 0) return undefined;

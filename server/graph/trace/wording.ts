@@ -1,11 +1,14 @@
 // How a trace names things.
 import { shorten } from "../../text/shortening.ts";
 import type { Graph } from "../graph.ts";
+import type { GraphSymbol } from "../model.ts";
+import { baseOf, stemOf } from "../paths.ts";
 import { groupBy, type Project } from "../queries/answer.ts";
 import type { Line } from "../queries/floor/floor.ts";
 import { textAt } from "../queries/uses.ts";
 
 const MAX_NAME_LENGTH: number = 60;
+const MAX_TEST_NAME_LENGTH: number = 40;
 const MAX_TEXT_LENGTH: number = 110;
 const MAX_MENTION_FILES: number = 2;
 const MAX_MENTION_LINES: number = 4;
@@ -30,19 +33,27 @@ export function titleOf(graph: Graph, id: string): string {
   return `${nameOf(graph, id)}  ${file}:${startLine}${endLine > startLine ? `-${endLine}` : ""}`;
 }
 
-/** A line's text, after the symbol that it is in unless the line says that itself. */
+/** Gives a line's text, after the name of the symbol that it is in unless the line says that itself. */
 export function useText(
   project: Project,
   use: Line & { readonly from: string },
   around: number | string,
   marks: readonly string[] = [],
-): string {
-  const user = project.graph.symbol(use.from);
-  // The test's name is in the line, or says less than the line does.
-  const name =
-    !user || user.line === use.line ? "" : user.isTestCase ? shorten(user.name, 40) : nameOf(project.graph, use.from);
-  const label = [name, ...marks.map((mark) => `[${mark}]`)].filter(Boolean).join(" ");
-  return `${label && `${label}: `}${textAt(project, use, around, MAX_TEXT_LENGTH)}`;
+): (isNamed: boolean) => string {
+  return (isNamed) => {
+    const user = isNamed ? project.graph.symbol(use.from) : undefined;
+    const name = !user || user.line === use.line ? "" : userName(project.graph, user);
+    const label = [name, ...marks.map((mark) => `[${mark}]`)].filter(Boolean).join(" ");
+    return `${label && `${label}: `}${textAt(project, use, around, MAX_TEXT_LENGTH)}`;
+  };
+}
+
+/** A class that its file is named after goes without saying, as does a test's suite. */
+function userName(graph: Graph, user: GraphSymbol): string {
+  if (user.isTestCase) return shorten(user.name, MAX_TEST_NAME_LENGTH);
+  const name = nameOf(graph, user.id);
+  const bare = (text: string): string => text.toLowerCase().replace(/[_.-]/g, "");
+  return name.includes(".") && bare(name.split(".")[0]!) === bare(baseOf(stemOf(user.file))) ? user.name : name;
 }
 
 /** `2 calls, 1 import`, without the counts that are zero. A noun with `(s)` has a plural. */

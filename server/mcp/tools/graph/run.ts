@@ -3,6 +3,7 @@ import { UserError } from "../../../../protocol/errors.ts";
 import { askIndex } from "../../../answers/call.ts";
 import { type Answer, noCoverage } from "../../../graph/queries/answer.ts";
 import type { Question } from "../../../index/question.ts";
+import { fairShare } from "../../../text/sharing.ts";
 import { parseArguments } from "../../arguments.ts";
 import type { Tool, ToolContext } from "../../tool.ts";
 import type { Answers, GraphQuery } from "./define.ts";
@@ -97,18 +98,6 @@ function withFewerPossible(answer: Answer, room: number): Answer {
     return left >= 0;
   });
   return possible ? { ...answer, possible } : answer;
-}
-
-/** The size to which the large answers must shrink for all to fit. Small ones leave their share to the others. */
-function fairShare(sizes: readonly number[], room: number): number {
-  const ascending = [...sizes].sort((a, b) => a - b);
-  let left = room;
-  for (const [index, size] of ascending.entries()) {
-    const share = left / (ascending.length - index);
-    if (size > share) return share;
-    left -= size;
-  }
-  return room;
 }
 
 function sizeOf(value: object): number {
