@@ -125,7 +125,9 @@ export function withFloor(
   const note = [
     ...notes,
     unnamed && `It ${unnamed.reason}, so it can be called without its name and this list cannot be complete.`,
-    ofMembers.length > 0 && symbol && `Of the unresolved uses, ${ofMembers.length} are of its members; they come last in possible.`,
+    ofMembers.length > 0 &&
+      symbol &&
+      `Of the unresolved uses, ${ofMembers.length} are of its members; they come last in possible.`,
     unsearched.length > 0 && `Unproved uses of these members were not looked for: ${listOf(unsearched)}.`,
   ].filter(Boolean);
   return {

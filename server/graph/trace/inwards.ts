@@ -49,16 +49,19 @@ export function traceInwards(
   const { possible, mentions, ofMembers, unsearched } = sharedFloor(project, traced);
   const own = traced.map((each): Section => {
     const tally = counts({ ...tallyOf(each.steps), possible: traced.length === 1 ? possible.length : 0 });
-    const heading = [`${titleOf(graph, each.id)}  ${tally || (possible.length > 0 ? "no proved uses" : "no uses")}`];
+    const base = traced.length > 1 && graph.reachedThrough(each.id).find(({ id }) => ids.includes(id));
+    const none = possible.length > 0 ? "no proved uses" : "no uses";
+    const summary = [tally, base && `overrides ${nameOf(graph, base.id)}`].filter(Boolean).join(", ");
+    const heading = [`${titleOf(graph, each.id)}  ${summary || none}`];
     return { heading, entries: provedEntries(project, each) };
   });
   const tail = [
-    ...mentionsRow(mentions.filter((mention) => !traced.some(({ symbol }) => symbol && documents(project, mention, symbol)))),
+    ...mentionsRow(
+      mentions.filter((mention) => !traced.some(({ symbol }) => symbol && documents(project, mention, symbol))),
+    ),
     ...traced.flatMap(({ id, symbol }) => (symbol?.kind === "route" ? handlerRow(graph, id) : [])),
     ...relatedRows(graph, traced, rivals),
-    ...(ofMembers.length > MAX_OF_MEMBERS
-      ? [`possible, of members: ${ofMembers.length}`]
-      : []),
+    ...(ofMembers.length > MAX_OF_MEMBERS ? [`possible, of members: ${ofMembers.length}`] : []),
     ...reachedFrom(
       project,
       ids.flatMap((id) => (graph.hasFile(id) ? wholeOf(project, id) : id)),
@@ -174,7 +177,12 @@ function furtherUp(project: Project, ids: readonly string[], depth: number): Sec
   return [...groupBy(reachers, (each) => String(each.depth))].map(([level, own]) => ({
     label: `depth ${level}:`,
     entries: firstOnEachLine(own.flatMap(({ edges }) => edges)).map((edge) => ({
-      ...{ file: edge.file, line: edge.line, from: edge.from, worth: (isTestPath(edge.file) ? 0.4 : 0.8) / Number(level) },
+      ...{
+        file: edge.file,
+        line: edge.line,
+        from: edge.from,
+        worth: (isTestPath(edge.file) ? 0.4 : 0.8) / Number(level),
+      },
       text: useText(project, edge, project.graph.symbol(edge.to!)?.name ?? 0),
     })),
   }));
@@ -183,7 +191,9 @@ function furtherUp(project: Project, ids: readonly string[], depth: number): Sec
 /** Whether a mention is in the comment right above a symbol, where its name is to be expected. */
 function documents({ linesOf }: Project, { file, line }: Line, symbol: GraphSymbol): boolean {
   if (file !== symbol.file || line >= symbol.startLine || line < symbol.startLine - MAX_DOC_LINES) return false;
-  return linesOf(file).slice(line - 1, symbol.startLine - 1).every((text) => /^\s*(?:\/[/*]|[*#;]|--)/.test(text));
+  return linesOf(file)
+    .slice(line - 1, symbol.startLine - 1)
+    .every((text) => /^\s*(?:\/[/*]|[*#;]|--)/.test(text));
 }
 
 function handlerRow(graph: Graph, route: string): string[] {

@@ -11,9 +11,12 @@ import { waysIn } from "../queries/tests/ways.ts";
 import { listRow, nameOf } from "./wording.ts";
 
 const MAX_ROUTES: number = 3;
+/** Where more than these reach it, which they are says little. */
+const MANY_ROUTES: number = 8;
 const MAX_ENTRY_POINTS: number = 1;
 const MAX_TESTS: number = 2;
 const MAX_TEST_NAME: number = 80;
+const MAX_TEST_NAMES: number = 45;
 
 export function reachedFrom(project: Project, starts: readonly string[]): string[] {
   const { graph } = project;
@@ -21,12 +24,19 @@ export function reachedFrom(project: Project, starts: readonly string[]): string
   const ways = waysIn(chains, starts, Infinity);
   const reaching = [...chains.nodes.values()].filter(({ id }) => ways.get(id)!.resolution !== "unresolved");
   const routes = reaching.filter(({ id, symbol }) => symbol?.kind === "route" && !starts.includes(id));
-  // One that uses the symbol itself is in the list above.
-  const entries = reaching.filter((node) => ways.get(node.id)!.depth > 1 && isEntryPoint(node));
+  // One that uses the symbol itself is listed above, and that `main` reaches what a route does goes without saying.
+  const entries = reaching.filter(
+    (node) =>
+      ways.get(node.id)!.depth > 1 && isEntryPoint(node) && (routes.length === 0 || node.symbol?.name !== "main"),
+  );
   const showEntry = ({ id, symbol }: Node): string =>
     symbol ? `${nameOf(graph, id)} ${symbol.file}:${symbol.line}` : id;
   const rows = [
-    ...listRow("routes", [...new Set(routes.map(({ symbol }) => symbol!.name))], MAX_ROUTES),
+    ...listRow(
+      "routes",
+      [...new Set(routes.map(({ symbol }) => symbol!.name))],
+      routes.length > MANY_ROUTES ? 1 : MAX_ROUTES,
+    ),
     ...listRow("entry points", entries.map(showEntry), MAX_ENTRY_POINTS),
     testsRow(project, rankTests(project, starts, chains)),
   ];
@@ -41,8 +51,10 @@ function isEntryPoint({ id, symbol, links }: Node): boolean {
 function testsRow({ graph }: Project, tests: readonly RankedTest[]): string {
   if (tests.length === 0) return "tests: none found";
   const { file } = tests[0]!;
-  const first = tests.slice(0, MAX_TESTS).filter((test) => test.file === file);
-  const names = first.flatMap(({ id }) => graph.symbol(id)?.name ?? []).map((name) => shorten(name, MAX_TEST_NAME));
+  const nameOfTest = ({ id }: RankedTest): string => shorten(graph.symbol(id)?.name ?? "", MAX_TEST_NAME);
+  const near = tests.slice(0, MAX_TESTS).filter((test) => test.file === file);
+  const first = near.map(nameOfTest).join().length > MAX_TEST_NAMES ? near.slice(0, 1) : near;
+  const names = first.map(nameOfTest).filter(Boolean);
   const shown = `${file} ${[...new Set(names)].join(", ")}`.trimEnd();
   const more = tests.length > first.length ? [`+${tests.length - first.length}`] : [];
   const doubt = first.every(({ resolution }) => resolution === "unresolved") ? "possibly " : "";

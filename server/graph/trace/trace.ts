@@ -46,7 +46,9 @@ export function trace(project: Project, request: TraceRequest): Trace {
     // The small trees leave their share of the room to the others.
     const whole = ids.map((id) => traceOutwards(graph, id, depth, left));
     const share = fairShare(whole.map(sizeOf), left);
-    const trees = whole.flatMap((rows, at) => (sizeOf(rows) <= share ? rows : traceOutwards(graph, ids[at]!, depth, share)));
+    const trees = whole.flatMap((rows, at) =>
+      sizeOf(rows) <= share ? rows : traceOutwards(graph, ids[at]!, depth, share),
+    );
     return { text: [...heading, ...trees].join("\n"), notes: note ? [note] : [] };
   }
   const rivals = isFile

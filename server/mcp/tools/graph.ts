@@ -22,7 +22,7 @@ const list = { limit: z.int().min(1).max(500).default(50), offset: z.int().min(0
 const depth = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(10).default(usual);
 
 /** The tools that `batch_query` can hold. */
-const queries: GraphTool[] = [
+export const graphQueries: GraphTool[] = [
   defineGraphTool({
     name: "find_symbol",
     toolsets: ["graph", "core"],
@@ -133,9 +133,9 @@ const queries: GraphTool[] = [
   }),
 ];
 
-export const graphQuestion = questionOf(queries);
+export const graphQuestion = questionOf(graphQueries);
 
-const queryTools: Tool[] = queries.map(({ name, toolsets, description, input }) =>
+const queryTools: Tool[] = graphQueries.map(({ name, toolsets, description, input }) =>
   defineTool({
     name,
     toolsets,

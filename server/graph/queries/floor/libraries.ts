@@ -64,7 +64,7 @@ export function provesLibrary(project: Project, family: string, meaning: Meaning
   // A type that the workspace declares too may have come by an import that was not understood.
   const isDeclared = ({ language, isData }: GraphSymbol): boolean => !isData && familyOf(language) === family;
   if (from === undefined && /^[A-Z]/.test(owner) && project.graph.symbolsNamed(owner).some(isDeclared)) return false;
-  return !DYNAMIC.has(family) || (TYPE_NAME.test(owner) && !NO_TYPE.test(owner));
+  return !NO_TYPE.test(owner) && (!DYNAMIC.has(family) || TYPE_NAME.test(owner));
 }
 
 /** Whether a symbol may be called as a member of a library's type. */

@@ -129,8 +129,12 @@ function stringFit({ before, after }: Doubt): number {
 function codeFit({ symbol, owner, holdsValue }: Subject, { family, form, before, after }: Doubt): number {
   const isMember = AFTER_RECEIVER.test(before);
   const isCall = /^\s*(?:<[^()]*>)?\(/.test(after);
-  if (family === undefined) return isCall || isMember || isInPlaceholder(before) ? 1.5 : 0.5;
-  const fit = isCall && !holdsValue ? 1.2 : 1;
+  if (family === undefined) {
+    if (isCall || isMember || isInPlaceholder(before)) return 1.5;
+    return /\w \w+ $/.test(before) || /^ \w+[ <.]/.test(after) ? 0.2 : 0.5;
+  }
+  const isKey = !isMember && /^:\s/.test(after);
+  const fit = holdsValue ? 1 : isCall ? 1.2 : isKey ? 0.3 : 1;
   if (!symbol || form === "missing") return fit;
   if (isMember) return owner ? fit : fit * 0.5;
   return owner && !holdsValue && NEEDS_RECEIVER.has(family) ? fit * 0.3 : fit;

@@ -49,7 +49,10 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
   const mayOverride = kind === "method" && !/\b(?:private|static)\b/.test(header.at(-1) ?? "");
   if (mayOverride && graph.hasForeignBase(id)) {
     const body = linesOf(file).slice(line, symbol.endLine).join("\n");
-    const callsBase = body.includes(`super().${name}(`) || body.includes(`super.${name}(`) || (family === "ruby" && /\bsuper\b/.test(body));
+    const callsBase =
+      body.includes(`super().${name}(`) ||
+      body.includes(`super.${name}(`) ||
+      (family === "ruby" && /\bsuper\b/.test(body));
     const isMarked = OVERRIDE.test(header.join(" ")) || family === "rust" || callsBase;
     if (isMarked && graph.reachedThrough(id).length === 0) return certain("overrides a library's method");
     return { reason: "may override a library's method", isCertain: false };

@@ -1,0 +1,256 @@
+import { describe, expect, it } from "vitest";
+import { usesOf, usesOfWord } from "../../../../server/graph/queries/uses.ts";
+import { memoryProject } from "../../../support/memory-project.ts";
+
+const placesIn = ({ possible = [] }) => possible.map((line) => line.split(": ")[0]);
+const namesIn = ({ results }) => results.map(({ id }) => id.split("#").at(-1));
+
+/** Each line that ends in `?` must be possible, and no other. The mark is removed. */
+async function expectPossible(files, symbol, tool = "find_references") {
+  const marked = Object.entries(files).flatMap(([file, text]) =>
+    text.split("\n").flatMap((line, index) => (line.endsWith(" ?") ? `${file}:${index + 1}` : [])),
+  );
+  const plain = Object.entries(files).map(([file, text]) => [file, text.replace(/ \?$/gm, "")]);
+  const reply = (await memoryProject(Object.fromEntries(plain))).call(tool, { symbol });
+  expect(placesIn(reply).sort()).toEqual(marked.sort());
+  expect(reply.coverage.unresolved).toBe(marked.length);
+  return reply;
+}
+
+describe("an occurrence of a name", () => {
+  it("is a result, a mention, something else, or possible", async () => {
+    const reply = await expectPossible(
+      {
+        "store.py":
+          'class Store:\n    def append(self, x):\n        """To append is cheap."""\nclass Log:\n    def append(self): pass',
+        "app.py": `from store import Store, Log
+def run(store: Store, log: Log, other, append):
+    store.append(1)  # append once
+    log.append()
+    [].append(append)
+    print(append, sep=f"{append}")
+    open("f", append=True)
+    # We append here.
+    other.append(2) ?
+    getattr(other, "append") ?
+    log.append(getattr(other, "append")) ?
+    query = """
+       append(1) ?
+    """`,
+        "page.tmpl": "{{ store.append(3) }} ?\n# append",
+        "README.md": "Call `append`, but not appendix.",
+      },
+      "Store.append",
+    );
+    expect(reply).toMatchObject({ total: 1, mentions: 4 });
+    expect(placesIn(reply).at(-1)).toMatch(/^app.py:1[013]$/);
+  });
+
+  it("is possible behind an import, unless a manifest or the standard library names the package", () =>
+    expectPossible(
+      {
+        "lib/a.ts": "export function join() {}",
+        "package.json": '{"dependencies": {\n"lodash": "4",\n"@own/kit": "workspace:*"\n}}',
+        "b.ts": 'import { join } from "node:path";\njoin();',
+        "c.ts": 'import { join } from "lodash";\njoin();',
+        "d.ts": 'import { join } from "~lib/a"; ?\njoin(); ?',
+        "e.ts": 'import * as kit from "@own/kit";\nkit.join(); ?\nwindow.join(); ?\n"a".split("").length; [1].join();',
+        "f.ts": 'import other from "./join";',
+        "join.ts": "export default 1;",
+      },
+      "join",
+    ));
+
+  it("is possible on what a library's object holds", () =>
+    expectPossible(
+      {
+        "requirements.txt": "Django==5\nrequests",
+        "a.py": `import requests
+from django.http import HttpRequest
+class User:
+    def get(self): pass
+def view(request: HttpRequest):
+    requests.get("u")
+    request.user.get() ?`,
+      },
+      "User.get",
+    ));
+
+  it("is possible as a key or named argument of a field, even beside a local of that name", () =>
+    expectPossible(
+      {
+        "a.py":
+          "class User:\n    email: str\ndef make(factory, email):\n    print(email)\n    return factory(email=email) ?",
+        "b.js": "function send(email) {\n  log(email);\n  post({ email }); ?\n  post({ email: email }); ?\n}",
+      },
+      "User.email",
+    ));
+
+  it("is possible for each of a nested function's twins", () =>
+    expectPossible(
+      {
+        "a.py":
+          "def outer(x):\n    if x:\n        def pick(): pass\n    else:\n        def pick(): pass\n    return pick() ?",
+      },
+      "a.py#outer.pick",
+      "find_callers",
+    ));
+
+  it("is possible where the name is put together", () =>
+    expectPossible(
+      {
+        "a.py":
+          'class V:\n    def visit_For(self): pass\n    def visit(self, kind):\n        getattr(self, f"visit_{kind}")() ?',
+      },
+      "visit_For",
+    ));
+
+  it("is possible in a table of a class that implements an interface without saying so", () =>
+    expectPossible(
+      {
+        "a.ts": "interface Sink { put(): void }\nclass Disk { put() {} }\nfunction f(sink: Sink) {\n  sink.put(); ?\n}",
+      },
+      "Disk.put",
+    ));
+
+  it("is not a longer name of Ruby's, nor hidden by what only looks like a comment", async () => {
+    await expectPossible({ "a.rb": "def valid\nend\ndef f(x)\n  x.valid?\n  x.valid ?\nend" }, "valid");
+    await expectPossible({ "a.sh": "tidy() { :; }\necho $# 'tidy' ?", "ci.yml": "run: http://host/tidy ?" }, "tidy");
+  });
+});
+
+it("lists a function that is handed on as a possible caller, but not its import", async () => {
+  const files = { "a.js": "export function work() {}", "b.js": 'import { work } from "./a";\nwork();\nqueue(work); ?' };
+  expect((await expectPossible(files, "work", "find_callers")).total).toBe(1);
+});
+
+it.each(["a.py", "Doc"])("covers the members of %s", async (symbol) => {
+  const files = { "a.py": "class Doc:\n    def save(self): pass", "b.py": "def f(x):\n    x.save() ?" };
+  for (const tool of ["get_impact", "find_tests_for_symbol"]) await expectPossible(files, symbol, tool);
+});
+
+it("gives up to limit possible uses, the likeliest first, and counts them all", async () => {
+  const { call } = await memoryProject({
+    "a.json": '{"title": "Please save your work"}',
+    "b.py": "def f(user, thing):\n    thing.save()\n    user.save()",
+    "user.py": "class User:\n    def save(self): pass",
+  });
+  const reply = call("find_callers", { symbol: "save", limit: 2 });
+  expect([placesIn(reply), reply.coverage.unresolved]).toEqual([["b.py:3", "b.py:2"], 3]);
+});
+
+it.each([
+  ["a.py", "class A:\n    def __init__(self): pass", "__init__", "constructor"],
+  ["a.py", "class A:\n    def __len__(self): pass", "__len__", "special method"],
+  ["a.py", "class A:\n    @property\n    def size(self): pass", "size", "property"],
+  ["a.py", "import threading\nclass A(threading.Thread):\n    def run(self): pass", "run", "library's method"],
+  ["a.rs", "struct A;\nimpl std::fmt::Display for A { fn fmt(&self) {} }", "fmt", "library's method"],
+  ["a.go", "package a\ntype A int\nfunc (a A) String() string { return x }", "String", "library calls"],
+  ["a.py", "class A:\n    def plain(self): pass", "plain", undefined],
+])("says in %s, case %#, whether it can be called without its name", async (file, text, symbol, reason) => {
+  const { note } = (await memoryProject({ [file]: text })).call("find_callers", { symbol });
+  expect(note).toEqual(reason && expect.stringContaining(reason));
+});
+
+it("gives every use of a symbol, and of a name that is gone", async () => {
+  const { project } = await memoryProject({
+    "a.py": "def kept(): pass\ndef f(x):\n    kept()\n    x.kept()\n    gone()\ndef g(gone):\n    gone()  # gone",
+  });
+  expect(usesOf(project, project.graph.symbol("a.py#kept"))).toMatchObject([
+    { line: 3, text: "kept()", from: "a.py#f", resolution: "static" },
+    { line: 4, text: "x.kept()", resolution: "unresolved" },
+  ]);
+  expect(usesOfWord(project, "gone")).toMatchObject([{ file: "a.py", line: 5, text: "gone()" }]);
+});
+
+describe("a name", () => {
+  it("means source before tests, and says so", async () => {
+    const { call } = await memoryProject({ "a.py": "def load(): pass", "tests/b.py": "def load(): pass" });
+    expect(call("find_callers", { symbol: "load" }).note).toBe("This is about a.py#load, not tests/b.py#load.");
+  });
+
+  it("is narrowed by a folder or file, however many namesakes there are", async () => {
+    const classes = Array.from({ length: 520 }, (_, n) => `class C${n}:\n    def __init__(self): pass`);
+    const { trace } = await memoryProject({
+      "many.py": classes.join("\n"),
+      "one/a.py": "class A:\n    def __init__(self): pass",
+      "index.ts": "export function main() {}",
+      "pkg/index.ts": "export function main() {}",
+    });
+    expect(trace("__init__", { path: "one" })).toMatch(/^A.__init__ {2}one\/a.py:2 /);
+    expect(trace("index.ts#main", { path: "pkg/index.ts" })).toMatch(/^main {2}pkg\/index.ts:1 /);
+  });
+});
+
+describe("tests", () => {
+  const testsOf = async (files, symbol) =>
+    (await memoryProject(files))
+      .call("find_tests_for_symbol", { symbol })
+      .results.map(({ id, resolution }) => `${id.split("#").at(-1)} ${resolution}`);
+
+  it("come by direct calls, then proved chains, then possible ones", async () => {
+    const files = {
+      "lib.py":
+        "class Job:\n    def work(self): pass\ndef start(job: Job):\n    job.work()\ndef loose(x):\n    x.work()",
+      "test_lib.py": `from lib import Job, start, loose
+def test_a():
+    loose(1)
+def test_b():
+    start(None)
+def test_c():
+    Job().work()
+def test_d():
+    pass`,
+    };
+    expect(await testsOf(files, "work")).toEqual(["test_c typed", "test_b typed", "test_a unresolved"]);
+  });
+
+  it("that reach a dispatcher are told apart by their words", async () => {
+    const names = ["alpha", "center", "indent", "zeta"];
+    const files = {
+      "lib.py": `${names.map((name) => `def do_${name}(): pass`).join("\n")}
+TABLE = [${names.map((name) => `do_${name}`)}]
+def render(text):
+    return TABLE[text]()`,
+      "test_lib.py": `from lib import render\n${names.map((name, n) => `def test_${n}():\n    render("${name}")`).join("\n")}`,
+    };
+    expect((await testsOf(files, "do_indent"))[0]).toBe("test_2 static");
+  });
+
+  it("of the module are the last resort", async () => {
+    const files = {
+      "lib.py": "def hidden(): pass",
+      "test_a.py": "import lib\ndef test_all():\n    pass",
+      "test_b.py": "def test_other():\n    pass",
+    };
+    expect(await testsOf(files, "hidden")).toEqual(["test_all unresolved"]);
+  });
+
+  it("say where a chain is broken", async () => {
+    const { call } = await memoryProject({ "a.py": "def low(): pass\ndef high():\n    low()", "b.yml": "run: high()" });
+    for (const tool of ["find_tests_for_symbol", "get_impact"])
+      expect(call(tool, { symbol: "low" }).note).toContain("not all uses of a.py#high are proved");
+  });
+});
+
+it("leaves out a call through the base whose receiver is of another class", async () => {
+  const { call } = await memoryProject({
+    "repo.py": `class Repository:
+    def create(self): pass
+class Users(Repository):
+    def create(self): pass
+class Units(Repository):
+    def create(self): pass
+class Plain(Repository):
+    pass
+def units(units: Units, plain: Plain):
+    units.create()
+    plain.create()
+def anything(repository: Repository):
+    repository.create()`,
+    "test_repo.py": "from repo import Repository\ndef test_base():\n    Repository().create()",
+  });
+  const callers = call("find_callers", { symbol: "Users.create" });
+  expect([namesIn(callers), callers.possible]).toEqual([["anything"], undefined]);
+  expect(namesIn(call("find_tests_for_symbol", { symbol: "Users.create" }))).toEqual([]);
+});
