@@ -42,7 +42,7 @@ const TANGLED_BITS = 70;
 const SPARKS = "▁▂▃▄▅▆▇█";
 const MAX_SPARKLINE_LENGTH = 8;
 
-export function entropyOf({ facts }: Analysis, declaration: Declaration): Entropy {
+export function entropyOf({ facts }: Pick<Analysis, "facts">, declaration: Declaration): Entropy {
   return recall(branchProfile(facts, declaration));
 }
 

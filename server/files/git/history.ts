@@ -9,6 +9,8 @@ import { readBlobs } from "./blobs.ts";
 import { checkRef, GitError, type GitOptions, noRepository, runGit, tryGit } from "./run.ts";
 import { filterSettings } from "./stored-form.ts";
 
+export const SHALLOW_REMEDY: string = "The clone is shallow: `git fetch --unshallow` brings the older commits.";
+
 /**
  * The bytes of a file (a real path, which need not exist now) at a ref, or none if that commit lacks it.
  * An unknown ref, no repository and no git are each a `GitError` that says so.
@@ -89,7 +91,10 @@ export async function commitOf(tree: string, ref: string, options: GitOptions | 
 
 async function adviceOnRefs(tree: string, options: GitOptions | undefined): Promise<string> {
   if ((await headOf(tree, options)) === undefined) return "The repository has no commit yet.";
-  const shallow = await tryGit(tree, { words: ["rev-parse", "--is-shallow-repository"] }, options);
-  if (shallow?.trim() === "true") return "The clone is shallow: `git fetch --unshallow` brings the older commits.";
+  if (await isShallow(tree, options)) return SHALLOW_REMEDY;
   return "Give a branch, tag or commit, such as HEAD or HEAD~1.";
+}
+
+export async function isShallow(tree: string, options: GitOptions | undefined): Promise<boolean> {
+  return (await tryGit(tree, { words: ["rev-parse", "--is-shallow-repository"] }, options))?.trim() === "true";
 }

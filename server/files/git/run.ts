@@ -9,6 +9,9 @@ export class GitError extends UserError {}
 /** For those who remember what git said: how many more times to ask after a failure, which may have been by chance. */
 export const GIT_RETRIES: number = 2;
 
+/** In one run, so that a command line is never too long. */
+export const MAX_PATHS: number = 200;
+
 export const PARTIAL_CLONE_REMEDY: string =
   "A partial clone gets old files on demand, and WaveScope fetches nothing: run `git diff` with the same ref once, then ask again.";
 

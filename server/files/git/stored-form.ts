@@ -3,7 +3,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../decode.ts";
 import { readSourceBytes } from "../source-file.ts";
-import { type GitOptions, runGit, tryGit } from "./run.ts";
+import { type GitOptions, MAX_PATHS, runGit, tryGit } from "./run.ts";
 
 export interface StoredForm {
   /** Git knows that the file is still this blob. */
@@ -14,7 +14,6 @@ export interface StoredForm {
   filter?: string;
 }
 
-const MAX_PATHS_PER_RUN: number = 200;
 const INDEX_ENTRY: RegExp = /(\w) \d+ (\w+) 0\t([^\0]*)\0[^\0]*?mtime: (\d+):(\d+)[^\0]*?size: (\d+)/g;
 
 /** The settings to blank, so that a command which reads working files runs no filter. */
@@ -40,7 +39,7 @@ export async function storedForms(
   for (const pending = [...doubtful]; pending.length > 0; ) {
     const command = {
       words: ["ls-files", "-z", "-t", "--stage", "--debug"],
-      paths: pending.splice(0, MAX_PATHS_PER_RUN),
+      paths: pending.splice(0, MAX_PATHS),
     };
     const listing = (await runGit(tree, command, options)).toString();
     for (const [, tag, blob, file, seconds, nanoseconds, size] of listing.matchAll(INDEX_ENTRY)) {
