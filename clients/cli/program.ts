@@ -82,6 +82,11 @@ function addQueries(root: Command): void {
     .option("--depth <levels>", "1 to 10 (default: 1 in, 3 out)", wholeNumber(1, 10))
     .option("--budget <tokens>", "200 to 10000 (default: 2000)", wholeNumber(200, 10_000))
     .action(async (symbol, path, options) => (await import("./commands/trace.ts")).trace(symbol, path, options));
+  client(root, "review", "show what a change did, and the uses that it left behind")
+    .argument("[base]", "a git ref (default: HEAD)")
+    .option("--path <path>", "only this file or folder")
+    .option("--budget <tokens>", "200 to 10000 (default: 2000)", wholeNumber(200, 10_000))
+    .action(async (base, options) => (await import("./commands/review.ts")).review(base, options));
   client(root, "heatmap", "show where the code is tangled")
     .argument("[path]", "a file or folder", ".")
     .option("--html <file>", "write one page with source, heat and scalogram")

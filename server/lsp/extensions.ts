@@ -64,6 +64,18 @@ export interface LensesResult {
 /** Answers as `hover` does on the name of the declaration around a position. */
 export const DETAILS_METHOD = "wavescope/details";
 
+/** `review_changes` for the project of the editor's active file. */
+export const REVIEW_METHOD = "wavescope/review";
+export const reviewParamsSchema = z.object({ base: z.string().min(1).default("HEAD") });
+export interface ReviewResult {
+  /** What the workspace was compared with. */
+  since: string;
+  /** The riskiest first. */
+  findings: { uri: string; line: number; severity: "error" | "warning" | "info"; text: string }[];
+  /** What the review may lack. */
+  notes: string[];
+}
+
 /** Each takes a path or URI, a 1-based line and a 1-based column in characters; the known cursor fills in the rest. */
 export const Command = {
   nextPeak: "wavescope.nextPeak",

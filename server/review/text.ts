@@ -40,9 +40,13 @@ export function reviewText(findings: Findings, errors: readonly EditorError[], s
   return shorten(rows.join("\n"), room);
 }
 
-export function useRow({ file, line, text, isPossible, fault }: StaleUse): string {
+export function placeOf({ file, line }: { file: string; line: number }): string {
+  return `${shown(file)}:${line}`;
+}
+
+export function useText({ text, isPossible, fault }: StaleUse): string {
   const remarks = [isPossible && "possible", fault].filter(Boolean).join(": ");
-  return `${shown(file)}:${line} ${text}${remarks && `  (${remarks})`}`;
+  return remarks ? `${text}  (${remarks})` : text;
 }
 
 export function declarationRow(finding: DeclarationFinding): string {
@@ -76,7 +80,7 @@ function staleSection(groups: readonly StaleGroup[]): Section {
   const provedCount = ranked.filter(({ rank }) => rank === 0).length;
   return {
     label: "not updated:",
-    items: listed.map(({ use, group, order }) => ({ group, order, rows: [`  ${useRow(use)}`] })),
+    items: listed.map(({ use, group, order }) => ({ group, order, rows: [`  ${placeOf(use)} ${useText(use)}`] })),
     share: 0.5,
     rest(count: number): string | undefined {
       const proved = Math.max(0, provedCount - count);
@@ -120,7 +124,7 @@ function listSection(label: string, share: number, noun: string, rows: readonly 
   return { label, share, items: rows.map((row) => ({ rows: [row] })), rest };
 }
 
-function fileRow({ file, added, removed, marks }: FileFinding): string {
+export function fileRow({ file, added, removed, marks }: FileFinding): string {
   return [shown(file), added > 0 && `+${added}`, removed > 0 && `-${removed}`, marks.length > 0 && `(${marks.join(", ")})`].filter(Boolean).join(" ");
 }
 

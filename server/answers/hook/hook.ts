@@ -1,6 +1,7 @@
 import type { HookAnswer, HookEvent } from "../../../protocol/control.ts";
 import { realPath } from "../../../protocol/files.ts";
 import { type HookCall, inTime, SIGNATURE } from "./hook-call.ts";
+import { prepareForEdit } from "./not-updated.ts";
 import { describeForPrompt } from "./prompt.ts";
 import { describeUnsavedLines } from "./read.ts";
 import { refusalToWrite } from "./write.ts";
@@ -19,6 +20,7 @@ export async function answerHook(call: HookCall, { moment, reads, writes }: Hook
 
   const refusal = moment === "before" ? refusalToWrite(call, written) : undefined;
   if (refusal) return { refusal: SIGNATURE + refusal };
+  if (moment === "before") prepareForEdit(call, written);
   const parts = [
     ...(moment === "prompt" ? await describeForPrompt(call, isSynced) : []),
     ...describeUnsavedLines(call, allowedReads, isSynced),

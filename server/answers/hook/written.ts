@@ -3,6 +3,7 @@ import { afterDiskWrite, type Diagnostic } from "../../live/diagnostics.ts";
 import { shorten } from "../../text/shortening.ts";
 import { counted } from "../../zoom/text.ts";
 import { type HookCall, maySee, timeLeft, unsavedBuffer } from "./hook-call.ts";
+import { notUpdatedRows } from "./not-updated.ts";
 
 const MAX_ERRORS: number = 10;
 const MAX_MESSAGE_LENGTH: number = 300;
@@ -13,7 +14,7 @@ export async function describeWritten(call: HookCall, paths: string[]): Promise<
   const overtaken = paths.filter((path) => unsavedBuffer(call, path)?.diskStatus().diskChanged);
   return [
     ...overtaken.map((path) => `${path} has unsaved edits in the user's editor, which lack this write. Tell the user.`),
-    ...(await newErrorRows(call, paths)),
+    ...(await Promise.all([notUpdatedRows(call, paths), newErrorRows(call, paths)])).flat(),
   ];
 }
 

@@ -37,8 +37,8 @@ export const reviewQuestion = defineQuestion("review", async (asking, request: R
 });
 
 /** Nothing while the index is behind, since a hook can neither wait nor explain. */
-export const staleUsesQuestion = defineQuestion("staleUses", async (asking, request: ReviewRequest): Promise<StaleGroup[]> => {
-  if (!(await asking.ready())) return [];
+export const staleUsesQuestion = defineQuestion("staleUses", async (asking, request: ReviewRequest): Promise<StaleGroup[] | undefined> => {
+  if (!(await asking.ready())) return undefined;
   const { workspace, within } = await openChange(asking, request, true);
   return staleUsesOf(workspace, within);
 });

@@ -84,7 +84,7 @@ export async function callersOf(
 }
 
 /** One Neovim serves many projects, so the file says more than the folder that the editor started in. */
-function rootOf({ editor }: FeatureContext, document: OpenDocument | undefined): string | undefined {
+export function rootOf({ editor }: FeatureContext, document: OpenDocument | undefined): string | undefined {
   return (document?.spelledPath && workTreeOf(document.path)) || editor.root;
 }
 

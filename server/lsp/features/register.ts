@@ -23,6 +23,7 @@ import {
   type PeaksResult,
   peaksParamsSchema,
   positionParamsSchema,
+  REVIEW_METHOD,
   rangeParamsSchema,
 } from "../extensions.ts";
 import { COMMANDS, executeCommand } from "./commands.ts";
@@ -33,6 +34,8 @@ import { callersOf, indexWorkspace, workspaceSymbols } from "./graph.ts";
 import { declarationAround, hoverFor, namedAt } from "./hover.ts";
 import { heatmap, peakLandmarks } from "./landmarks.ts";
 import { codeLenses, inlayHints, pluginLenses } from "./lenses.ts";
+import { codeLenses, inlayHints } from "./lenses.ts";
+import { reviewFindings } from "./review.ts";
 import { flatSymbols, nestedSymbols } from "./symbols.ts";
 
 type DocumentParams = z.infer<typeof documentParamsSchema>;
@@ -104,6 +107,7 @@ export function registerFeatures(context: FeatureContext): ServerCapabilities {
   });
   connection.onExecuteCommand((command) => executeCommand(context, command));
   connection.onWorkspaceSymbol((search, token) => workspaceSymbols(context, search, token));
+  connection.onRequest(REVIEW_METHOD, (request: unknown) => reviewFindings(context, request));
   void indexWorkspace(context);
 
   return {

@@ -2,6 +2,7 @@ import { parseToolsets } from "../../../protocol/toolsets.ts";
 import type { Tool } from "../tool.ts";
 import { editorTools } from "./editor.ts";
 import { graphTools } from "./graph.ts";
+import { reviewTool } from "./review.ts";
 import { sessionTools } from "./session.ts";
 import { streamTools } from "./streams.ts";
 import { traceTool } from "./trace.ts";
@@ -12,6 +13,7 @@ export const allTools: readonly Tool[] = [
   ...streamTools,
   ...editorTools,
   traceTool,
+  reviewTool,
   ...graphTools,
   ...sessionTools,
 ];

@@ -53,8 +53,8 @@ describe("the tool list", () => {
   const tools = allTools.map(listed);
 
   test("has each toolset's tools, once", () => {
-    expect([...TOOLSETS, "core", "zoom, core"].map((name) => toolsOf(name).length)).toEqual([14, 3, 14, 7, 8, 21]);
-    expect(new Set(tools.map(({ name }) => name)).size).toBe(38);
+    expect([...TOOLSETS, "core", "zoom, core"].map((name) => toolsOf(name).length)).toEqual([14, 3, 15, 7, 8, 21]);
+    expect(new Set(tools.map(({ name }) => name)).size).toBe(39);
   });
 
   test("is small enough for every client", () => {
