@@ -26,6 +26,8 @@ export class Contents {
   /** Grows whenever a record changes, and whenever the graph does. */
   version: number = 0;
   graphVersion: number = 0;
+  /** Is told of every file that may have changed, even if only in its mode. */
+  onSuspect: ((file: string) => void) | undefined;
   /** The files whose reading may have failed by chance, and at how many more updates each is tried. */
   private readonly retries: Map<string, number> = new Map();
 
@@ -64,6 +66,7 @@ export class Contents {
     for (const path of suspects) {
       if (slice.isOver) await slice.next();
       const file = this.relative(path);
+      this.onSuspect?.(file);
       const lines = buffers.get(path);
       if (lines && this.tree.admits(path)) await this.takeBuffer(file, lines);
       else jobs.push(...this.checkDisk(path, file));

@@ -55,7 +55,9 @@ export function callsAt(language: Language, lines: Lines, line: number, names: r
     const list = texts[open] === "(" ? splitList(texts, open, opensAngle) : undefined;
     if (!list) return [];
     const named = list.items.filter((item) => isWord(item[0]) && item[1] === naming && naming !== undefined);
-    const spreading = list.items.filter((item) => item[0] === "..." || item.at(-1) === "..." || (naming && item[0]![0] === "*"));
+    const spreading = list.items.filter(
+      (item) => item[0] === "..." || item.at(-1) === "..." || (naming && item[0]![0] === "*"),
+    );
     const lead = texts.slice(0, at).join(" ");
     const isStatement = /^(?:await |defer |go )?(?:[\w$]+ (?:\.|::|->) )*$/.test(lead && `${lead} `);
     const ending = tokens[list.end + 1]?.line === tokens[list.end]!.line ? texts[list.end + 1] : undefined;
@@ -63,7 +65,10 @@ export function callsAt(language: Language, lines: Lines, line: number, names: r
       positions: list.items.length - named.length - spreading.length,
       names: named.map(([name]) => name!),
       spreads: spreading.length > 0,
-      isQualified: language.id === "rust" ? texts[at - 1] === "::" : list.items[0]?.join() === "self" && /\b[A-Z]\w* \.$/.test(lead),
+      isQualified:
+        language.id === "rust"
+          ? texts[at - 1] === "::"
+          : list.items[0]?.join() === "self" && /\b[A-Z]\w* \.$/.test(lead),
       usesResult: !isStatement || (ending !== ";" && (ending !== undefined || continuesAbove(language, lines, line))),
       lastLine: tokens[list.end]!.line,
       words: [...texts.slice(0, at), ...list.items.flat()].filter(isWord),
@@ -87,7 +92,8 @@ export function misfitOf(call: CallSite, refit: Refit): Misfit | undefined {
   if (lacking.length > 0 && (is.unfilled.length > was.unfilled.length || call.names.length > 0))
     return { weight: call.spreads ? "may differ" : "breaks", fault: `lacks ${lacking.map(nameOf).join(", ")}` };
 
-  const has = ({ parameters }: Signature, name: string): boolean => name !== "" && parameters!.some((each) => each.name === name);
+  const has = ({ parameters }: Signature, name: string): boolean =>
+    name !== "" && parameters!.some((each) => each.name === name);
   const renamed = (type: string): string => type.replace(/[\w$]+/g, (word) => renames.get(word) ?? word);
   let hunch: Misfit | undefined;
   for (const [argument, old] of was.filled) {
@@ -96,16 +102,19 @@ export function misfitOf(call: CallSite, refit: Refit): Misfit | undefined {
     const isVariadic = old.takes.startsWith("more") || now.takes.startsWith("more");
     if (old.name !== now.name && !isVariadic && (has(after, old.name) || has(before, now.name)))
       return { weight: "differs", fault: `passes ${nameOf(old)} as ${nameOf(now)}` };
-    if (typesMatter && !accepts(now.type, renamed(old.type))) return { weight: "differs", fault: `type of ${nameOf(now)}` };
+    if (typesMatter && !accepts(now.type, renamed(old.type)))
+      return { weight: "differs", fault: `type of ${nameOf(now)}` };
     // Without types, only its name tells what a parameter means.
     const isUnvouched = isVariadic ? !old.takes.startsWith("more") : !old.type || !now.type;
     if (plain(old.name) !== plain(now.name) && isUnvouched)
       hunch = { weight: "may differ", fault: `passes ${nameOf(old)} as ${nameOf(now)}` };
   }
   // Unless types are hints, a header with no result type has no result.
-  const isResultKept = accepts(renamed(before.result), after.result) && (before.typesAreHints || !before.result === !after.result);
+  const isResultKept =
+    accepts(renamed(before.result), after.result) && (before.typesAreHints || !before.result === !after.result);
   const mustBeHandled = /^(?:\w+ :: )*(?:Result|error)\b/.test(after.result) && before.result === "";
-  if (typesMatter && !isResultKept && (call.usesResult || mustBeHandled)) return { weight: "differs", fault: "result type" };
+  if (typesMatter && !isResultKept && (call.usesResult || mustBeHandled))
+    return { weight: "differs", fault: "result type" };
   return hunch;
 }
 
@@ -117,7 +126,10 @@ export function misfitOfAnyCall(refit: Refit): Misfit | undefined {
     names: passed.filter(({ takes }) => takes === "name").map(({ name }) => name),
     ...{ spreads: false, isQualified: false, usesResult: true, lastLine: 0, words: [] },
   });
-  return misfitOf(callWith(parameters.filter(({ isOptional }) => !isOptional)), refit) ?? misfitOf(callWith(parameters), refit);
+  return (
+    misfitOf(callWith(parameters.filter(({ isOptional }) => !isOptional)), refit) ??
+    misfitOf(callWith(parameters), refit)
+  );
 }
 
 export function fitsShapeOf(call: CallSite, signature: Signature): boolean {

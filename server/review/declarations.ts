@@ -45,7 +45,11 @@ export function compareDeclarations(files: readonly FileChange[]): DeclarationCh
         isEdited: true,
         members: entry.withDescendants().slice(1).filter(isAlone),
       }));
-  return [...lone(olds, "removed"), ...currents.flatMap((entry) => pairs.changeOf(entry) ?? []), ...lone(currents, "added")];
+  return [
+    ...lone(olds, "removed"),
+    ...currents.flatMap((entry) => pairs.changeOf(entry) ?? []),
+    ...lone(currents, "added"),
+  ];
 }
 
 class Pairs {
@@ -71,7 +75,10 @@ class Pairs {
 
   /** Parents come before their members, which they take along. */
   byLikeness(olds: readonly Entry[], currents: readonly Entry[]): void {
-    const [gone, fresh] = [olds, currents].map((entries) => entries.filter((entry) => !this.has(entry))) as [Entry[], Entry[]];
+    const [gone, fresh] = [olds, currents].map((entries) => entries.filter((entry) => !this.has(entry))) as [
+      Entry[],
+      Entry[],
+    ];
     const byName = groupBy(fresh, ({ main }) => main.name);
     const byFile = groupBy(fresh, ({ source }) => source.change.file);
     const triesAll = gone.length * fresh.length <= MAX_PAIRS;

@@ -21,19 +21,35 @@ const LEVELS: readonly string[] = ["flat", "simple", "branchy", "tangled"];
 const RISK: Readonly<Record<Status, number>> = { removed: 4, modified: 4, renamed: 3, added: 2, moved: 1 };
 const DOCSTRING: RegExp = /^(?:"""|''')/;
 
-export function describeChange(workspace: Workspace, change: DeclarationChange, { header, proved, possible }: Consequences): DeclarationFinding {
+export function describeChange(
+  workspace: Workspace,
+  change: DeclarationChange,
+  { header, proved, possible }: Consequences,
+): DeclarationFinding {
   const { status, before, after, isEdited, members } = change;
   const entry = (after ?? before)!;
   const { main, source } = entry;
   const symbol = after && workspace.symbolOf(after);
   const isTest = isTestPath(source.file) || symbol?.nodeKind === "test";
   const isProse = before && after && isEdited && differsInDocstringOnly(before, after);
-  const calls = symbol && !isTest && !isProse && isFunction(main) ? stepsInto(workspace.project.graph, symbol.id) : undefined;
+  const calls =
+    symbol && !isTest && !isProse && isFunction(main) ? stepsInto(workspace.project.graph, symbol.id) : undefined;
   const callers = calls && new Set(calls.filter(({ edge }) => edge.kind === "calls").map(({ edge }) => edge.from)).size;
   const rise = after && isEdited && isFunction(main) ? entropyRise(before, after) : undefined;
   const changedLines = before && after && isEdited ? changedLinesOf(before, after) : [];
-  const isTypeRespelled = before && after && isEdited && !isFunction(main) && !isValue(main) && before.main.signature !== main.signature.replace(main.name, before.main.name);
-  const weight = RISK[status] + (header ? 4 : 0) + (rise ? 3 : 0) + Math.log2(1 + (callers ?? 0)) + Math.log2(1 + changedLines.length) / 2;
+  const isTypeRespelled =
+    before &&
+    after &&
+    isEdited &&
+    !isFunction(main) &&
+    !isValue(main) &&
+    before.main.signature !== main.signature.replace(main.name, before.main.name);
+  const weight =
+    RISK[status] +
+    (header ? 4 : 0) +
+    (rise ? 3 : 0) +
+    Math.log2(1 + (callers ?? 0)) +
+    Math.log2(1 + changedLines.length) / 2;
   return {
     status,
     name: entry.qualifiedName,
@@ -41,8 +57,12 @@ export function describeChange(workspace: Workspace, change: DeclarationChange, 
     line: main.line + 1,
     endLine: main.endLine + 1,
     origin: before && after && originOf(before, after),
-    signatureBefore: header?.before.signature ?? (isTypeRespelled || (!after && !isTest && isFunction(main)) ? before!.main.signature : undefined),
-    signatureAfter: header?.after.signature ?? (isTypeRespelled || (!before && !isTest && isFunction(main)) ? main.signature : undefined),
+    signatureBefore:
+      header?.before.signature ??
+      (isTypeRespelled || (!after && !isTest && isFunction(main)) ? before!.main.signature : undefined),
+    signatureAfter:
+      header?.after.signature ??
+      (isTypeRespelled || (!before && !isTest && isFunction(main)) ? main.signature : undefined),
     changedLines,
     members: members.map(({ qualifiedName }) => qualifiedName.slice(entry.qualifiedName.length + 1)),
     callers,
@@ -71,10 +91,17 @@ function changedLinesOf(before: Entry, after: Entry): number[] {
   const holds = ({ declarations }: Entry, line: number): boolean =>
     declarations.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
   const isOwn = (entry: Entry, line: number): boolean =>
-    holds(entry, line) && !entry.members.some((member) => holds(member, line)) && entry.source.lines[line]!.trim() !== "";
+    holds(entry, line) &&
+    !entry.members.some((member) => holds(member, line)) &&
+    entry.source.lines[line]!.trim() !== "";
   const ownIn = (entry: Entry, start: number, end: number): number[] => {
-    const [first, last] = [Math.max(start, entry.declarations[0]!.startLine), Math.min(end, entry.declarations.at(-1)!.endLine + 1)];
-    return Array.from({ length: Math.max(0, last - first) }, (_, offset) => first + offset).filter((line) => isOwn(entry, line));
+    const [first, last] = [
+      Math.max(start, entry.declarations[0]!.startLine),
+      Math.min(end, entry.declarations.at(-1)!.endLine + 1),
+    ];
+    return Array.from({ length: Math.max(0, last - first) }, (_, offset) => first + offset).filter((line) =>
+      isOwn(entry, line),
+    );
   };
   return after.source.change.hunks.flatMap(({ start, end, newStart, newEnd }) => {
     const written = ownIn(after, newStart, newEnd).map((line) => line + 1);
@@ -85,7 +112,10 @@ function changedLinesOf(before: Entry, after: Entry): number[] {
 
 function differsInDocstringOnly(before: Entry, after: Entry): boolean {
   if (after.source.language.id !== "python") return false;
-  const isDocstring = (tokens: readonly string[], index: number): boolean => DOCSTRING.test(tokens[index] ?? "") && /^\t/.test(tokens[index - 1] ?? "");
-  const [old, current] = [before, after].map(({ ownTokens }) => ownTokens.filter((_, index) => !isDocstring(ownTokens, index) && !isDocstring(ownTokens, index + 1)));
+  const isDocstring = (tokens: readonly string[], index: number): boolean =>
+    DOCSTRING.test(tokens[index] ?? "") && /^\t/.test(tokens[index - 1] ?? "");
+  const [old, current] = [before, after].map(({ ownTokens }) =>
+    ownTokens.filter((_, index) => !isDocstring(ownTokens, index) && !isDocstring(ownTokens, index + 1)),
+  );
   return sameLines(old!, current!);
 }

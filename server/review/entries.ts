@@ -27,7 +27,11 @@ export class Entry {
     readonly parent: Entry | undefined,
     private readonly nodes: readonly OutlineNode[],
   ) {
-    this.members = entriesOf(source, nodes.flatMap(({ members }) => members), this);
+    this.members = entriesOf(
+      source,
+      nodes.flatMap(({ members }) => members),
+      this,
+    );
   }
 
   get declarations(): Declaration[] {

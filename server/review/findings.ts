@@ -11,7 +11,15 @@ import { isRenamed } from "./file-pairs.ts";
 import { hunkRows } from "./hunks.ts";
 import { lostUses } from "./lost-uses.ts";
 import { type HeaderChange, headerChangesOf, misfitUses } from "./misfit-uses.ts";
-import { CONFLICT, type DeclarationFinding, type FileChange, type FileFinding, type Findings, type StaleGroup, type StaleUse } from "./model.ts";
+import {
+  CONFLICT,
+  type DeclarationFinding,
+  type FileChange,
+  type FileFinding,
+  type Findings,
+  type StaleGroup,
+  type StaleUse,
+} from "./model.ts";
 import { type Tested, testsOfChange } from "./tests.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -53,21 +61,32 @@ export function findingsOf(workspace: Workspace, within: readonly FileChange[]):
 
 function impactOf(workspace: Workspace, within: readonly FileChange[]): Impact {
   const changes = compareDeclarations(within);
-  const renames = new Map(changes.flatMap(({ status, before, after }) => (status === "renamed" ? [[before!.main.name, after!.main.name] as const] : [])));
-  const headers = new Map(changes.map((change) => [change, headerChangesOf(change, renames)] as const).filter(([, { length }]) => length > 0));
+  const renames = new Map(
+    changes.flatMap(({ status, before, after }) =>
+      status === "renamed" ? [[before!.main.name, after!.main.name] as const] : [],
+    ),
+  );
+  const headers = new Map(
+    changes.map((change) => [change, headerChangesOf(change, renames)] as const).filter(([, { length }]) => length > 0),
+  );
   return { changes, headers, groups: [...lostUses(workspace, changes, within), ...misfitUses(workspace, headers)] };
 }
 
 /** Each line once, under the first change that is proved to have left it behind. */
 function inOrder(groups: readonly StaleGroup[]): StaleGroup[] {
   const all = groups.flatMap(({ uses }) => uses);
-  const kept = new Map([...all.filter(({ isPossible }) => !isPossible), ...all].reverse().map((use) => [lineKey(use), use]));
+  const kept = new Map(
+    [...all.filter(({ isPossible }) => !isPossible), ...all].reverse().map((use) => [lineKey(use), use]),
+  );
   const weightOf = ({ uses }: StaleGroup): number => uses.filter(({ isPossible }) => !isPossible).length;
   return groups
     .map((group) => {
       const uses = group.uses.filter((use) => kept.get(lineKey(use)) === use);
       const proved = uses.filter(({ isPossible }) => !isPossible);
-      proved.sort((a, b) => Number(isTestPath(a.file)) - Number(isTestPath(b.file)) || compareText(a.file, b.file) || a.line - b.line);
+      proved.sort(
+        (a, b) =>
+          Number(isTestPath(a.file)) - Number(isTestPath(b.file)) || compareText(a.file, b.file) || a.line - b.line,
+      );
       return { ...group, uses: [...proved, ...uses.filter(({ isPossible }) => isPossible)] };
     })
     .filter(({ uses }) => uses.length > 0)
@@ -98,9 +117,16 @@ function fileFindings(files: readonly FileChange[], declarations: readonly Decla
       const { file, before, after, hunks } = change;
       // A deleted file's text, and that of one which a program wrote, would tell nothing.
       const telling = after && !change.marks.includes("generated") ? hunks : [];
-      const rows = room > 0 ? telling.map((hunk) => hunkRows(change, hunk)).filter(({ length }) => length > 0) : undefined;
+      const rows =
+        room > 0 ? telling.map((hunk) => hunkRows(change, hunk)).filter(({ length }) => length > 0) : undefined;
       room -= sizeOf(rows?.flat() ?? []);
-      const origin = isRenamed(change) ? `renamed from ${before!.file}` : before && !after ? "deleted" : after && !before ? "new" : [];
+      const origin = isRenamed(change)
+        ? `renamed from ${before!.file}`
+        : before && !after
+          ? "deleted"
+          : after && !before
+            ? "new"
+            : [];
       return {
         file,
         marks: [origin, change.marks, !risks.has(file) && isLayoutOnly(change) ? "comments or layout" : []].flat(),
@@ -114,5 +140,10 @@ function fileFindings(files: readonly FileChange[], declarations: readonly Decla
 
 function isLayoutOnly(change: FileChange): boolean {
   const [before, after] = [change.before, change.after].map((version) => sourceOf(change, version));
-  return before !== undefined && after !== undefined && change.hunks.length > 0 && sameLines(topLevelTokens(before), topLevelTokens(after));
+  return (
+    before !== undefined &&
+    after !== undefined &&
+    change.hunks.length > 0 &&
+    sameLines(topLevelTokens(before), topLevelTokens(after))
+  );
 }

@@ -24,10 +24,14 @@ interface Loss {
   readonly change?: DeclarationChange;
 }
 
-/** Below the first, an occurrence is most unlikely. From the second on, the graph knows that it names nothing. */
-export const LIKELIHOOD = { plausible: 0.1, broken: 0.6 } as const;
+/** Below the first, an occurrence is most unlikely. A field's name is often a common word, so it needs the second. */
+export const LIKELIHOOD = { plausible: 0.1, likely: 0.5 } as const;
 
-export function lostUses(workspace: Workspace, changes: readonly DeclarationChange[], within: readonly FileChange[]): Map<DeclarationChange | string, StaleGroup> {
+export function lostUses(
+  workspace: Workspace,
+  changes: readonly DeclarationChange[],
+  within: readonly FileChange[],
+): Map<DeclarationChange | string, StaleGroup> {
   const gone = changes.filter(isLoss);
   const vacated = within.filter((file) => file.before?.summary && (!file.after || isRenamed(file)));
   const fields = new Map(within.map((file) => [file, lostDataIds(file)]));
@@ -44,10 +48,21 @@ export function lostUses(workspace: Workspace, changes: readonly DeclarationChan
       const symbol = graph.symbol(id);
       if (!symbol) return [];
       const [name, subject] = [id.slice(symbol.file.length + 1), subjectOf(workspace.project, symbol)];
-      return { name, cause: "was removed", proved: provedUses(workspace, symbol), subject, leastLikelihood: LIKELIHOOD.broken };
+      return {
+        name,
+        cause: "was removed",
+        proved: provedUses(workspace, symbol),
+        subject,
+        leastLikelihood: LIKELIHOOD.likely,
+      };
     }),
   ]);
-  return new Map(losses.map((loss) => [loss.change ?? loss.name, { name: loss.name, cause: loss.cause, uses: staleUses(workspace, loss) }]));
+  return new Map(
+    losses.map((loss) => [
+      loss.change ?? loss.name,
+      { name: loss.name, cause: loss.cause, uses: staleUses(workspace, loss) },
+    ]),
+  );
 }
 
 function isLoss({ status, before, after }: DeclarationChange): boolean {
@@ -73,14 +88,17 @@ function lostDataIds({ before, after }: FileChange): string[] {
 function lossOfFile(workspace: Workspace, { file, before, after }: FileChange): Loss {
   const imports = workspace.project.graph.edgesTo(before!.file).flatMap((edge) => workspace.placeNow(edge) ?? []);
   const proved = imports.map((place) => ({ ...place, name: "" }));
-  return { name: before!.file, cause: after ? `is now ${file}` : "was deleted", proved, leastLikelihood: 1 };
+  return { name: before!.file, cause: after ? `is now ${file}` : "was deleted", proved, leastLikelihood: Infinity };
 }
 
 function lossOf(workspace: Workspace, change: DeclarationChange): Loss {
   const { status, before, after, members } = change as DeclarationChange & { before: Entry };
-  const symbolsOf = (entry: Entry): GraphSymbol[] => entry.declarations.flatMap((each) => workspace.symbolOf(entry, each) ?? []);
+  const symbolsOf = (entry: Entry): GraphSymbol[] =>
+    entry.declarations.flatMap((each) => workspace.symbolOf(entry, each) ?? []);
   const own = symbolsOf(before);
-  const proved: Loss["proved"] = [...own, ...members.flatMap(symbolsOf)].flatMap((symbol) => provedUses(workspace, symbol));
+  const proved: Loss["proved"] = [...own, ...members.flatMap(symbolsOf)].flatMap((symbol) =>
+    provedUses(workspace, symbol),
+  );
   if (status === "renamed" && own[0]?.kind === "method") {
     const overrides = overridesOf(workspace.project.graph, own[0]).flatMap((each) => workspace.placeNow(each) ?? []);
     proved.push(...overrides.map((place) => ({ ...place, name: before.main.name, fault: "overrides it" })));
@@ -91,7 +109,8 @@ function lossOf(workspace: Workspace, change: DeclarationChange): Loss {
     cause: !after ? "was removed" : status === "renamed" ? `is now ${after.qualifiedName}` : `moved to ${place}`,
     proved,
     subject: own[0] && !own[0].isTestCase ? subjectOf(workspace.project, own[0]) : undefined,
-    leastLikelihood: before.main.name === after?.main.name ? LIKELIHOOD.broken : LIKELIHOOD.plausible,
+    // What kept its name is still what an unproved use may mean.
+    leastLikelihood: before.main.name === after?.main.name ? Infinity : LIKELIHOOD.plausible,
     change,
   };
 }
@@ -106,7 +125,9 @@ function provedUses(workspace: Workspace, { id, name }: GraphSymbol): Loss["prov
 function staleUses(workspace: Workspace, { proved, subject, leastLikelihood, change }: Loss): StaleUse[] {
   const uses: StaleUse[] = proved.flatMap(({ name, fault, ...place }) => {
     const state = fault ? "broken" : stateNow(workspace, place, name);
-    return state === "mended" ? [] : { ...place, text: workspace.textAt(place, name), isPossible: state !== "broken", fault };
+    return state === "mended"
+      ? []
+      : { ...place, text: workspace.textAt(place, name), isPossible: state !== "broken", fault };
   });
   if (!subject) return uses;
   const { file: home } = subject.symbol!;
@@ -116,7 +137,8 @@ function staleUses(workspace: Workspace, { proved, subject, leastLikelihood, cha
   for (const { file, line, likelihood } of floorOf(workspace.project, subject, new Set(proved.map(lineKey))).possible) {
     const text = workspace.textAt({ file, line }, subject.name);
     const hasLeft = change?.after?.source.file !== home && text.includes(oldPath);
-    if ((likelihood >= leastLikelihood || hasLeft) && (!isLocal || file === home)) uses.push({ file, line, text, isPossible: true });
+    if ((likelihood >= leastLikelihood || hasLeft) && (!isLocal || file === home))
+      uses.push({ file, line, text, isPossible: true });
   }
   return uses;
 }
@@ -124,7 +146,8 @@ function staleUses(workspace: Workspace, { proved, subject, leastLikelihood, cha
 /** An untouched line may have been mended elsewhere: by a new import, a re-export or an inherited method. */
 function stateNow({ project }: Workspace, { file, line }: Line, name: string): "mended" | "broken" | "unknown" {
   const { graph } = project;
-  const sites = (name && graph.namingsIn(file, name)?.sites.filter((site) => site.line === line && !site.specifier)) || [];
+  const sites =
+    (name && graph.namingsIn(file, name)?.sites.filter((site) => site.line === line && !site.specifier)) || [];
   if (sites.length === 0) {
     // It is written under another name, or is the import of a file.
     const edges = graph.edgesIn(file, line, line).filter(({ kind }) => name !== "" || kind === "imports");
@@ -134,7 +157,8 @@ function stateNow({ project }: Workspace, { file, line }: Line, name: string): "
   const family = familyOf(graph.languageOf(file)!);
   const states = sites.map(({ meaning }) => {
     if (meaning.is === "symbol") return meaning.isGuess ? "unknown" : "mended";
-    if (meaning.is !== "library") return meaning.is === "other" ? "mended" : meaning.is === "inherited" ? "unknown" : "broken";
+    if (meaning.is !== "library")
+      return meaning.is === "other" ? "mended" : meaning.is === "inherited" ? "unknown" : "broken";
     return meaning.package !== undefined && provesLibrary(project, family, meaning) ? "mended" : "broken";
   });
   return states.includes("broken") ? "broken" : states.includes("unknown") ? "unknown" : "mended";

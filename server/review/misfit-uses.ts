@@ -9,7 +9,16 @@ import type { Declaration } from "../syntax/facts.ts";
 import { isTestPath } from "../syntax/test-path.ts";
 import { sameLines } from "../text/compare.ts";
 import { isFunction } from "../zoom/outline.ts";
-import { type CallSite, callsAt, fitsShapeOf, type Misfit, misfitOf, misfitOfAnyCall, passedBy, type Refit } from "./calls.ts";
+import {
+  type CallSite,
+  callsAt,
+  fitsShapeOf,
+  type Misfit,
+  misfitOf,
+  misfitOfAnyCall,
+  passedBy,
+  type Refit,
+} from "./calls.ts";
 import type { DeclarationChange } from "./declarations.ts";
 import type { Entry } from "./entries.ts";
 import { LIKELIHOOD } from "./lost-uses.ts";
@@ -34,11 +43,17 @@ interface Use extends Line {
 const LIGHTEST_FIRST: readonly (Misfit["weight"] | undefined)[] = [undefined, "may differ", "differs", "breaks"];
 const MAX_OVERLOADS: number = 50;
 
-export function headerChangesOf({ before, after, isEdited }: DeclarationChange, renames: Refit["renames"]): HeaderChange[] {
+export function headerChangesOf(
+  { before, after, isEdited }: DeclarationChange,
+  renames: Refit["renames"],
+): HeaderChange[] {
   if (!before || !after || !isEdited || !isFunction(before.main) || !isFunction(after.main)) return [];
   const hasOverloads = HAS_OVERLOADS.has(after.source.language.id);
   const [olds, currents] = [before, after].map((entry) =>
-    (hasOverloads ? entry.declarations.slice(0, MAX_OVERLOADS) : [entry.main]).map((declaration) => ({ declaration, signature: signatureOf(entry.source, declaration) })),
+    (hasOverloads ? entry.declarations.slice(0, MAX_OVERLOADS) : [entry.main]).map((declaration) => ({
+      declaration,
+      signature: signatureOf(entry.source, declaration),
+    })),
   );
   const typesMatter = after.source.language.id !== "python" || !sameLines(bodyOf(before), bodyOf(after));
   const lacks = (side: typeof olds, key: string): boolean => !side!.some(({ signature }) => signature.key === key);
@@ -48,15 +63,29 @@ export function headerChangesOf({ before, after, isEdited }: DeclarationChange, 
     .map(({ declaration, signature }) => ({
       before: declaration,
       after: fresh.declaration,
-      refits: [...new Set([fresh, ...currents!])].map((current) => ({ before: signature, after: current.signature, typesMatter, renames })),
+      refits: [...new Set([fresh, ...currents!])].map((current) => ({
+        before: signature,
+        after: current.signature,
+        typesMatter,
+        renames,
+      })),
     }));
 }
 
-export function misfitUses(workspace: Workspace, headers: ReadonlyMap<DeclarationChange, readonly HeaderChange[]>): Map<DeclarationChange, StaleGroup> {
+export function misfitUses(
+  workspace: Workspace,
+  headers: ReadonlyMap<DeclarationChange, readonly HeaderChange[]>,
+): Map<DeclarationChange, StaleGroup> {
   // Which overload a call meant is known only in the old graph.
   const overloaded = [...headers].filter(([{ after }]) => HAS_OVERLOADS.has(after!.source.language.id));
-  const oldUses = workspace.asBefore(overloaded.map(([{ before }]) => before!.source.change), () =>
-    new Map(overloaded.flatMap(([{ before }, all]) => all.map((header) => [header, provedUses(workspace, workspace.symbolOf(before!, header.before))] as const))),
+  const oldUses = workspace.asBefore(
+    overloaded.map(([{ before }]) => before!.source.change),
+    () =>
+      new Map(
+        overloaded.flatMap(([{ before }, all]) =>
+          all.map((header) => [header, provedUses(workspace, workspace.symbolOf(before!, header.before))] as const),
+        ),
+      ),
   );
   const groups = new Map<DeclarationChange, StaleGroup>();
   for (const [change, all] of headers) {
@@ -64,7 +93,10 @@ export function misfitUses(workspace: Workspace, headers: ReadonlyMap<Declaratio
       const symbol = workspace.symbolOf(change.after!, header.after);
       if (!symbol) return [];
       const proved = oldUses.get(header) ?? provedUses(workspace, symbol);
-      return [...staleCalls(workspace, symbol, header, proved), ...staleOverrides(workspace, symbol, header.refits[0]!)];
+      return [
+        ...staleCalls(workspace, symbol, header, proved),
+        ...staleOverrides(workspace, symbol, header.refits[0]!),
+      ];
     });
     groups.set(change, { name: change.after!.qualifiedName, cause: "has a new signature", uses });
   }
@@ -85,13 +117,21 @@ function spellingsOf({ id, name, kind }: GraphSymbol): string[] {
   return kind === "constructor" ? [word, /([^#.]*)\.[^.]*$/.exec(id)?.[1] ?? word, "super", "new"] : [word];
 }
 
-function staleCalls(workspace: Workspace, symbol: GraphSymbol, { refits }: HeaderChange, proved: readonly Use[]): StaleUse[] {
+function staleCalls(
+  workspace: Workspace,
+  symbol: GraphSymbol,
+  { refits }: HeaderChange,
+  proved: readonly Use[],
+): StaleUse[] {
   const { project } = workspace;
   const [refit] = refits as [Refit];
   const anyMisfit = lightest(refits.map(misfitOfAnyCall));
   const isHidden = isNarrowed(refit);
-  const keepsNames = refit.before.parameters?.every(({ name }) => refit.after.parameters?.some((each) => each.name === name));
-  const possible = anyMisfit || !keepsNames ? floorUnder(project, symbol, stepsInto(project.graph, symbol.id)).possible : [];
+  const keepsNames = refit.before.parameters?.every(({ name }) =>
+    refit.after.parameters?.some((each) => each.name === name),
+  );
+  const possible =
+    anyMisfit || !keepsNames ? floorUnder(project, symbol, stepsInto(project.graph, symbol.id)).possible : [];
   const doubted = possible
     .filter(({ likelihood }) => likelihood >= LIKELIHOOD.plausible)
     .map(({ file, line, kind }) => ({ file, line, kind, isProved: false, names: spellingsOf(symbol) }));
@@ -99,11 +139,18 @@ function staleCalls(workspace: Workspace, symbol: GraphSymbol, { refits }: Heade
   const stale: StaleUse[] = [];
   const fitting: { use: Use; call: CallSite }[] = [];
   const note = ({ file, line, isProved, names }: Use, { weight, fault }: Misfit): number =>
-    stale.push({ file, line, text: workspace.textAt({ file, line }, names[0]!), fault, isPossible: !isProved || weight === "may differ" });
+    stale.push({
+      file,
+      line,
+      text: workspace.textAt({ file, line }, names[0]!),
+      fault,
+      isPossible: !isProved || weight === "may differ",
+    });
   for (const use of [...proved, ...doubted]) {
     const { file, line, kind, isProved } = use;
     const isTouched = workspace.isTouched(file, line);
-    if (isHidden && isProved && file !== symbol.file && !isTouched) note(use, { weight: "may differ", fault: "no longer public" });
+    if (isHidden && isProved && file !== symbol.file && !isTouched)
+      note(use, { weight: "may differ", fault: "no longer public" });
     if (kind === "imports") continue;
     const lines = project.linesOf(file);
     const calls = callsAt(detectLanguage(file, { firstLine: lines[0] }), lines, line - 1, use.names);
@@ -115,7 +162,8 @@ function staleCalls(workspace: Workspace, symbol: GraphSymbol, { refits }: Heade
       const isUpdated = workspace.isTouched(file, line, call.lastLine + 1);
       if ((isUpdated || !isProved) && misfit && !fitsShapeOf(call, refit.before)) continue;
       if (!misfit) fitting.push({ use, call });
-      else if (!isUpdated || misfit.weight === "breaks") note(use, isAdapted(workspace, use, call, misfit) ? { ...misfit, weight: "may differ" } : misfit);
+      else if (!isUpdated || misfit.weight === "breaks")
+        note(use, isAdapted(workspace, use, call, misfit) ? { ...misfit, weight: "may differ" } : misfit);
     }
   }
   for (const { use, fault } of leftOut(workspace, refit, fitting)) note(use, { weight: "may differ", fault });
@@ -128,19 +176,28 @@ function isAdapted(workspace: Workspace, { file, line, names }: Use, call: CallS
   const change = workspace.changeOf(file);
   if (weight !== "differs" || !around || !change?.after) return false;
   const written = change.hunks
-    .flatMap(({ newStart, newEnd }) => change.after!.lines.slice(Math.max(newStart, around.startLine - 1), Math.min(newEnd, around.endLine)))
+    .flatMap(({ newStart, newEnd }) =>
+      change.after!.lines.slice(Math.max(newStart, around.startLine - 1), Math.min(newEnd, around.endLine)),
+    )
     .flatMap((text) => text.match(/[\p{L}\p{N}_$]+/gu) ?? []);
   return call.words.some((word) => !names.includes(word) && written.includes(word));
 }
 
 /** A new optional parameter troubles nobody, unless the change gave it to some of the old calls and not to the rest. */
-function leftOut(workspace: Workspace, { before, after }: Refit, fitting: readonly { use: Use; call: CallSite }[]): { use: Use; fault: string }[] {
+function leftOut(
+  workspace: Workspace,
+  { before, after }: Refit,
+  fitting: readonly { use: Use; call: CallSite }[],
+): { use: Use; fault: string }[] {
   const isNew = (name: string): boolean => !before.parameters?.some((each) => each.name === name);
   const calls = fitting.filter(({ use }) => use.isProved && !isTestPath(use.file));
-  const isUpdated = ({ use, call }: (typeof calls)[number]): boolean => workspace.isTouched(use.file, use.line, call.lastLine + 1);
+  const isUpdated = ({ use, call }: (typeof calls)[number]): boolean =>
+    workspace.isTouched(use.file, use.line, call.lastLine + 1);
   const wasCalled = ({ file, names }: Use): boolean =>
     workspace.changeOf(file)?.before?.lines.some((text) => names.some((name) => text.includes(`${name}(`))) ?? false;
-  const passed = calls.filter((each) => isUpdated(each) && wasCalled(each.use)).flatMap(({ call }) => passedBy(call, after).filter(isNew));
+  const passed = calls
+    .filter((each) => isUpdated(each) && wasCalled(each.use))
+    .flatMap(({ call }) => passedBy(call, after).filter(isNew));
   if (passed.length === 0 || (after.parameters?.length ?? 0) <= (before.parameters?.length ?? 0)) return [];
   const fault = `still fits, without ${[...new Set(passed)].join(", ")}`;
   return calls.filter((each) => !isUpdated(each)).map(({ use }) => ({ use, fault }));
@@ -152,15 +209,30 @@ function staleOverrides(workspace: Workspace, symbol: GraphSymbol, refit: Refit)
   const hasGrown = (refit.after.parameters?.length ?? 0) > (refit.before.parameters?.length ?? 0);
   if (symbol.kind !== "method" || (!hasGrown && (!misfit || misfit.weight === "may differ"))) return [];
   const headerLines = (each: GraphSymbol): number =>
-    workspace.project.linesOf(each.file).slice(each.line - 1, each.endLine).findIndex((text) => text.includes(")"));
+    workspace.project
+      .linesOf(each.file)
+      .slice(each.line - 1, each.endLine)
+      .findIndex((text) => text.includes(")"));
   return overridesOf(workspace.project.graph, symbol)
-    .filter((each) => !/\*\*\w|\.\.\.\w/.test(each.signature) && !workspace.isTouched(each.file, each.line, each.line + Math.max(0, headerLines(each))))
-    .map(({ file, line }) => ({ file, line, text: workspace.textAt({ file, line }, symbol.name), fault: "overrides it", isPossible: misfit?.weight !== "breaks" }));
+    .filter(
+      (each) =>
+        !/\*\*\w|\.\.\.\w/.test(each.signature) &&
+        !workspace.isTouched(each.file, each.line, each.line + Math.max(0, headerLines(each))),
+    )
+    .map(({ file, line }) => ({
+      file,
+      line,
+      text: workspace.textAt({ file, line }, symbol.name),
+      fault: "overrides it",
+      isPossible: misfit?.weight !== "breaks",
+    }));
 }
 
 function isNarrowed({ before, after }: Refit): boolean {
   const isLost = (word: string): boolean => before.modifiers.has(word) && !after.modifiers.has(word);
-  return ["export", "pub", "public"].some(isLost) || (after.modifiers.has("private") && !before.modifiers.has("private"));
+  return (
+    ["export", "pub", "public"].some(isLost) || (after.modifiers.has("private") && !before.modifiers.has("private"))
+  );
 }
 
 /** A call needs to fit only one overload. Of equal misfits, the first counts. */

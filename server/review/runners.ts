@@ -26,7 +26,9 @@ const unique = (items: readonly string[]): string[] => [...new Set(items)];
 const filesOf = (tests: readonly Test[]): string[] => unique(tests.map(({ file }) => file.replace(/^-/, "./-")));
 const classesOf = (tests: readonly Test[]): string[] => unique(tests.map(({ file }) => baseOf(stemOf(file))));
 const modulesOf = (tests: readonly Test[]): string[] => filesOf(tests).map((file) => stemOf(file).replaceAll("/", "."));
-const withFiles = (...words: string[]) => (tests: readonly Test[]): string[] => [...words, ...filesOf(tests)];
+const withFiles =
+  (...words: string[]) =>
+  (tests: readonly Test[]): string[] => [...words, ...filesOf(tests)];
 const configs = (name: string): Record<string, RegExp> =>
   Object.fromEntries(["ts", "js", "mts", "mjs", "cjs"].map((extension) => [`${name}.config.${extension}`, ANY]));
 
@@ -37,22 +39,48 @@ const RUNNERS: readonly Runner[] = [
     evidence: {
       "pytest.ini": ANY,
       ...Object.fromEntries(
-        ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt"].map((name) => [name, /pytest/]),
+        ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt"].map(
+          (name) => [name, /pytest/],
+        ),
       ),
     },
     command: (tests) => ["pytest", ...pytestIds(tests)],
   },
-  { tests: /\.py$/, evidence: { "manage.py": /django/ }, command: (tests) => ["python", "manage.py", "test", ...modulesOf(tests)] },
-  { tests: SCRIPT, evidence: { ...configs("vitest"), "package.json": /"vitest\b/ }, command: withFiles("npx", "vitest", "run") },
-  { tests: SCRIPT, evidence: { ...configs("jest"), "package.json": /"jest\b/ }, command: withFiles("npx", "jest", "--runTestsByPath") },
+  {
+    tests: /\.py$/,
+    evidence: { "manage.py": /django/ },
+    command: (tests) => ["python", "manage.py", "test", ...modulesOf(tests)],
+  },
+  {
+    tests: SCRIPT,
+    evidence: { ...configs("vitest"), "package.json": /"vitest\b/ },
+    command: withFiles("npx", "vitest", "run"),
+  },
+  {
+    tests: SCRIPT,
+    evidence: { ...configs("jest"), "package.json": /"jest\b/ },
+    command: withFiles("npx", "jest", "--runTestsByPath"),
+  },
   { tests: SCRIPT, evidence: { "package.json": /"mocha\b/ }, command: withFiles("npx", "mocha") },
   { tests: SCRIPT, evidence: { "package.json": /\bnode [^"]*--test\b/ }, command: withFiles("node", "--test") },
   { tests: /_test\.go$/, evidence: { "go.mod": ANY }, command: goCommand },
-  { tests: /\.rs$/, evidence: { "Cargo.toml": /^\[package\]/m }, command: (tests) => ["cargo", "test", ...cargoFilters(tests)] },
+  {
+    tests: /\.rs$/,
+    evidence: { "Cargo.toml": /^\[package\]/m },
+    command: (tests) => ["cargo", "test", ...cargoFilters(tests)],
+  },
   { tests: /_spec\.rb$/, evidence: { Gemfile: /rspec/ }, command: withFiles("bundle", "exec", "rspec") },
   { tests: /_test\.rb$/, evidence: { "bin/rails": ANY }, command: withFiles("bin/rails", "test") },
-  { tests: /\.php$/, evidence: { "phpunit.xml": ANY, "phpunit.xml.dist": ANY }, command: withFiles("vendor/bin/phpunit") },
-  { tests: /\.(?:java|kt)$/, evidence: { "pom.xml": ANY }, command: (tests) => ["mvn", "test", `-Dtest=${classesOf(tests).join()}`] },
+  {
+    tests: /\.php$/,
+    evidence: { "phpunit.xml": ANY, "phpunit.xml.dist": ANY },
+    command: withFiles("vendor/bin/phpunit"),
+  },
+  {
+    tests: /\.(?:java|kt)$/,
+    evidence: { "pom.xml": ANY },
+    command: (tests) => ["mvn", "test", `-Dtest=${classesOf(tests).join()}`],
+  },
 ];
 const [PYTEST] = RUNNERS as [Runner];
 
@@ -77,13 +105,19 @@ export function quoted(word: string): string {
 
 function runnerOf(project: ReviewedProject, file: string): { runner: Runner; folder: string } | undefined {
   const runners = RUNNERS.filter(({ tests }) => tests.test(file));
-  const holds = (path: string, pattern: RegExp): boolean => project.exists(path) && pattern.test(project.linesOf(path).join("\n"));
+  const holds = (path: string, pattern: RegExp): boolean =>
+    project.exists(path) && pattern.test(project.linesOf(path).join("\n"));
   for (const folder of foldersAround(file)) {
-    const runner = runners.find(({ evidence }) => Object.entries(evidence).some(([name, pattern]) => holds(join(folder, name), pattern)));
+    const runner = runners.find(({ evidence }) =>
+      Object.entries(evidence).some(([name, pattern]) => holds(join(folder, name), pattern)),
+    );
     if (runner) return { runner, folder };
   }
   // Pytest needs no configuration, and nothing else runs a test that is a plain function.
-  const isPytest = runners.includes(PYTEST) && (holds(file, /^(?:import pytest|(?:async )?def test)/m) || foldersAround(file).some((folder) => project.exists(join(folder, "conftest.py"))));
+  const isPytest =
+    runners.includes(PYTEST) &&
+    (holds(file, /^(?:import pytest|(?:async )?def test)/m) ||
+      foldersAround(file).some((folder) => project.exists(join(folder, "conftest.py"))));
   return isPytest ? { runner: PYTEST, folder: "" } : undefined;
 }
 
@@ -92,7 +126,9 @@ function pytestIds(tests: readonly Test[]): string[] {
   const isUsual = ({ path }: Test): boolean => /^(?:Test\w* )*test\w*$/.test(path.join(" "));
   return [...groupBy(tests, ({ file }) => file).values()].flatMap((own) => {
     const [file] = filesOf(own) as [string];
-    return own.length <= MAX_NAMED_IN_FILE && own.every(isUsual) ? own.map(({ path }) => [file, ...path].join("::")) : file;
+    return own.length <= MAX_NAMED_IN_FILE && own.every(isUsual)
+      ? own.map(({ path }) => [file, ...path].join("::"))
+      : file;
   });
 }
 
@@ -100,7 +136,12 @@ function goCommand(tests: readonly Test[]): string[] {
   const packages = unique(tests.map(({ file }) => `./${folderOf(file)}`));
   // A suite's method is run by a function whose name is not known here.
   const areNamed = tests.every(({ path }) => path.length === 1 && /^(?:Test|Example|Fuzz)/.test(path[0]!));
-  return ["go", "test", ...packages, ...(areNamed ? ["-run", `^(${unique(tests.map(({ path }) => path[0]!)).join("|")})$`] : [])];
+  return [
+    "go",
+    "test",
+    ...packages,
+    ...(areNamed ? ["-run", `^(${unique(tests.map(({ path }) => path[0]!)).join("|")})$`] : []),
+  ];
 }
 
 /** A filter matches any part of a test's path, so its modules need not be known. */

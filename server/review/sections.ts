@@ -47,7 +47,8 @@ function sizesOf(section: Section): (count: number) => number {
 
 function rowsOf(section: Section, count: number): string[] {
   const groups = new Map<string | undefined, Item[]>();
-  for (const item of section.items.slice(0, count)) if (!groups.get(item.group)?.push(item)) groups.set(item.group, [item]);
+  for (const item of section.items.slice(0, count))
+    if (!groups.get(item.group)?.push(item)) groups.set(item.group, [item]);
   const rows = [...groups].flatMap(([group, items]) => [
     ...(group === undefined ? [] : [group]),
     ...items.sort((a, b) => (a.order ?? 0) - (b.order ?? 0)).flatMap(({ rows }) => rows),

@@ -74,14 +74,21 @@ export function signatureOf(source: Source, declaration: Declaration): Signature
     parameters: items && parametersOf(items.slice(Number(hasReceiver)), source.language),
     hasReceiver,
     typesAreHints: dialect.typesAreHints ?? false,
-    result: result.join(" ").replace(/^(?:->|:) | ?=>$|\bwhere\b.*/g, "").trim(),
+    result: result
+      .join(" ")
+      .replace(/^(?:->|:) | ?=>$|\bwhere\b.*/g, "")
+      .trim(),
     modifiers,
     key: [...modifiers, ...prefix, ...(items?.flatMap((item) => [...item, ","]) ?? rest), ...after].join(" "),
   };
 }
 
 /** The items of the list that opens at `start`, and where it closes. Nothing if it never does. */
-export function splitList(tokens: readonly string[], start: number, opensAngle: (index: number) => boolean): { items: string[][]; end: number } | undefined {
+export function splitList(
+  tokens: readonly string[],
+  start: number,
+  opensAngle: (index: number) => boolean,
+): { items: string[][]; end: number } | undefined {
   const items: string[][] = [[]];
   const open: string[] = [];
   for (let index = start + 1; index < tokens.length; index++) {
@@ -108,13 +115,17 @@ function headerOf(source: Source, declaration: Declaration): { prefix: string[];
   const span = { startLine: 0, startColumn: 0, endLine: 0, endColumn: Infinity };
   const tokens = tokensIn(source.language, [signature], span).map(({ text }) => text);
   const word = name.match(/[\p{L}\p{N}_$]+/gu)?.at(-1);
-  const isName = (text: string, index: number): boolean => text === word && /^[(<[=:?!]?$/.test(tokens[index + 1] ?? "");
+  const isName = (text: string, index: number): boolean =>
+    text === word && /^[(<[=:?!]?$/.test(tokens[index + 1] ?? "");
   const at = tokens.some(isName) ? tokens.findIndex(isName) : tokens.indexOf(word ?? "");
   // A member that is defined outside its type is written `Type::name`.
   const prefix = tokens.slice(0, Math.max(0, tokens[at - 1] === "::" ? at - 2 : at));
   if (!signature.endsWith("…")) return { prefix, rest: tokens.slice(at + 1) };
   const last = Math.min(endLine, line + MAX_HEADER_LINES);
-  return { prefix, rest: untilBody(tokensOf(source, { ...span, startLine: line, startColumn: nameEndColumn, endLine: last })) };
+  return {
+    prefix,
+    rest: untilBody(tokensOf(source, { ...span, startLine: line, startColumn: nameEndColumn, endLine: last })),
+  };
 }
 
 function untilBody(tokens: readonly Token[]): string[] {
@@ -137,9 +148,15 @@ function listIn(rest: readonly string[], { id }: Language): { items?: string[][]
     return text === "(" && depth === 0;
   });
   // Ruby needs no parentheses, nor does an arrow function with one parameter.
-  const bare = id === "ruby" ? rest.filter((text, index) => index > 0 || !/^[?!=]$/.test(text)) : rest.at(-1) === "=>" ? rest.slice(-2, -1) : undefined;
+  const bare =
+    id === "ruby"
+      ? rest.filter((text, index) => index > 0 || !/^[?!=]$/.test(text))
+      : rest.at(-1) === "=>"
+        ? rest.slice(-2, -1)
+        : undefined;
   const tokens = start < 0 && bare ? ["(", ...bare, ")"] : rest;
-  const list = start >= 0 || bare ? splitList(tokens, Math.max(0, start), (index) => isWord(tokens[index - 1])) : undefined;
+  const list =
+    start >= 0 || bare ? splitList(tokens, Math.max(0, start), (index) => isWord(tokens[index - 1])) : undefined;
   return list ? { items: list.items, after: tokens.slice(list.end + 1) } : { after: [] };
 }
 
@@ -155,14 +172,18 @@ function parametersOf(items: readonly string[][], language: Language): Parameter
     if (/^(?:[*/]|void)$/.test(written) || (types === "none" && item[0] === "&")) continue;
     const { name, type, isOptional } = partsOf(item, types, hasNames);
     const starred = types !== "before" && types !== "after" && /^\*/.test(item[0]!);
-    const isVariadic = starred || /^(?:vararg|params) |^[^=(]*\.\.\./.test(written) || (language.id === "scala" && type.endsWith("*"));
+    const isVariadic =
+      starred || /^(?:vararg|params) |^[^=(]*\.\.\./.test(written) || (language.id === "scala" && type.endsWith("*"));
     const isKeyword = types === "none" && item[1] === ":";
     const takes = item[0] === "**" ? "more names" : isVariadic ? "more positions" : isKeyword ? "name" : usual;
     parameters.push({ name, type, takes, isOptional: isOptional || isVariadic || (isKeyword && item.length > 2) });
     if (isVariadic && language.id === "python") usual = "name";
   }
   if (types !== "after") return parameters;
-  return parameters.map((each, index) => ({ ...each, type: parameters.slice(index).find(({ type }) => type)?.type ?? "" }));
+  return parameters.map((each, index) => ({
+    ...each,
+    type: parameters.slice(index).find(({ type }) => type)?.type ?? "",
+  }));
 }
 
 function partsOf(item: readonly string[], types: Dialect["types"], hasNames: boolean): Omit<Parameter, "takes"> {
@@ -195,6 +216,8 @@ export function outerIndex(tokens: readonly string[], wanted: string): number {
 }
 
 function isProperty({ lines }: Source, { startLine, line, signature, name }: Declaration): boolean {
-  const isDecorated = lines.slice(startLine, line).some((text) => /^\s*@[\w.]*(?:property|\.setter|\.deleter)\b/.test(text));
+  const isDecorated = lines
+    .slice(startLine, line)
+    .some((text) => /^\s*@[\w.]*(?:property|\.setter|\.deleter)\b/.test(text));
   return isDecorated || ["get", "set"].some((word) => ` ${signature}`.includes(` ${word} ${name}(`));
 }

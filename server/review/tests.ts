@@ -23,13 +23,19 @@ const MAX_NODES_EACH: number = 400;
 const LEAST_SCORE: number = 0.05;
 
 /** `changed` has the riskiest first. */
-export function testsOfChange(workspace: Workspace, changed: readonly Tested[], files: readonly FileChange[]): TestFindings {
+export function testsOfChange(
+  workspace: Workspace,
+  changed: readonly Tested[],
+  files: readonly FileChange[],
+): TestFindings {
   const { project } = workspace;
   const { graph } = project;
   const examined = changed.slice(0, MAX_EXAMINED);
   const nodes = Math.min(MAX_NODES_EACH, Math.floor(MAX_NODES / examined.length));
   const rankings = examined.map(({ symbol }) => testsFor(project, [symbol.id], nodes));
-  const reaching = rankings.map((tests) => tests.filter(({ resolution, score }) => resolution !== "unresolved" || score >= LEAST_SCORE));
+  const reaching = rankings.map((tests) =>
+    tests.filter(({ resolution, score }) => resolution !== "unresolved" || score >= LEAST_SCORE),
+  );
   const written = files
     .filter(({ file, after }) => after?.summary && graph.hasFile(file))
     .flatMap(({ file }) => graph.symbolsIn(file))
@@ -48,7 +54,9 @@ export function testsOfChange(workspace: Workspace, changed: readonly Tested[], 
     likeliest: [...tests.values()].map(({ file, path }) => ({ file, name: path.join(".") })),
     more: Math.max(0, ids.length - tests.size),
     commands: commandsFor(project, [...tests.values()]),
-    unreached: examined.filter(({ isFunction }, index) => isFunction && reaching[index]!.length === 0).map(({ name }) => name),
+    unreached: examined
+      .filter(({ isFunction }, index) => isFunction && reaching[index]!.length === 0)
+      .map(({ name }) => name),
     unexamined: changed.length - examined.length,
   };
 }
@@ -60,7 +68,16 @@ function testOf(symbol: GraphSymbol | undefined, id: string): Test | undefined {
     return isTestPath(baseOf(file)) && baseOf(file) !== "conftest.py" ? { file, path: [] } : undefined;
   }
   const { file, kind, name } = symbol;
-  return { file, path: kind === "test" ? [name] : id.slice(file.length + 1).replace(/~\d+/g, "").split(".") };
+  return {
+    file,
+    path:
+      kind === "test"
+        ? [name]
+        : id
+            .slice(file.length + 1)
+            .replace(/~\d+/g, "")
+            .split("."),
+  };
 }
 
 function inTurns(lists: readonly (readonly string[])[]): string[] {

@@ -2,7 +2,15 @@
 import { groupBy } from "../graph/queries/answer.ts";
 import { shorten } from "../text/shortening.ts";
 import { counted } from "../zoom/text.ts";
-import { CONFLICT, type DeclarationFinding, type FileFinding, type Findings, type StaleGroup, type StaleUse, type TestFindings } from "./model.ts";
+import {
+  CONFLICT,
+  type DeclarationFinding,
+  type FileFinding,
+  type Findings,
+  type StaleGroup,
+  type StaleUse,
+  type TestFindings,
+} from "./model.ts";
 import { fitSections, type Item, type Section } from "./sections.ts";
 
 export interface EditorError {
@@ -30,7 +38,12 @@ export function reviewText(findings: Findings, errors: readonly EditorError[], s
   const declaring = new Set(declarations.map(({ file }) => file));
   const sections = [
     staleSection(stale),
-    listSection("errors:", 0.15, "error", errors.map(({ file, line, message }) => `${shown(file)}:${line} ${oneLine(message, MAX_MESSAGE_LENGTH)}`)),
+    listSection(
+      "errors:",
+      0.15,
+      "error",
+      errors.map(({ file, line, message }) => `${shown(file)}:${line} ${oneLine(message, MAX_MESSAGE_LENGTH)}`),
+    ),
     declarationSection(declarations, files),
     testSection(tests),
     listSection("other files:", 0.1, "file", files.filter(({ file }) => !declaring.has(file)).map(fileRow)),
@@ -52,7 +65,9 @@ export function useText({ text, isPossible, fault }: StaleUse): string {
 export function declarationRow(finding: DeclarationFinding): string {
   const { status, name, line, endLine, origin, changedLines, members, callers, remarks } = finding;
   const place = status === "removed" ? "" : line === endLine ? ` ${line}` : ` ${line}-${endLine}`;
-  const listed = members.slice(0, MAX_MEMBERS).join(", ") + (members.length > MAX_MEMBERS ? ` and ${members.length - MAX_MEMBERS} more` : "");
+  const listed =
+    members.slice(0, MAX_MEMBERS).join(", ") +
+    (members.length > MAX_MEMBERS ? ` and ${members.length - MAX_MEMBERS} more` : "");
   const facts = [
     origin && `from ${origin}`,
     changedLines.length > 0 && line !== endLine && rangesOf(changedLines),
@@ -76,7 +91,9 @@ function staleSection(groups: readonly StaleGroup[]): Section {
   });
   ranked.sort((a, b) => Math.sign(a.rank) - Math.sign(b.rank) || a.turn - b.turn || a.rank - b.rank);
   const seen = new Map<string, number>();
-  const listed = ranked.filter(({ group, rank }) => rank === 0 || seen.set(group, (seen.get(group) ?? 0) + 1).get(group)! <= MAX_POSSIBLE);
+  const listed = ranked.filter(
+    ({ group, rank }) => rank === 0 || seen.set(group, (seen.get(group) ?? 0) + 1).get(group)! <= MAX_POSSIBLE,
+  );
   const provedCount = ranked.filter(({ rank }) => rank === 0).length;
   return {
     label: "not updated:",
@@ -84,7 +101,10 @@ function staleSection(groups: readonly StaleGroup[]): Section {
     share: 0.5,
     rest(count: number): string | undefined {
       const proved = Math.max(0, provedCount - count);
-      const parts = [proved > 0 && `${proved} more`, ranked.length > count + proved && `${ranked.length - count - proved} more possible`];
+      const parts = [
+        proved > 0 && `${proved} more`,
+        ranked.length > count + proved && `${ranked.length - count - proved} more possible`,
+      ];
       return count < ranked.length ? `… ${parts.filter(Boolean).join(" and ")}; trace lists all of a name` : undefined;
     },
   };
@@ -94,9 +114,14 @@ function declarationSection(declarations: readonly DeclarationFinding[], files: 
   const headings = new Map(files.map((file) => [file.file, fileRow(file)]));
   return {
     label: "declarations:",
-    items: declarations.map((each) => ({ group: headings.get(each.file), order: each.line, rows: [`  ${declarationRow(each)}`] })),
+    items: declarations.map((each) => ({
+      group: headings.get(each.file),
+      order: each.line,
+      rows: [`  ${declarationRow(each)}`],
+    })),
     share: 0.3,
-    rest: (count) => (count < declarations.length ? `… ${declarations.length - count} more; give a path or a larger budget` : undefined),
+    rest: (count) =>
+      count < declarations.length ? `… ${declarations.length - count} more; give a path or a larger budget` : undefined,
   };
 }
 
@@ -110,22 +135,40 @@ function testSection({ likeliest, more, commands, unreached, unexamined }: TestF
     ...(unreached.length > 0 ? [`no test is known to reach: ${unreached.join(", ")}`] : []),
     ...(unexamined > 0 ? [`not looked at: the ${unexamined} least risky declarations`] : []),
   ];
-  return listSection("tests:", 0.2, "row", rows.map((row) => `  ${row}`));
+  return listSection(
+    "tests:",
+    0.2,
+    "row",
+    rows.map((row) => `  ${row}`),
+  );
 }
 
 function hunkSection(files: readonly FileFinding[]): Section {
   const items = files.flatMap(({ file, hunks }): Item[] => hunks.map((rows) => ({ group: shown(file), rows })));
   const total = files.reduce((sum, { hunkCount }) => sum + hunkCount, 0);
-  return { label: "hunks:", items, share: 0, rest: (count) => (count < total ? `… ${total - count} more; give a path` : undefined) };
+  return {
+    label: "hunks:",
+    items,
+    share: 0,
+    rest: (count) => (count < total ? `… ${total - count} more; give a path` : undefined),
+  };
 }
 
 function listSection(label: string, share: number, noun: string, rows: readonly string[]): Section {
-  const rest = (count: number): string | undefined => (count < rows.length ? `… ${counted(rows.length - count, `more ${noun}`)}` : undefined);
+  const rest = (count: number): string | undefined =>
+    count < rows.length ? `… ${counted(rows.length - count, `more ${noun}`)}` : undefined;
   return { label, share, items: rows.map((row) => ({ rows: [row] })), rest };
 }
 
 export function fileRow({ file, added, removed, marks }: FileFinding): string {
-  return [shown(file), added > 0 && `+${added}`, removed > 0 && `-${removed}`, marks.length > 0 && `(${marks.join(", ")})`].filter(Boolean).join(" ");
+  return [
+    shown(file),
+    added > 0 && `+${added}`,
+    removed > 0 && `-${removed}`,
+    marks.length > 0 && `(${marks.join(", ")})`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function signaturesOf({ signatureBefore: before, signatureAfter: after }: DeclarationFinding): string | undefined {
@@ -136,7 +179,9 @@ function signaturesOf({ signatureBefore: before, signatureAfter: after }: Declar
   while (head + tail < Math.min(before.length, after.length) && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const start = before.lastIndexOf(" ", Math.max(0, head - SIGNATURE_CONTEXT)) + 1;
   const kept = Math.max(0, tail - SIGNATURE_CONTEXT);
-  return [before, after].map((text) => `${start > 0 ? "…" : ""}${text.slice(start, text.length - kept)}${kept > 0 ? "…" : ""}`).join(" → ");
+  return [before, after]
+    .map((text) => `${start > 0 ? "…" : ""}${text.slice(start, text.length - kept)}${kept > 0 ? "…" : ""}`)
+    .join(" → ");
 }
 
 function rangesOf(lines: readonly number[]): string {

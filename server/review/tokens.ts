@@ -12,7 +12,9 @@ export interface Token {
 
 const PLAIN: Lexicon = { lineComments: [], quotes: ['"'] };
 const INDENTED: ReadonlySet<string> = words("python scala");
-const OPTIONAL_SEMICOLONS: ReadonlySet<string> = words("javascript typescript tsx python go kotlin scala swift ruby lua");
+const OPTIONAL_SEMICOLONS: ReadonlySet<string> = words(
+  "javascript typescript tsx python go kotlin scala swift ruby lua",
+);
 const EITHER_QUOTE: ReadonlySet<string> = words("javascript typescript tsx python ruby lua php");
 /** A formatter wraps what follows these in parentheses to break it over lines. */
 const BEFORE_WRAPPING: ReadonlySet<string> = words("= return yield => if elif while in : ? && || ->");
@@ -50,7 +52,8 @@ export function withoutLayout({ id }: Language, tokens: readonly Token[], { inde
     lastLine = text.length > 2 ? line + text.split("\n").length - 1 : line;
     if (startsLine && open.length === 0 && INDENTED.has(id) && previous?.text !== "\\")
       kept.push(`\t${indents[line]! - level}`);
-    if (isOpener(text)) open.push({ at: kept.length, wraps: text === "(" && BEFORE_WRAPPING.has(previous?.text ?? "") && endsLine });
+    if (isOpener(text))
+      open.push({ at: kept.length, wraps: text === "(" && BEFORE_WRAPPING.has(previous?.text ?? "") && endsLine });
     if (isCloser(text)) {
       if (kept.at(-1) === "," && (startsLine || text !== ")")) kept.pop();
       const opener = open.pop();
@@ -59,7 +62,11 @@ export function withoutLayout({ id }: Language, tokens: readonly Token[], { inde
         continue;
       }
     }
-    if ((text === ";" && OPTIONAL_SEMICOLONS.has(id) && (endsLine || next!.text === "}")) || (text === "\\" && endsLine)) continue;
+    if (
+      (text === ";" && OPTIONAL_SEMICOLONS.has(id) && (endsLine || next!.text === "}")) ||
+      (text === "\\" && endsLine)
+    )
+      continue;
     kept.push(EITHER_QUOTE.has(id) && /^'[^'"\\$#]*'$/.test(text) ? `"${text.slice(1, -1)}"` : text);
   }
   return kept.filter((text) => text !== "");
@@ -70,8 +77,10 @@ function patternOf(lexicon: Lexicon): RegExp {
   if (known) return known;
   const { lineComments, blockComments = [], longStrings = [], rawStrings = [], quotes } = lexicon;
   const literal = (text: string): string => text.replace(/[^\w]/g, "\\$&").replace(/\\(["'`#=%;<>!&:@,~ -])/g, "$1");
-  const enclosed = (inside: string) => ([open, close]: readonly [string, string]): string =>
-    `${literal(open)}${inside}*?(?:${literal(close)}|$)`;
+  const enclosed =
+    (inside: string) =>
+    ([open, close]: readonly [string, string]): string =>
+      `${literal(open)}${inside}*?(?:${literal(close)}|$)`;
   // Where `"` may span lines, as in Rust, `'a` is no quote unless it encloses one character.
   const isSparing = longStrings.some(([open]) => open === '"');
   const comments = [...blockComments.map(enclosed("[^]")), ...lineComments.map((open) => `${literal(open)}.*`)];
@@ -79,7 +88,9 @@ function patternOf(lexicon: Lexicon): RegExp {
     ...rawStrings.map(enclosed("[^]")),
     ...longStrings.map(enclosed(String.raw`(?:\\[^]|[^\\])`)),
     ...quotes.map((mark) =>
-      isSparing ? String.raw`${mark}(?:[^\\\n]|\\.\w{0,8})${mark}` : String.raw`${mark}(?:\\.|[^\\\n${mark}]){0,2000}${mark}`,
+      isSparing
+        ? String.raw`${mark}(?:[^\\\n]|\\.\w{0,8})${mark}`
+        : String.raw`${mark}(?:\\.|[^\\\n${mark}]){0,2000}${mark}`,
     ),
     String.raw`[\p{L}\p{N}_$]+|\.\.\.|[-=]>|::|[=!<>]=|&&|\|\||\*\*|\S|\n`,
   ];

@@ -76,7 +76,10 @@ export class Workspace {
   symbolOf(entry: Entry, { name, line }: Declaration = entry.main): GraphSymbol | undefined {
     const { file } = entry.source;
     if (!this.symbols.has(file)) {
-      this.symbols.set(file, groupBy(this.project.graph.symbolsIn(file), (symbol) => symbol.name));
+      this.symbols.set(
+        file,
+        groupBy(this.project.graph.symbolsIn(file), (symbol) => symbol.name),
+      );
     }
     const named = this.symbols.get(file)!.get(name);
     return named?.findLast(({ startLine, endLine }) => startLine <= line + 1 && line < endLine);

@@ -30,25 +30,42 @@ const MAX_KEPT_CHARACTERS: number = 8_000_000;
 /** By path and digest. A base's files are asked for again after every edit. */
 const parsed: LRUCache<string, FileRecord> = new LRUCache({ maxSize: MAX_KEPT_CHARACTERS });
 
-export const reviewQuestion = defineQuestion("review", async (asking, request: ReviewRequest): Promise<{ since: string; findings: Findings }> => {
-  const { since, workspace, within } = await openChange(asking, request, await asking.ready());
-  noteFlaws(asking, within.map(({ file }) => file));
-  return { since, findings: findingsOf(workspace, within) };
-});
+export const reviewQuestion = defineQuestion(
+  "review",
+  async (asking, request: ReviewRequest): Promise<{ since: string; findings: Findings }> => {
+    const { since, workspace, within } = await openChange(asking, request, await asking.ready());
+    noteFlaws(
+      asking,
+      within.map(({ file }) => file),
+    );
+    return { since, findings: findingsOf(workspace, within) };
+  },
+);
 
 /** Nothing while the index is behind, since a hook can neither wait nor explain. */
-export const staleUsesQuestion = defineQuestion("staleUses", async (asking, request: ReviewRequest): Promise<StaleGroup[] | undefined> => {
-  if (!(await asking.ready())) return undefined;
-  const { workspace, within } = await openChange(asking, request, true);
-  return staleUsesOf(workspace, within);
-});
+export const staleUsesQuestion = defineQuestion(
+  "staleUses",
+  async (asking, request: ReviewRequest): Promise<StaleGroup[] | undefined> => {
+    if (!(await asking.ready())) return undefined;
+    const { workspace, within } = await openChange(asking, request, true);
+    return staleUsesOf(workspace, within);
+  },
+);
 
-async function openChange(asking: Asking, { base, paths, searchPath }: ReviewRequest, isCurrent: boolean): Promise<{ since: string; workspace: Workspace; within: FileChange[] }> {
+async function openChange(
+  asking: Asking,
+  { base, paths, searchPath }: ReviewRequest,
+  isCurrent: boolean,
+): Promise<{ since: string; workspace: Workspace; within: FileChange[] }> {
   const { index, signal } = asking;
   const { root } = index.options;
   const options = { searchPath, signal };
   const isWanted = (file: string): boolean => paths.some((path) => path === "" || `${file}/`.startsWith(`${path}/`));
-  const [{ id, description }, filters] = await Promise.all([mergeBaseWith(root, base, options), filterSettings(root, options)]);
+  const head = base === "HEAD" && isCurrent && index.graphSha ? { id: index.graphSha, description: base } : undefined;
+  const [{ id, description }, filters] = await Promise.all([
+    head ?? mergeBaseWith(root, base, options),
+    filterSettings(root, options),
+  ]);
   const suspects = await suspectsSince(index, isCurrent, id, filters, options);
   const files = pairFiles(await readChangedFiles(asking, suspects, isWanted, filters, options));
   const isUnderReview = ({ file, before }: FileChange): boolean => isWanted(file) || isWanted(before?.file ?? file);

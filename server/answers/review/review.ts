@@ -28,7 +28,11 @@ export async function review(call: Call, base: string, given: string | undefined
 }
 
 /** The errors that editors report in the changed files. */
-export function errorsIn(live: LiveState, root: string, { files }: Findings): { errors: EditorError[]; isPending: boolean } {
+export function errorsIn(
+  live: LiveState,
+  root: string,
+  { files }: Findings,
+): { errors: EditorError[]; isPending: boolean } {
   const reports = files.map(({ file }) => ({ file, ...diagnosticsOf(live, join(root, file)) }));
   return {
     errors: reports.flatMap(({ file, diagnostics }) =>

@@ -26,7 +26,13 @@ const LINK: string = "symbolic link";
 const BY_MODE: Readonly<Record<string, string>> = { 120000: LINK, 160000: "submodule" };
 
 /** The suspects that really differ. Those for which `isWanted` holds are read first. */
-export async function readChangedFiles(asking: Asking, found: Suspects, isWanted: (file: string) => boolean, filters: readonly string[], options: GitOptions): Promise<Unpaired[]> {
+export async function readChangedFiles(
+  asking: Asking,
+  found: Suspects,
+  isWanted: (file: string) => boolean,
+  filters: readonly string[],
+  options: GitOptions,
+): Promise<Unpaired[]> {
   const { index, caveat } = asking;
   const { root, deny } = index.options;
   const { entries, modes, unmerged } = found;
@@ -38,10 +44,14 @@ export async function readChangedFiles(asking: Asking, found: Suspects, isWanted
   const forms = await storedForms(root, files, filters, options);
   const pending = files.filter((file) => overlaid.has(file) || forms.get(file)?.blob !== (entries.get(file)?.id ?? ""));
   const read = pending.slice(0, MAX_READ_FILES);
-  const ids = read.flatMap((file) => [isRegular(entries.get(file)) ? entries.get(file)!.id : [], forms.get(file)?.blob ?? []].flat());
+  const ids = read.flatMap((file) =>
+    [isRegular(entries.get(file)) ? entries.get(file)!.id : [], forms.get(file)?.blob ?? []].flat(),
+  );
   const blobs = await readBlobs(root, ids, LARGEST_SOURCE_BYTES, options);
 
-  const changes: Unpaired[] = all.filter((file) => isDenied(join(root, file))).map((file) => ({ file, marks: ["denied"] }));
+  const changes: Unpaired[] = all
+    .filter((file) => isDenied(join(root, file)))
+    .map((file) => ({ file, marks: ["denied"] }));
   /** Their bytes are not the blob's, and only git can tell whether that is a change. */
   const undecided: Unpaired[] = [];
   const slice = new TimeSlice();
@@ -69,7 +79,14 @@ export async function readChangedFiles(asking: Asking, found: Suspects, isWanted
     if (isSameBytes || (isSameText && (buffer || form))) {
       if (marks.some((mark) => mark !== "unsaved")) changes.push({ file, marks });
     } else if (typeof before === "string" || typeof after === "string") {
-      const change = { file, marks: [before === undefined ? "new" : after === undefined ? "deleted" : [], [after, before].find((side) => typeof side === "string")!, marks].flat() };
+      const change = {
+        file,
+        marks: [
+          before === undefined ? "new" : after === undefined ? "deleted" : [],
+          [after, before].find((side) => typeof side === "string")!,
+          marks,
+        ].flat(),
+      };
       (before === TOO_LARGE && after === TOO_LARGE ? undecided : changes).push(change);
     } else if (isSameText) undecided.push({ file, marks: [...marks, "line ends or encoding"] });
     else {
@@ -77,7 +94,12 @@ export async function readChangedFiles(asking: Asking, found: Suspects, isWanted
       if (form?.filter && (buffer || !form.blob) && isWanted(file)) caveat(filterCaveat(file, form.filter));
     }
   }
-  const stored = await storedIds(root, undecided.map(({ file }) => file), filters, options);
+  const stored = await storedIds(
+    root,
+    undecided.map(({ file }) => file),
+    filters,
+    options,
+  );
   return [...changes, ...undecided.filter(({ file }, place) => stored[place] !== entries.get(file)!.id)];
 }
 
@@ -108,6 +130,7 @@ function sideOf(content: Buffer | number | string | undefined): Side {
 }
 
 function conflictMark(text: Side): string {
-  const lines = typeof text === "object" ? text.flatMap((line, index) => (line.startsWith("<<<<<<< ") ? index + 1 : [])) : [];
+  const lines =
+    typeof text === "object" ? text.flatMap((line, index) => (line.startsWith("<<<<<<< ") ? index + 1 : [])) : [];
   return lines.length > 0 ? `${CONFLICT} at ${lines.slice(0, 5).join(", ")}` : `${CONFLICT} not marked as resolved`;
 }

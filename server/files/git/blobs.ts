@@ -1,7 +1,11 @@
+import { LRUCache } from "lru-cache";
 import { GitError, type GitOptions, PARTIAL_CLONE_REMEDY, runGit } from "./run.ts";
 
 /** Well under the most that one run of git may print. */
 const MAX_BATCH_BYTES: number = 16 << 20;
+
+/** A blob never changes, and the same few are asked for after every edit. */
+const recent: LRUCache<string, Buffer> = new LRUCache({ maxSize: 8 << 20, maxEntrySize: 1 << 20 });
 
 /** The bytes of each blob by its id, or its size if that is over `maxBytes`. A missing one is a `GitError`. */
 export async function readBlobs(
@@ -13,7 +17,15 @@ export async function readBlobs(
   const blobs = new Map<string, Buffer | number>();
   const batches: string[][] = [];
   let room = 0;
-  for (const [id, size] of await sizesOf(tree, [...new Set(ids)], options)) {
+  for (const id of ids) {
+    const bytes = recent.get(tree + id);
+    if (bytes) blobs.set(id, bytes);
+  }
+  for (const [id, size] of await sizesOf(
+    tree,
+    [...new Set(ids)].filter((id) => !blobs.has(id)),
+    options,
+  )) {
     blobs.set(id, size);
     if (size > maxBytes) continue;
     if (size >= room) {
@@ -29,7 +41,9 @@ export async function readBlobs(
     for (const id of batch) {
       const start = output.indexOf(10, offset) + 1;
       offset = start + (blobs.get(id) as number) + 1;
-      blobs.set(id, output.subarray(start, offset - 1));
+      const bytes = Buffer.from(output.subarray(start, offset - 1));
+      blobs.set(id, bytes);
+      recent.set(tree + id, bytes, { size: bytes.length + 100 });
     }
   }
   return blobs;

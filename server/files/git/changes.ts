@@ -32,26 +32,35 @@ export async function mergeBaseWith(root: string, ref: string, options: GitOptio
     // This fails, with the cause, wherever git cannot read the repository.
     await runGit(root, { words: ["rev-parse", "--git-dir"] }, options);
     const empty = await runGit(root, { words: ["hash-object", "-t", "tree", "--stdin"], input: "" }, options);
-    return { id: empty.toString().trim(), description: head ? "before the first commit" : "the start (there is no commit yet)" };
+    return {
+      id: empty.toString().trim(),
+      description: head ? "before the first commit" : "the start (there is no commit yet)",
+    };
   }
   const commit = await commitOf(root, ref, options);
   const id = head ? (await tryGit(root, { words: ["merge-base"], refs: [commit, head] }, options))?.trim() : commit;
   if (id) return { id, description: id === commit ? ref : `${id.slice(0, 7)}, the merge base with ${ref}` };
-  const cause = (await isShallow(root, options))
-    ? SHALLOW_REMEDY
-    : "Their histories are unrelated.";
+  const cause = (await isShallow(root, options)) ? SHALLOW_REMEDY : "Their histories are unrelated.";
   throw new GitError(`${ref} and HEAD have no merge base in ${root}. ${cause}`);
 }
 
 /** Among `paths` if they are given, and else among all files that are not ignored. `without` names the filters. */
-export async function differencesFrom(root: string, base: string, paths: readonly string[] | undefined, without: readonly string[], options: GitOptions): Promise<Differences> {
+export async function differencesFrom(
+  root: string,
+  base: string,
+  paths: readonly string[] | undefined,
+  without: readonly string[],
+  options: GitOptions,
+): Promise<Differences> {
   const found: Differences = { suspects: new Set(), modes: new Map(), unmerged: new Set() };
   if (paths?.length === 0) return found;
   const diff = ["diff-index", "-z", "--raw", "--no-renames", "--relative", "--ignore-submodules=dirty", base];
   const list = ["ls-files", "-z", "-t", "--others", "--unmerged", "--exclude-standard", "--exclude=node_modules/"];
   const [changed, others] = await Promise.all([
     runGit(root, { words: diff, paths, without }, options),
-    excludeSettings(root).then(({ excludesFile }) => runGit(root, { words: list, paths, settings: [`core.excludesFile=${excludesFile}`] }, options)),
+    excludeSettings(root).then(({ excludesFile }) =>
+      runGit(root, { words: list, paths, settings: [`core.excludesFile=${excludesFile}`] }, options),
+    ),
   ]);
   for (const [, mode, file] of changed.toString().matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g)) {
     found.suspects.add(file!);
@@ -71,7 +80,12 @@ export async function entriesAt(root: string, base: string, options: GitOptions)
 }
 
 /** The ids that files would be stored under, their line ends converted as git is told to. */
-export async function storedIds(root: string, paths: readonly string[], without: readonly string[], options: GitOptions): Promise<string[]> {
+export async function storedIds(
+  root: string,
+  paths: readonly string[],
+  without: readonly string[],
+  options: GitOptions,
+): Promise<string[]> {
   const ids: string[] = [];
   for (let start = 0; start < paths.length; start += MAX_PATHS) {
     const command = { words: ["hash-object"], paths: paths.slice(start, start + MAX_PATHS), without };

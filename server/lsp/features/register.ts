@@ -34,7 +34,6 @@ import { callersOf, indexWorkspace, workspaceSymbols } from "./graph.ts";
 import { declarationAround, hoverFor, namedAt } from "./hover.ts";
 import { heatmap, peakLandmarks } from "./landmarks.ts";
 import { codeLenses, inlayHints, pluginLenses } from "./lenses.ts";
-import { codeLenses, inlayHints } from "./lenses.ts";
 import { reviewFindings } from "./review.ts";
 import { flatSymbols, nestedSymbols } from "./symbols.ts";
 

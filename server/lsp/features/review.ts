@@ -33,9 +33,18 @@ export async function reviewFindings(context: FeatureContext, params: unknown): 
     notes: [...new Set(notes)],
     findings: [
       ...stale.flatMap(({ name, cause, uses }) =>
-        uses.map((use) => at(use.file, use.line, use.isPossible ? "warning" : "error", `not updated, ${name} ${cause}: ${useText(use)}`)),
+        uses.map((use) =>
+          at(
+            use.file,
+            use.line,
+            use.isPossible ? "warning" : "error",
+            `not updated, ${name} ${cause}: ${useText(use)}`,
+          ),
+        ),
       ),
-      ...errorsIn(context.live, root, findings).errors.map(({ file, line, message }) => at(file, line, "error", message)),
+      ...errorsIn(context.live, root, findings).errors.map(({ file, line, message }) =>
+        at(file, line, "error", message),
+      ),
       ...declarations.map((each) => at(each.file, each.changedLines[0] ?? each.line, "info", declarationRow(each))),
       ...files.filter(({ file }) => !declaring.has(file)).map((each) => at(each.file, 1, "info", fileRow(each))),
     ],

@@ -16,7 +16,7 @@ local function toggle(overlay)
   end
 end
 
----@type table<string, fun()>
+---@type table<string, fun(argument?: string)>
 local SUBCOMMANDS = {
   details = navigation.details,
   heatmap = toggle("heatmap"),
@@ -24,6 +24,7 @@ local SUBCOMMANDS = {
   lenses = toggle("lenses"),
   merge = navigation.merge,
   peaks = navigation.list_peaks,
+  review = require("wavescope.review").run,
   start = client.start,
   stop = client.stop,
 }
@@ -41,7 +42,10 @@ end
 ---@param name string
 function M.run(name)
   local subcommand = SUBCOMMANDS[name == "" and "details" or vim.trim(name)]
-  if subcommand then
+  local base = name:match("^%s*review%s+(%S.-)%s*$")
+  if base then
+    SUBCOMMANDS.review(base)
+  elseif subcommand then
     subcommand()
   else
     vim.notify(("WaveScope: `%s` is none of %s"):format(name, table.concat(M.complete(""), ", ")), vim.log.levels.WARN)

@@ -36,7 +36,7 @@ export function byTypeScript(paths) {
   });
 }
 
-function declaredName(node) {
+export function declaredName(node) {
   if (NAMED.has(node.kind)) return node.name;
   if (ts.isConstructorDeclaration(node))
     return node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.ConstructorKeyword);
