@@ -27,8 +27,8 @@ export interface Misfit {
 export interface Refit {
   readonly before: Signature;
   readonly after: Signature;
-  /** Whether the types that are written must be met. A hint that changed with no code is only a better description. */
-  readonly typesMatter: boolean;
+  /** Python does not check its hints, and one that changed while the code did not is only a better description. */
+  readonly types: "checked" | "hinted" | "described";
   /** Old names of types to their new ones. */
   readonly renames: ReadonlyMap<string, string>;
 }
@@ -78,7 +78,7 @@ export function callsAt(language: Language, lines: Lines, line: number, names: r
 
 /** Nothing if the call is as right as it was. */
 export function misfitOf(call: CallSite, refit: Refit): Misfit | undefined {
-  const { before, after, typesMatter, renames } = refit;
+  const { before, after, renames } = refit;
   const modifier = CALLING_MODIFIERS.find((word) => before.modifiers.has(word) !== after.modifiers.has(word));
   if (modifier && !(modifier === "static" && after.modifiers.has(modifier)))
     return { weight: "differs", fault: `${after.modifiers.has(modifier) ? "now" : "no longer"} ${modifier}` };
@@ -102,19 +102,19 @@ export function misfitOf(call: CallSite, refit: Refit): Misfit | undefined {
     const isVariadic = old.takes.startsWith("more") || now.takes.startsWith("more");
     if (old.name !== now.name && !isVariadic && (has(after, old.name) || has(before, now.name)))
       return { weight: "differs", fault: `passes ${nameOf(old)} as ${nameOf(now)}` };
-    if (typesMatter && !accepts(now.type, renamed(old.type)))
-      return { weight: "differs", fault: `type of ${nameOf(now)}` };
+    const weight = typeMisfit(now.type, renamed(old.type), refit);
+    if (weight === "differs") return { weight, fault: `type of ${nameOf(now)}` };
+    if (weight) hunch = { weight, fault: `type of ${nameOf(now)}` };
     // Without types, only its name tells what a parameter means.
     const isUnvouched = isVariadic ? !old.takes.startsWith("more") : !old.type || !now.type;
     if (plain(old.name) !== plain(now.name) && isUnvouched)
       hunch = { weight: "may differ", fault: `passes ${nameOf(old)} as ${nameOf(now)}` };
   }
   // Unless types are hints, a header with no result type has no result.
-  const isResultKept =
-    accepts(renamed(before.result), after.result) && (before.typesAreHints || !before.result === !after.result);
+  const cameOrWent = !before.typesAreHints && !before.result !== !after.result;
+  const weight = cameOrWent ? "differs" : typeMisfit(renamed(before.result), after.result, refit);
   const mustBeHandled = /^(?:\w+ :: )*(?:Result|error)\b/.test(after.result) && before.result === "";
-  if (typesMatter && !isResultKept && (call.usesResult || mustBeHandled))
-    return { weight: "differs", fault: "result type" };
+  if (weight && (call.usesResult || mustBeHandled)) return { weight, fault: "result type" };
   return hunch;
 }
 
@@ -171,11 +171,18 @@ function bind({ positions, names, isQualified }: CallSite, { parameters = [], ha
   return { filled, unfilled, unknown: names.filter((name) => !filled.has(name)), excess };
 }
 
-/** Whether every value of the type `given` is surely one of `wanted`, going by how they are spelled. */
-function accepts(wanted: string, given: string): boolean {
-  if (wanted === "" || given === "" || TAKES_ANYTHING.test(wanted)) return true;
+/** Nothing if every value of the type `given` is one of `wanted`, going by how they are spelled. */
+function typeMisfit(wanted: string, given: string, { types }: Refit): Misfit["weight"] | undefined {
+  if (types === "described" || wanted === "" || given === "" || TAKES_ANYTHING.test(wanted)) return undefined;
   const choices = alternativesOf(wanted);
-  return alternativesOf(given).every((choice) => choices.includes(choice));
+  const kept = alternativesOf(given).map((old) => choices.some((choice) => choice === old || widens(choice, old)));
+  if (kept.every(Boolean)) return undefined;
+  return types === "hinted" || kept.includes(true) ? "may differ" : "differs";
+}
+
+/** As `list[str|int]` does `list[str]`. */
+function widens(wide: string, narrow: string): boolean {
+  return wide.replace(/\|[\w.]+(?:\[\w*\])?/g, "") === narrow;
 }
 
 function alternativesOf(type: string): string[] {

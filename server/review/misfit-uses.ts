@@ -55,7 +55,8 @@ export function headerChangesOf(
       signature: signatureOf(entry.source, declaration),
     })),
   );
-  const typesMatter = after.source.language.id !== "python" || !sameLines(bodyOf(before), bodyOf(after));
+  const hints = (): Refit["types"] => (sameLines(bodyOf(before), bodyOf(after)) ? "described" : "hinted");
+  const types = after.source.language.id === "python" ? hints() : "checked";
   const lacks = (side: typeof olds, key: string): boolean => !side!.some(({ signature }) => signature.key === key);
   const fresh = currents!.find(({ signature }) => lacks(olds, signature.key)) ?? currents![0]!;
   return olds!
@@ -66,7 +67,7 @@ export function headerChangesOf(
       refits: [...new Set([fresh, ...currents!])].map((current) => ({
         before: signature,
         after: current.signature,
-        typesMatter,
+        types,
         renames,
       })),
     }));

@@ -19,8 +19,6 @@ const MAX_EXAMINED: number = 40;
 /** The walks for all functions share so many steps. */
 const MAX_NODES: number = 3000;
 const MAX_NODES_EACH: number = 400;
-/** A chain with a link that is not proved must be this likely to count as reaching a function. */
-const LEAST_SCORE: number = 0.05;
 
 /** `changed` has the riskiest first. */
 export function testsOfChange(
@@ -33,9 +31,7 @@ export function testsOfChange(
   const examined = changed.slice(0, MAX_EXAMINED);
   const nodes = Math.min(MAX_NODES_EACH, Math.floor(MAX_NODES / examined.length));
   const rankings = examined.map(({ symbol }) => testsFor(project, [symbol.id], nodes));
-  const reaching = rankings.map((tests) =>
-    tests.filter(({ resolution, score }) => resolution !== "unresolved" || score >= LEAST_SCORE),
-  );
+  const reaching = rankings.map((tests) => tests.filter(({ resolution }) => resolution !== "unresolved"));
   const written = files
     .filter(({ file, after }) => after?.summary && graph.hasFile(file))
     .flatMap(({ file }) => graph.symbolsIn(file))
@@ -43,8 +39,10 @@ export function testsOfChange(
     .map(({ id }) => id);
 
   const idsOf = (tests: (typeof rankings)[number]): string[] => tests.map(({ id }) => id);
-  const known = [written, written.slice(1), ...reaching.map(idsOf)];
-  const ids = inTurns(known.some(({ length }) => length > 0) ? known : rankings.map(idsOf));
+  const known = inTurns([written, written.slice(1), ...reaching.map(idsOf)]);
+  // A function that no test is proved to reach adds its likeliest guess.
+  const guesses = rankings.flatMap((tests, index) => (reaching[index]!.length === 0 ? idsOf(tests.slice(0, 1)) : []));
+  const ids = [...new Set([...known, ...guesses])];
   const tests = new Map<string, Test>();
   for (const id of ids) {
     const test = tests.size < MAX_TESTS && testOf(graph.symbol(id), id);

@@ -28,7 +28,8 @@ export const isWord = (text: string = ""): boolean => /^[\p{L}\p{N}_$]+$/u.test(
 /** Without comments. `lineFlags`, where a parser has made them, overrule a comment that only looks like one. */
 export function tokensIn({ lexicon = PLAIN }: Language, lines: Lines, span: Span, lineFlags?: Uint8Array): Token[] {
   const rows = lines.slice(span.startLine, span.endLine + 1);
-  if (rows.length > span.endLine - span.startLine) rows.push(rows.pop()!.slice(0, span.endColumn));
+  const last = span.endLine - span.startLine;
+  if (rows[last] !== undefined) rows[last] = rows[last].slice(0, span.endColumn);
   const tokens: Token[] = [];
   let line = span.startLine;
   for (const [text, comment] of rows.join("\n").slice(span.startColumn).matchAll(patternOf(lexicon))) {
