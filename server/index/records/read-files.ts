@@ -52,7 +52,9 @@ export async function readWithin(ms: number, files: readonly FileToRead[]): Prom
   const reads: Read[] = [];
   try {
     withDeadline(ms, () => {
-      for (const file of files) reads.push(readFile(file));
+      // Being stopped in the midst of the parser can damage its memory, so no file is begun when time runs short.
+      const lastStart = performance.now() + ms / 4;
+      for (const file of files) if (reads.length === 0 || performance.now() < lastStart) reads.push(readFile(file));
     });
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
