@@ -1,5 +1,5 @@
 // The uses of a function whose signature changed that no longer fit it.
-import { HAS_OVERLOADS } from "../graph/families.ts";
+import { conventionsOf } from "../graph/conventions.ts";
 import type { EdgeKind, GraphSymbol } from "../graph/model.ts";
 import type { Line } from "../graph/queries/floor/floor.ts";
 import { overridesOf, stepsInto } from "../graph/queries/steps.ts";
@@ -48,7 +48,7 @@ export function headerChangesOf(
   renames: Refit["renames"],
 ): HeaderChange[] {
   if (!before || !after || !isEdited || !isFunction(before.main) || !isFunction(after.main)) return [];
-  const hasOverloads = HAS_OVERLOADS.has(after.source.language.id);
+  const hasOverloads = conventionsOf(after.source.language.id).overloads !== undefined;
   const [olds, currents] = [before, after].map((entry) =>
     (hasOverloads ? entry.declarations.slice(0, MAX_OVERLOADS) : [entry.main]).map((declaration) => ({
       declaration,
@@ -78,7 +78,9 @@ export function misfitUses(
   headers: ReadonlyMap<DeclarationChange, readonly HeaderChange[]>,
 ): Map<DeclarationChange, StaleGroup> {
   // Which overload a call meant is known only in the old graph.
-  const overloaded = [...headers].filter(([{ after }]) => HAS_OVERLOADS.has(after!.source.language.id));
+  const overloaded = [...headers].filter(
+    ([{ after }]) => conventionsOf(after!.source.language.id).overloads !== undefined,
+  );
   const oldUses = workspace.asBefore(
     overloaded.map(([{ before }]) => before!.source.change),
     () =>
