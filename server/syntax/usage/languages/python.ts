@@ -1,11 +1,10 @@
 import { words } from "../../words.ts";
-import { foldOverloads, readClass, readFunction } from "../definitions.ts";
+import { readFunction } from "../definitions.ts";
 import {
   arrayOf,
   awaited,
   call,
   type Expression,
-  functionOf,
   instance,
   iterated,
   library,
@@ -15,17 +14,16 @@ import {
   name as nameIn,
   optional,
   PRIMITIVE,
-  tableValue,
   tuple,
   UNKNOWN,
 } from "../expression.ts";
 import { NONE, type Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
-import { type Binding, Scope } from "../scope.ts";
+import { Scope } from "../scope.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
 import { modelOf, modelResult } from "./django.ts";
-import { declareFixture, isFixture, requestFixtures } from "./pytest.ts";
+import { classDefinition, decorated, defineFunction, defining, GIVES_WHAT_IT_YIELDS } from "./python-definitions.ts";
 import { noteSearchPath } from "./python-path.ts";
 import { TYPES } from "./python-types.ts";
 
@@ -48,17 +46,6 @@ function assigning(w: Walker, from: number, until: number = w.blockEnd): Binder 
   };
 }
 
-/** Makes way for a `def`, `class` or import. One that is sure to run takes the name from those before it. */
-function defining(w: Walker, name: string, node: Node): Pick<Binding, "from" | "until"> {
-  const { home } = w.scope;
-  const from = w.tree.end(node);
-  if (home.kind === "open" && w.blockEnd === Infinity) {
-    for (const earlier of home.get(name) ?? [])
-      if (earlier.symbol ? !earlier.symbol.foldedInto : earlier.role) earlier.replacedAt ??= from;
-  }
-  return { from, until: w.blockEnd };
-}
-
 const globalStatement: Rule = (w, node) => {
   if (w.scope.home.kind !== "function") return;
   const module = new Scope(undefined, "open", w.top);
@@ -74,51 +61,8 @@ const assignment: Rule = (w, node) => {
   return value;
 };
 
-/** In the scope around a fixture. */
-const GIVES_WHAT_IT_YIELDS = "(fixture)";
 /** The methods of a task that have a queue call it. */
 const ENQUEUES = words("delay apply_async delay_on_commit");
-
-function defineFunction(w: Walker, node: Node, decorators: string): void {
-  const name = w.tree.child(node, "name");
-  const symbol = w.symbolAt(name);
-  const owner =
-    w.scope.home.kind === "closed" && !decorators.includes("@staticmethod")
-      ? tableValue(w.scope.home.table!)
-      : undefined;
-  const takesClass = decorators.includes("@classmethod") || w.tree.text(name) === "__new__";
-  const isProvider = symbol !== undefined && decorators !== "" && isFixture(decorators);
-  const documented =
-    symbol && (isProvider || symbol.testCase) ? requestFixtures(w, node, symbol, decorators) : undefined;
-  const value = w.within("block", undefined, () => {
-    if (owner) w.scope.add("__class__", { value: owner });
-    if (isProvider) w.scope.add(GIVES_WHAT_IT_YIELDS, { value: UNKNOWN });
-    const receiver = owner && !takesClass ? instance(owner) : owner;
-    const read = readFunction(w, node, { result: "return_type" }, { receiver, documented });
-    const yields = isProvider && /Iterator|Generator/.test(w.tree.text(w.tree.child(node, "return_type")));
-    return yields ? functionOf(iterated(read.a as Expression), []) : read;
-  });
-  if (isProvider) declareFixture(w, symbol, decorators);
-  if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
-  foldOverloads(w, symbol);
-  const held = /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value;
-  if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.claim(symbol, { value });
-  else w.declare(name, { value: held, typed: true, ...defining(w, w.tree.text(name), node) }, w.scope.home);
-}
-
-const decorated: Rule = (w, node) => {
-  const decorators = w.tree.all(node, "decorator");
-  for (const decorator of decorators) w.call(w.denote(w.tree.first(decorator)));
-  const definition = w.tree.child(node, "definition");
-  if (w.tree.type(definition) !== "function_definition") w.read(definition);
-  else defineFunction(w, definition, decorators.map((decorator) => w.tree.text(decorator)).join("\n"));
-};
-
-const classDefinition: Rule = (w, node) => {
-  const value = readClass(w, node, { scope: "closed", bases: { superclasses: "extends" } });
-  const name = w.tree.child(node, "name");
-  w.declare(name, { value, role: "type", typed: true, ...defining(w, w.tree.text(name), node) }, w.scope.home);
-};
 
 const OPERATORS = r.methodsBySign(`+ __add__ - __sub__ * __mul__ / __truediv__ // __floordiv__ % __mod__ @ __matmul__
   | __or__ & __and__ ^ __xor__ << __lshift__ >> __rshift__ == __eq__ != __ne__ < __lt__ <= __le__ > __gt__ >= __ge__`);
