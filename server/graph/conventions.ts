@@ -1,4 +1,4 @@
-// How languages differ in finding what a name means. The resolver asks this table, and never which language it has.
+// How languages differ in finding what a name means. The graph asks this table, and never which language it has.
 import { familyOf } from "./families.ts";
 
 export interface Conventions {
@@ -77,9 +77,33 @@ export interface Conventions {
   readonly iteratesKeys?: boolean;
   /** Members are found through pointers, guards and `Deref`, and copies may be derived. */
   readonly dereferences?: boolean;
+
+  // What the search by word may take as proved.
+  /** Any object may hold or be given any member, and a name may be put together from strings. */
+  readonly isDynamic?: boolean;
+  /** A class need not name an interface or header to be called through it. */
+  readonly implementsUnnamed?: boolean;
+  /** A library's class may be opened again and given methods. */
+  readonly reopensLibraries?: boolean;
+  /** An extension of anything but a class may be of a library's type. */
+  readonly extendsProtocols?: boolean;
+  /** An argument is named by `name=value`. */
+  readonly keywordArguments?: boolean;
+  /** The language calls the methods whose names start with `__`. */
+  readonly hasMetamethods?: boolean;
+  /** `super` alone calls the method that one overrides. */
+  readonly bareSuper?: boolean;
+
+  // Others.
+  /** A function's first string documents it. */
+  readonly hasDocstrings?: boolean;
+  /** A route that is written `/` ends its prefix with a slash. */
+  readonly routesKeepSlash?: boolean;
+  /** Connecting a net to a port drives one of the two. */
+  readonly hasPorts?: boolean;
 }
 
-const DYNAMIC: Conventions = { guessesMethods: true, followsAssignments: true, fieldsAreShared: true };
+const DYNAMIC: Conventions = { isDynamic: true, guessesMethods: true, followsAssignments: true, fieldsAreShared: true };
 const JAVASCRIPT: Conventions = {
   ...DYNAMIC,
   hasExports: true,
@@ -87,11 +111,18 @@ const JAVASCRIPT: Conventions = {
   needsReceiver: true,
   redefinesFunctions: true,
   hasSides: true,
+  implementsUnnamed: true,
   statesImplements: true,
   extensions: "members",
 };
 const TYPESCRIPT: Conventions = { ...JAVASCRIPT, guessesMethods: false };
-const C: Conventions = { foundByBase: true, redefinesFunctions: true, hasPrototypes: true, extensions: "members" };
+const C: Conventions = {
+  implementsUnnamed: true,
+  foundByBase: true,
+  redefinesFunctions: true,
+  hasPrototypes: true,
+  extensions: "members",
+};
 const JVM: Conventions = {
   innerSpaces: "qualified",
   unboundReceivers: "library",
@@ -112,12 +143,25 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
     needsReceiver: true,
     versions: "running",
     basesAreOrdered: true,
+    implementsUnnamed: true,
+    keywordArguments: true,
+    hasDocstrings: true,
+    routesKeepSlash: true,
     iteratesKeys: true,
   },
-  ruby: { ...DYNAMIC, foundByBase: true, typesAreValues: true, fieldsAreApart: true, reopensTypes: true },
-  php: { ...DYNAMIC, foundByBase: true, fieldsAreApart: true, needsReceiver: true },
+  ruby: {
+    ...DYNAMIC,
+    foundByBase: true,
+    typesAreValues: true,
+    fieldsAreApart: true,
+    reopensTypes: true,
+    reopensLibraries: true,
+    bareSuper: true,
+  },
+  php: { ...DYNAMIC, hasMetamethods: true, foundByBase: true, fieldsAreApart: true, needsReceiver: true },
   lua: {
     ...DYNAMIC,
+    hasMetamethods: true,
     foundByBase: true,
     hasExports: true,
     typesAreValues: true,
@@ -158,7 +202,14 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
     extendsLibraries: true,
     receiverIsParameter: true,
   },
-  swift: { overloads: "inherited", extensions: "bases", extendsLibraries: true, callOperator: "callAsFunction" },
+  swift: {
+    extendsProtocols: true,
+    overloads: "inherited",
+    extensions: "bases",
+    extendsLibraries: true,
+    callOperator: "callAsFunction",
+  },
+  verilog: { hasPorts: true },
   bash: INCLUDES,
   scheme: INCLUDES,
   elisp: INCLUDES,

@@ -9,7 +9,7 @@ export function drivesThroughPort(
   site: number,
   targetAt: (site: number) => Place | undefined,
 ): boolean {
-  if (file.family !== "verilog") return false;
+  if (!file.conventions.hasPorts) return false;
   const { summary } = file;
   const isPort = (at: number): boolean => {
     const term = summary.get(Sites.term, at);

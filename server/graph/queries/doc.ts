@@ -1,5 +1,6 @@
 import type { Lines } from "../../../protocol/lines.ts";
 import { showLine } from "../../text/shortening.ts";
+import { conventionsOf } from "../conventions.ts";
 import type { GraphSymbol } from "../model.ts";
 import { excerpt } from "./answer.ts";
 
@@ -24,7 +25,7 @@ function docstring({ language, kind, line, endLine }: GraphSymbol, lines: Lines)
   const own = lines.slice(line - 1, endLine);
   const isLisp = own[0]?.trimStart().startsWith("(");
   if (isLisp) return dedent(LISP_DOCSTRING.exec(own.join("\n"))?.[2]);
-  if (language !== "python" || kind === "constant" || kind === "variable") return undefined;
+  if (!conventionsOf(language).hasDocstrings || kind === "constant" || kind === "variable") return undefined;
   const headerEnd = own.slice(0, LONGEST_HEADER_LINES).findIndex((text) => /:\s*(#.*)?$/.test(text));
   return headerEnd < 0 ? undefined : dedent(PYTHON_DOCSTRING.exec(own.slice(headerEnd + 1).join("\n"))?.[2]);
 }

@@ -2,8 +2,9 @@
 import { Entries, type Summary, Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { Op } from "../../syntax/usage/terms.ts";
 
-/** A file with no more tables than this is searched instead. */
+/** A file with no more shared tables than this is searched instead. */
 const FEW_TABLES = 16;
+const MAX_SCANS = 16;
 
 function indexed<Key>(pairsOf: (summary: Summary) => Iterable<readonly [Key, number]>) {
   const indexes = new WeakMap<Summary, Map<Key, number[]>>();
@@ -18,28 +19,41 @@ function indexed<Key>(pairsOf: (summary: Summary) => Iterable<readonly [Key, num
   };
 }
 
+/** A buffer has a new summary after each key, and few questions are asked of it, so the first ones only scan. */
+function scanned(column: typeof Symbols.parent, keyOf: (summary: Summary, row: number) => number) {
+  const scans = new WeakMap<Summary, number>();
+  const index = indexed<number>(function* (summary) {
+    for (let row = 0; row < summary.count(column); row++) yield [keyOf(summary, row), row];
+  });
+  return (summary: Summary, key: number): readonly number[] => {
+    const count = scans.get(summary) ?? 0;
+    if (count >= MAX_SCANS) return index(summary, key);
+    scans.set(summary, count + 1);
+    const rows: number[] = [];
+    for (let row = 0, end = summary.count(column); row < end; row++) if (keyOf(summary, row) === key) rows.push(row);
+    return rows;
+  };
+}
+
 /** The symbols directly inside one. */
-export const childrenOf = indexed<number>(function* (summary) {
-  for (let symbol = 0; symbol < summary.count(Symbols.parent); symbol++)
-    yield [summary.get(Symbols.parent, symbol) - 1, symbol];
-});
+export const childrenOf = scanned(Symbols.parent, (summary, symbol) => summary.get(Symbols.parent, symbol) - 1);
 
 /** The tables that hold a type's members. */
-export const tablesOwnedBy = indexed<number>(function* (summary) {
-  for (let table = 0; table < summary.count(Tables.symbol); table++) yield [summary.ownerOf(table), table];
+export const tablesOwnedBy = scanned(Tables.symbol, (summary, table) => summary.ownerOf(table));
+
+/** The entries that declare a symbol. */
+export const entriesOf = scanned(Entries.term, (summary, row) => {
+  const term = summary.get(Entries.term, row);
+  const op = summary.get(Terms.op, term);
+  return op === Op.symbol || op === Op.stored ? summary.get(Terms.a, term) : -1;
+});
+
+const sharedTables = indexed<"all">(function* (summary) {
+  for (let table = 0; table < summary.count(Tables.space); table++) if (summary.isShared(table)) yield ["all", table];
 });
 
 export const tablesNamed = indexed<string>(function* (summary) {
   for (let table = 0; table < summary.count(Tables.name); table++) yield [summary.getString(Tables.name, table), table];
-});
-
-/** The entries that declare a symbol. */
-export const entriesOf = indexed<number>(function* (summary) {
-  for (let row = 0; row < summary.count(Entries.term); row++) {
-    const term = summary.get(Entries.term, row);
-    const op = summary.get(Terms.op, term);
-    if (op === Op.symbol || op === Op.stored) yield [summary.get(Terms.a, term), row];
-  }
 });
 
 const sharedByName = indexed<string>(function* (summary) {
@@ -54,14 +68,11 @@ const sharedByName = indexed<string>(function* (summary) {
 
 /** The entries of a name in the tables that other files can reach, perhaps only in those for one type. */
 export function sharedEntries(summary: Summary, name: string, type?: string): readonly number[] {
-  const count = summary.count(Tables.space);
-  if (count > FEW_TABLES) return sharedByName(summary, type === undefined ? name : `${type} ${name}`);
-  const rows: number[] = [];
-  for (let table = 0; table < count; table++) {
-    if (summary.isShared(table) && (type === undefined || summary.stringIs(summary.get(Tables.name, table), type)))
-      rows.push(...summary.entriesNamed(table, name));
-  }
-  return rows;
+  const tables = sharedTables(summary, "all");
+  if (tables.length > FEW_TABLES) return sharedByName(summary, type === undefined ? name : `${type} ${name}`);
+  const fits = (table: number): boolean =>
+    type === undefined || summary.stringIs(summary.get(Tables.name, table), type);
+  return tables.flatMap((table) => (fits(table) ? summary.entriesNamed(table, name) : []));
 }
 
 /** The pairs in a table's list of bases whose terms end in a name, as `./shop/cart.js` does in `cart`. Keyed `TABLE NAME`. */

@@ -79,7 +79,7 @@ export class Prefixes {
       const symbol = file.summary.get(Terms.a, subject);
       const [, method = "", written = ""] = /^(\S+) (.*)$/s.exec(file.summary.getString(Symbols.name, symbol))!;
       // Only a path that was written as `/` ends its prefix with one.
-      const own = written === "/" && !(text.startsWith("/") && file.family === "python") ? "" : written;
+      const own = written === "/" && !(text.startsWith("/") && file.conventions.routesKeepSlash) ? "" : written;
       const paths = this.above(row, 0).map((prefix) => joinPaths(prefix, withConstants(this.evaluator, file, own)));
       return { file, symbol, method, paths: [...new Set(paths)], name: text.replace(/^\//, "") };
     });

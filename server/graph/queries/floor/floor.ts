@@ -1,5 +1,5 @@
 // The floor under every answer about uses: each whole-word occurrence of a name is accounted for.
-import { words } from "../../../syntax/words.ts";
+import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
 import type { EdgeKind } from "../../model.ts";
 import type { Naming, Namings } from "../../namings.ts";
@@ -34,8 +34,6 @@ export interface Floor {
 type Verdict = "mention" | Pick<Possible, "column" | "kind" | "isWrite" | "likelihood"> | undefined;
 
 const NO_NAMINGS: Namings = { sites: [], declarations: [], locals: [], builtInMembers: [] };
-/** Families in which a class need not name an interface or header to be called through it. */
-const STRUCTURAL: ReadonlySet<string> = words("javascript python c");
 /** What continues a name, beyond the letters of a word. */
 const LONGER_NAME: Readonly<Record<string, readonly [before: RegExp, after: RegExp]>> = {
   ruby: [/^$./, /^[?!](?!=)/],
@@ -166,7 +164,8 @@ class Judge {
     switch (meaning.is) {
       case "symbol": {
         if (meaning.id === subject.symbol?.id || subject.bases.has(meaning.id) || specifier) return undefined;
-        const mayImplement = meaning.isSignature && STRUCTURAL.has(family!) && family === subject.family;
+        const mayImplement =
+          meaning.isSignature && conventionsOf(family!).implementsUnnamed && family === subject.family;
         const mayHold = meaning.isRenamed && subject.holdsValue;
         return meaning.isGuess || ((mayImplement || mayHold) && kind === "calls") ? "doubted" : undefined;
       }
@@ -186,7 +185,7 @@ class Judge {
   private isLocal(line: number, before: string, after: string): boolean {
     const place = this.localLines.get(line);
     const opensItem = /(?:^|[({,])\s*$/.test(before);
-    const isNamedArgument = opensItem && /^=(?!=)/.test(after) && this.family === "python";
+    const isNamedArgument = opensItem && /^=(?!=)/.test(after) && conventionsOf(this.family ?? "").keywordArguments;
     if (isNamedArgument && !this.subject.holdsValue) return true;
     // A key or a named argument is no use of the local, unless it is a parameter's declaration.
     const isKey = isNamedArgument || (opensItem && /^:(?![:=])/.test(after));

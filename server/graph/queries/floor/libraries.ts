@@ -1,6 +1,7 @@
 // When a site that seems to lead out of the workspace really does.
 import { builtinModules } from "node:module";
 import { words } from "../../../syntax/words.ts";
+import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
 import type { GraphSymbol } from "../../model.ts";
 import type { Meaning } from "../../namings.ts";
@@ -46,13 +47,9 @@ const PACKAGES: Readonly<Record<string, Packages>> = {
 const NAMES_OWN: RegExp =
   /^\s*"?(?:name|module|packages?|py_modules|include|source)\b|\b(?:workspace|file|link):|\bpath\s*=|=>\s*\.|^-e /;
 
-/** Families in which a library's object may hold or be given anything, so that only its types and packages prove. */
-const DYNAMIC: ReadonlySet<string> = words("javascript python ruby php lua");
 const TYPE_NAME: RegExp = /^(?:|[A-Z]\w*|str|bytes|int|float|list|dict|set|frozenset|tuple|open|string|number|array)$/;
 /** Types that stand for others, or say nothing. */
 const NO_TYPE: RegExp = /^(?:[A-Z]|_G|Any|Self|Object|Record|Partial|Required|Pick|Omit|ReturnType|InstanceType)$/;
-/** Families in which a project may add methods to a library's types. */
-const EXTENSIBLE: ReadonlySet<string> = words("kotlin scala swift csharp rust ruby");
 
 const named: WeakMap<Project, Map<string, boolean>> = new WeakMap();
 
@@ -64,16 +61,19 @@ export function provesLibrary(project: Project, family: string, meaning: Meaning
   // A type that the workspace declares too may have come by an import that was not understood.
   const isDeclared = ({ language, isData }: GraphSymbol): boolean => !isData && familyOf(language) === family;
   if (from === undefined && /^[A-Z]/.test(owner) && project.graph.symbolsNamed(owner).some(isDeclared)) return false;
-  return !NO_TYPE.test(owner) && (!DYNAMIC.has(family) || TYPE_NAME.test(owner));
+  return !NO_TYPE.test(owner) && (!conventionsOf(family).isDynamic || TYPE_NAME.test(owner));
 }
 
 /** Whether a symbol may be called as a member of a library's type. */
 export function extendsLibrary(symbol: GraphSymbol, owner: GraphSymbol | undefined): boolean {
   const { language, kind, name, signature } = symbol;
-  if (!EXTENSIBLE.has(language) || (kind !== "function" && kind !== "method")) return false;
-  if (signature.includes(`.${name}`) && language !== "ruby") return true;
+  const { extendsLibraries, reopensLibraries, extendsProtocols } = conventionsOf(language);
+  if (!(extendsLibraries || reopensLibraries) || (kind !== "function" && kind !== "method")) return false;
+  if (signature.includes(`.${name}`) && !reopensLibraries) return true;
   if (/\(\s*this\s/.test(signature)) return true;
-  return kind === "method" && (!owner || owner.kind === "trait" || (language === "swift" && owner.kind !== "class"));
+  return (
+    kind === "method" && (!owner || owner.kind === "trait" || (extendsProtocols === true && owner.kind !== "class"))
+  );
 }
 
 function isDependency(project: Project, family: string, name: string): boolean {
@@ -93,10 +93,14 @@ function isDependency(project: Project, family: string, name: string): boolean {
   return known.get(key)!;
 }
 
-/** A manifest has `Flask-Login` for `flask_login`, and a Go module for each of its packages. */
+/** By family, how a manifest spells a package, where that is not as `Flask-Login` does `flask_login`. */
+const SPELLINGS: Readonly<Record<string, (name: string) => string[]>> = {
+  javascript: (name) => [`"${name}"`],
+  go: (name) => [3, 2].map((length) => name.split("/").slice(0, length).join("/")),
+};
+
 function spellingsOf(name: string, family: string): string[] {
-  if (family === "javascript") return [`"${name}"`];
-  if (family === "go") return [name.split("/").slice(0, 3).join("/"), name.split("/").slice(0, 2).join("/")];
+  if (SPELLINGS[family]) return SPELLINGS[family](name);
   const dashed = name.replaceAll("_", "-");
   return [...new Set([name, dashed, dashed.replace(/\b\w/g, (letter) => letter.toUpperCase())])];
 }

@@ -1,7 +1,7 @@
 // What is being looked for, and how likely an unproved occurrence is to mean it.
 import { isTestPath } from "../../../syntax/test-path.ts";
 import { isTypeKind } from "../../../syntax/usage/symbols.ts";
-import { words } from "../../../syntax/words.ts";
+import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
 import type { GraphSymbol } from "../../model.ts";
 import { baseOf, folderOf, stemOf } from "../../paths.ts";
@@ -38,8 +38,6 @@ export interface Doubt {
 
 /** What ends a receiver or a qualifier. */
 export const AFTER_RECEIVER: RegExp = /(?:(?<!\.)\.|->|::|\w:)\s*$/;
-/** Families in which a bare name cannot be a method. */
-const NEEDS_RECEIVER: ReadonlySet<string> = words("javascript python go rust php lua");
 const DATA_FILE: RegExp =
   /\.(?:json[c5l]?|lock|sum|svg|csv|tsv|s?css|less|snap|map|log|golden)$|(?:^|\/)(?:locales?|i18n)\//;
 const BORROWED: RegExp = /\.min\.js$|(?:^|\/)(?:vendor|third[_-]party)\//;
@@ -65,7 +63,10 @@ export function subjectOf(project: Project, symbol: GraphSymbol): Subject {
   const owner = ownerOf(project, symbol);
   const ownerName = kind === "method" || kind === "field" || owner ? outerName(symbol) : undefined;
   const stem = baseOf(stemOf(file));
-  const module = /^(?:index|mod|lib|__init__)$/.test(stem) || language === "go" ? baseOf(folderOf(file)) : stem;
+  const module =
+    /^(?:index|mod|lib|__init__)$/.test(stem) || conventionsOf(language).folders === "packages"
+      ? baseOf(folderOf(file))
+      : stem;
   let near: ReadonlySet<string> | undefined;
   return {
     name,
@@ -137,7 +138,7 @@ function codeFit({ symbol, owner, holdsValue }: Subject, { family, form, before,
   const fit = holdsValue ? 1 : isCall ? 1.2 : isKey ? 0.3 : 1;
   if (!symbol || form === "missing") return fit;
   if (isMember) return owner ? fit : fit * 0.5;
-  return owner && !holdsValue && NEEDS_RECEIVER.has(family) ? fit * 0.3 : fit;
+  return owner && !holdsValue && conventionsOf(family).needsReceiver ? fit * 0.3 : fit;
 }
 
 /** As `user`, `current_user` and `userRepo` resemble `User` and `UserRepository`. */

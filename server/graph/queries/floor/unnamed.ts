@@ -1,6 +1,7 @@
 // How a symbol may be run by code that does not spell its name.
 import { isCallableKind } from "../../../syntax/usage/symbols.ts";
 import { words } from "../../../syntax/words.ts";
+import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
 import type { GraphSymbol } from "../../model.ts";
 import type { Project } from "../answer.ts";
@@ -40,9 +41,9 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
   const certain = (reason: string): Unnamed => ({ reason, isCertain: true });
   if (!isCallableKind(kind)) return undefined;
   if (kind === "constructor" || /^__(?:init|new)__$/.test(name)) return certain("is a constructor");
-  const family = familyOf(language);
+  const conventions = conventionsOf(language);
   const header = linesOf(file).slice(Math.max(startLine, line - MAX_HEADER_LINES) - 1, line);
-  const isMetamethod = (family === "php" || family === "lua") && name.startsWith("__");
+  const isMetamethod = conventions.hasMetamethods && name.startsWith("__");
   if (SPECIAL_NAME.test(name) || isMetamethod || /\boperator\s+fun\b|\bimplicit\s/.test(header.join(" ")))
     return certain("is an operator or special method");
   if (kind === "method" && PROPERTY.test(header.join("\n"))) return certain("is a property");
@@ -52,12 +53,12 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
     const callsBase =
       body.includes(`super().${name}(`) ||
       body.includes(`super.${name}(`) ||
-      (family === "ruby" && /\bsuper\b/.test(body));
-    const isMarked = OVERRIDE.test(header.join(" ")) || family === "rust" || callsBase;
+      (conventions.bareSuper && /\bsuper\b/.test(body));
+    const isMarked = OVERRIDE.test(header.join(" ")) || conventions.hasTraitBlocks || callsBase;
     if (isMarked && graph.reachedThrough(id).length === 0) return certain("overrides a library's method");
     return { reason: "may override a library's method", isCertain: false };
   }
-  if (kind === "method" && PROTOCOL_METHODS[family]?.has(name))
+  if (kind === "method" && PROTOCOL_METHODS[familyOf(language)]?.has(name))
     return { reason: "has a name that the language or its library calls", isCertain: false };
   const decorator = header
     .map((text) => /^\s*(@[\w.]+|#\[[\w:\\]+)/.exec(text)?.[1])
@@ -68,8 +69,7 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
 /** Strings from which its name may be put together, as `"visit_" + kind` and `f"{action}_view"` do. */
 export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol: GraphSymbol): Possible[] {
   const { name, kind, language } = symbol;
-  if ((kind !== "method" && kind !== "function") || !/^(?:python|ruby|php|lua|javascript)$/.test(familyOf(language)))
-    return [];
+  if ((kind !== "method" && kind !== "function") || !conventionsOf(language).isDynamic) return [];
   const joints = [...name.matchAll(/(?<=[^_])_(?=[^_])/g)].map(({ index }) => index);
   const parts = joints.flatMap((joint): [string, RegExp, RegExp][] => [
     [name.slice(0, joint + 1), /["'`]$/, /^(?:[#$]?\{|%s|["']\s*[+.])/],

@@ -94,7 +94,7 @@ export async function judgeTests(graph, { tests = [] }) {
   const pairs = [];
   for (const test of tests) {
     const id = await graph.symbolAt(test.file, test.line, test.name);
-    for (const place of test.reaches) if (!place[0].startsWith("tests/")) pairs.push({ id, place });
+    for (const place of test.reaches) if (!/(?:^|\/)tests\//.test(place[0])) pairs.push({ id, place });
   }
   const judged = [];
   for (const runs of groupBy(pairs, ({ place }) => place.join()).values()) {
