@@ -287,6 +287,13 @@ export class Recorder {
    */
   dependsOn(_offset: number, _name?: string, _value?: string): void {}
 
+  /** Whether the file has a pattern anywhere, on which the reading then depends. */
+  has(pattern: RegExp): boolean {
+    const offset = this.source.text.search(pattern);
+    if (offset >= 0) this.dependsOn(offset);
+    return offset >= 0;
+  }
+
   /** Runs once all else is packed, so that what it adds changes no other term. */
   packMore(_packer: Packing): void {}
 

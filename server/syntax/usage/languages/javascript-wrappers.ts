@@ -45,7 +45,7 @@ export function resultFromArguments(w: Walker, callee: Node, values: readonly No
     tree.source.slice(tree.start(head), Math.min(tree.end(head), tree.start(head) + MAX_TEXT_LENGTH));
   const isComponent = (): boolean => /^[A-Z][a-z]/.test(text()) || tree.type(head) === "call_expression";
   // Angular's.
-  if (name === "inject" && !isCurried && /^[A-Z][a-z]\w*$/.test(text()) && tree.source.includes("@angular/"))
+  if (name === "inject" && !isCurried && /^[A-Z][a-z]\w*$/.test(text()) && w.has(/@angular\//))
     return ([type]) => instance(type!);
   if (WRAPPER.test(tree.text(callee)) || (COMPONENT_WRAPPER.test(tree.text(callee)) && isComponent()))
     return ([inner]) => (isNamed(inner!) ? likely(inner!) : inner!.op === Op.likely ? inner : undefined);
@@ -57,8 +57,8 @@ export function resultFromArguments(w: Walker, callee: Node, values: readonly No
   // Pinia's store is its options, or what its setup function returns.
   if (name === "defineStore")
     return (read) => functionOf((read.at(-1)!.op === Op.table ? instance : call)(read.at(-1)!), []);
-  if (ZUSTAND_MIDDLEWARE.test(name) && tree.source.includes("zustand")) return ([creator]) => creator;
-  if (ZUSTAND.test(name) && tree.source.includes("zustand")) return ([creator]) => zustandStore(call(creator!));
+  if (ZUSTAND_MIDDLEWARE.test(name) && w.has(/zustand/)) return ([creator]) => creator;
+  if (ZUSTAND.test(name) && w.has(/zustand/)) return ([creator]) => zustandStore(call(creator!));
   const selects = name.startsWith("use") && tree.type(head) === "arrow_function" && SELECTOR.test(text());
   return selects ? ([selector]) => (selector!.op === Op.function ? (selector!.a as Expression) : undefined) : undefined;
 }

@@ -13,8 +13,9 @@ const MAX_FOLDERS = 16;
 export function noteSearchPath(w: Walker): void {
   const { text, path } = w.source;
   if (!text.includes("sys.path")) return;
-  for (const [, written = ""] of [...text.matchAll(ADDITION)].slice(0, MAX_FOLDERS)) {
-    const expression = withVariables(written.slice(0, 400), text);
+  for (const { 1: written = "", index: offset } of [...text.matchAll(ADDITION)].slice(0, MAX_FOLDERS)) {
+    w.dependsOn(offset);
+    const expression = withVariables(w, written.slice(0, 400));
     const parts = Array.from(expression.matchAll(/"([^"]*)"|'([^']*)'/g), ([, double, single]) => double ?? single!);
     const steps = Array.from(expression.matchAll(STEP_UP), ([, index]) => "../".repeat(Number(index ?? 0) + 1));
     // Without `__file__`, it depends on where the program is started: at the root, or beside the file.
@@ -24,14 +25,16 @@ export function noteSearchPath(w: Walker): void {
   }
 }
 
-function withVariables(expression: string, text: string): string {
+function withVariables(w: Walker, expression: string): string {
   let left = MAX_SUBSTITUTIONS;
   const expand = (part: string): string =>
     part.replace(/"[^"]*"|'[^']*'|(?<![\w.])[a-z_]\w*(?![\w(])/gi, (name) => {
       const isVariable = left > 0 && /^(?!os$|sys$|__file__$)\w+$/.test(name);
-      const value = isVariable ? new RegExp(`^[ \\t]*${name} = (.{1,200})`, "m").exec(text)?.[1] : undefined;
-      if (value) left--;
-      return value ? expand(value) : name;
+      const found = isVariable && new RegExp(`^[ \\t]*${name} = (.{1,200})`, "m").exec(w.source.text);
+      if (!found) return name;
+      left--;
+      w.dependsOn(found.index);
+      return expand(found[1]!);
     });
   return expand(expression);
 }

@@ -20,7 +20,7 @@ const MAKERS: ReadonlyMap<string, Make> = new Map<string, Make>([
 /** `stated` is the call's type argument. */
 export function reactiveResult(w: Walker, callee: Node, stated: Expression | undefined): Result | undefined {
   const make = w.tree.type(callee) === "identifier" ? MAKERS.get(w.tree.text(callee)) : undefined;
-  if (!make || !(/\.(?:vue$|svelte\b)/.test(w.source.path) || /from ["']vue["']/.test(w.source.text))) return undefined;
+  if (!make || !(/\.(?:vue$|svelte\b)/.test(w.source.path) || w.has(/from ["']vue["']/))) return undefined;
   return ([given = UNKNOWN]) => make(w, stated, given);
 }
 

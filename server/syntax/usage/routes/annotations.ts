@@ -43,7 +43,7 @@ const PATHS = new RegExp(
 
 export function readControllers(recorder: Recorder, routes: Routes, controllers: Controllers): void {
   const { text } = recorder.source;
-  if (!controllers.sign.test(text) || text.includes("@FeignClient")) return;
+  if (!recorder.has(controllers.sign) || recorder.has(/@FeignClient/)) return;
   const annotationsOf = ({ start, nameEnd }: FoundSymbol, pattern: RegExp) =>
     Array.from(text.slice(start, nameEnd).matchAll(pattern), ({ 1: name = "", 2: values = "", index }) => {
       const [, several, one = ""] = PATHS.exec(values) ?? [];

@@ -34,7 +34,7 @@ const ACTIONS = [
 const MAX_DEPTH = 60;
 
 export function readRailsRoutes(w: Walker, routes: Routes): void {
-  if (/(?:^|\/)config\/routes(?:\.rb$|\/)/.test(w.source.path) || w.source.text.includes("routes.draw"))
+  if (/(?:^|\/)config\/routes(?:\.rb$|\/)/.test(w.source.path) || w.has(/routes\.draw/))
     new Drawing(w, routes).read(w.tree.root, { path: "", modules: [], names: [] }, 0);
 }
 

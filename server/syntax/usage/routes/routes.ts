@@ -23,6 +23,8 @@ export interface Route {
 interface Assignment {
   readonly at: number;
   readonly path: string;
+  /** The function that it is a variable of. */
+  readonly within: FoundSymbol | undefined;
 }
 
 const ASSIGNED_PATH = /(?:= ?|return )(?=f?["'`][/{$]|""|''|reverse\(|fmt\.Sprintf\("\/|\w+ ?\+ ?["']\/)/g;
@@ -48,10 +50,12 @@ export class Routes {
       if (!name) continue;
       const path = this.pathAt(text.slice(at + sign.length, at + MAX_PATH_LENGTH).split("\n")[0]!, at);
       if (!this.assigned.has(name)) this.assigned.set(name, []);
-      this.assigned.get(name)!.push({ at, path });
+      const isMember = sign === "return " || /[.@]\w+\W*$/.test(text.slice(Math.max(0, at - MAX_NAME_LENGTH), at));
+      this.assigned.get(name)!.push({ at, path, within: isMember ? undefined : this.functionAt(at) });
     }
     for (const [name, [first, second]] of this.assigned)
-      if (!second && /^\/[\w/.${}-]*$/.test(first!.path)) this.note(CONSTANT + name, library(first!.path));
+      if (!second && !first!.within && /^\/[\w/.${}-]*$/.test(first!.path))
+        this.note(CONSTANT + name, library(first!.path));
   }
 
   notePaths(): void {
@@ -62,7 +66,9 @@ export class Routes {
   pathAt(expression: string, offset: number): string {
     return pathIn(expression)
       .replace(PLACEHOLDER, (whole, name: string, position: number) => {
-        const all = this.assigned.get(name);
+        const all = this.assigned
+          .get(name)
+          ?.filter(({ within }) => !within || (within.start <= offset && offset < within.end));
         const path = (all?.findLast(({ at }) => at < offset) ?? all?.[0])?.path ?? whole;
         // A base path that is empty unless it is configured.
         return position === 0 && path.startsWith("$") && all?.[0]?.path === "" ? "" : path || (position ? whole : "");

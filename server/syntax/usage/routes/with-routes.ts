@@ -64,10 +64,8 @@ export function withRoutes(family: string, rules: UsageRules): UsageRules {
     rules.begin?.(w);
     const routes = new Routes(w);
     DECLARED[family]?.(w, routes);
-    const framework = FRAMEWORKS[family]?.find(({ sign }) => sign.test(w.source.text));
-    const isTest = isTestPath(w.source.path) && MAY_REQUEST.test(w.source.text);
-    if (framework) w.dependsOn(w.source.text.search(framework.sign));
-    if (isTest) w.dependsOn(w.source.text.search(MAY_REQUEST));
+    const framework = FRAMEWORKS[family]?.find(({ sign }) => w.has(sign));
+    const isTest = isTestPath(w.source.path) && w.has(MAY_REQUEST);
     if (framework || isTest) routes.notePaths();
     if (framework || isTest)
       readings.set(w, { routes, calls: framework && new RouteCalls(w, routes, framework), isTest });
