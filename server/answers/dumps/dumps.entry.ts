@@ -3,7 +3,8 @@ import type { Lines } from "../../../protocol/lines.ts";
 import { readTextLines } from "../../files/source-file.ts";
 import type { Design } from "../../syntax/design/design.ts";
 import { readDesign } from "../../syntax/design/read-design.ts";
-import { startRuntime } from "../../syntax/tree/grammar.ts";
+import { VERILOG } from "../../syntax/languages/verilog.ts";
+import { loadGrammar, startRuntime } from "../../syntax/tree/grammar.ts";
 import { countCharacters } from "../../syntax/tree/limits.ts";
 import { analysisDeadline, DeadlineError, withDeadline } from "../../workers/deadline.ts";
 import { serveTasks } from "../../workers/serve.ts";
@@ -18,6 +19,7 @@ async function readDesignFile(input: {
   const lines = input.lines ?? readTextLines(input.path);
   if (!lines) return undefined;
   await startRuntime();
+  loadGrammar(VERILOG.grammar!);
   try {
     return withDeadline(analysisDeadline(countCharacters(lines)), () => readDesign(input.file, lines));
   } catch (error) {

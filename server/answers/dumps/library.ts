@@ -10,7 +10,7 @@ const MAX_INCLUDE_DEPTH = 8;
 
 let pool: ReturnType<typeof dumpPool> | undefined;
 /** A summary stands for one version of a file, so what was read of that version goes with it. */
-const designs: WeakMap<FileSummary, Design | undefined> = new WeakMap();
+const designs: WeakMap<FileSummary, Design> = new WeakMap();
 
 export function libraryOf({ index, signal, caveat }: Asking): Library {
   const { contents, options } = index;
@@ -22,13 +22,13 @@ export function libraryOf({ index, signal, caveat }: Asking): Library {
 
   const designOf = async (file: string): Promise<Design | undefined> => {
     const summary = summaries.get(file)!;
-    if (!designs.has(summary)) {
-      const input = { file, path: join(options.root, file), lines: contents.overlaid.get(file) };
-      pool ??= dumpPool();
-      designs.set(summary, await pool.run("readDesignFile", input, { signal, urgent: true }));
-    }
-    if (!designs.get(summary)) caveat(`${file} could not be parsed.`);
-    return designs.get(summary);
+    const input = { file, path: join(options.root, file), lines: contents.overlaid.get(file) };
+    pool ??= dumpPool();
+    // One thread serves all, since each would hold the grammar.
+    const design = designs.get(summary) ?? (await pool.run("readDesignFile", input, { signal, owner: designs }));
+    if (design) designs.set(summary, design);
+    else caveat(`${file} could not be parsed in time, so its modules were not searched.`);
+    return design;
   };
 
   const withIncludes = async (block: Block, depth: number): Promise<Block> => {

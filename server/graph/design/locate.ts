@@ -60,16 +60,19 @@ export async function locate(
   near: string,
 ): Promise<Located> {
   const walk = new Walk(library, scopes, signal);
-  // Verilator, and some test benches, put a scope of their own above the design. Its signals are the top module's ports.
-  for (const [depth, scope] of scopes.entries()) {
-    const names = depth === scopes.length - 1 && scope.name === "TOP" ? scope.members : [scope.name];
+  const from = async (names: readonly string[], depth: number): Promise<Located | undefined> => {
     const tops = (await Promise.all(names.map((name) => library.modulesNamed(withoutIndex(name), near)))).flat();
-    if (tops.length > 0)
-      return walk.best(
-        tops.map((block) => ({ block, parent: undefined, isModule: true })),
-        depth,
-      );
+    const frames = tops.map((block) => ({ block, parent: undefined, isModule: true }));
+    return frames.length > 0 ? walk.best(frames, depth) : undefined;
+  };
+  // Verilator, and some test benches, put a scope of their own above the design.
+  for (const [depth, { name }] of scopes.entries()) {
+    const located = await from([name], depth);
+    if (located) return located;
   }
+  // Verilator's holds the top module's ports.
+  const port = scopes[0]?.name === "TOP" ? await from(scopes[0].members, 0) : undefined;
+  if (port && !port.failure) return port;
   const top = scopes.find(({ name }) => name !== "TOP")?.name;
   const failure = top ? `no Verilog file of the workspace declares a module ${top}` : "it lies in no module's scope";
   return { frame: undefined, rest: [signal], failure, fit: 0, rivals: [] };

@@ -76,8 +76,10 @@ export function unprovedOf(
     if (!costs.has(name)) costs.set(name, project.filesWithClue(wordIn(name) ?? name).length);
     return costs.get(name)!;
   };
+  // A Verilog module's signals are reached only through its instances, which name the module.
+  const all = symbol?.language === "verilog" && symbol.kind === "module" ? [] : membersOf(project, id);
   // Every class has special methods, so their names say nothing of this one.
-  const members = membersOf(project, id).filter((member) => !isConstructor(member) && !/^__\w+__$/.test(member.name));
+  const members = all.filter((member) => !isConstructor(member) && !/^__\w+__$/.test(member.name));
   const found: Possible[][] = [];
   const unsearched = new Set<string>();
   let files = 0;

@@ -62,7 +62,7 @@ beforeAll(async () => {
   };
   scratch.write(
     "soc.vcd",
-    `${declarations({ TOP: { _: "clk", soc }, nowhere: { _: "a" } })} $enddefinitions $end #0 0!\n`,
+    `${declarations({ TOP: { _: "clk", soc, a: { _: "field" } }, nowhere: { _: "a" } })} $enddefinitions $end #0 0!\n`,
   );
   await session.value(`soc = open_reader("soc.vcd")`);
 });
@@ -79,6 +79,7 @@ describe("source", () => {
     ["soc.genblk1.unit.stage", "parts.sv:7", ["soc.sv:14"]],
     ["soc.link.valid", "parts.sv:1", ["parts.sv:2"]],
     ["soc.included", "extra.svh:1", ["extra.svh:1"]],
+    ["a.field", "soc.sv:3", ["soc.sv:12"]],
     ["clk", "soc.sv:1", [], /comes from outside/],
     ["soc.locked", "soc.sv:3", [], /connected at soc\/soc.sv:11 to vendor_pll/],
     ["soc.implicit", null, ["soc.sv:13"], /Not placed: soc declares no implicit/],
