@@ -42,9 +42,9 @@ function load(grammar: Grammar): LoadedGrammar {
     setFlagsFromString("--no-wasm-dynamic-tiering");
     setFlagsFromString("--no-wasm-tier-up");
   }
-  const bytes = gunzipSync(readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm.gz`)), {
-    chunkSize: 2 ** 20,
-  });
+  const packed = readFileSync(packagePath("dist", "grammars", `${grammar.wasm}.wasm.gz`));
+  // A gzip file ends with its full size. With room for that, it is inflated into one buffer and not copied.
+  const bytes = gunzipSync(packed, { chunkSize: packed.readUInt32LE(packed.length - 4) + 1 });
   const wasm = WasmLanguage.loadSync(new WebAssembly.Module(bytes));
   return { parser: new Parser().setLanguage(wasm), query: new Query(wasm, grammar.query) };
 }

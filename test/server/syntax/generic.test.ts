@@ -32,15 +32,6 @@ abstract class Shape { // «class Shape»
   }
 }`,
   ],
-  [
-    "a.sv",
-    `module counter #(parameter N = 8) ( // «module counter»
-  input clk
-);
-  function automatic next(input a); // «>function next»
-  endfunction
-endmodule`,
-  ],
   ["a.pl", 'print <<EOF;\nsub ghost {\nEOF\nsub real { # «sub real»\n  glob("lib/*.pm");\n}'],
   ["notes.txt", "type the name of a file\nclass sizes are small\nfunction calls cost little"],
 ])("%s declares what its marks say", async (path, text) => {

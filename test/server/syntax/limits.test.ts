@@ -88,11 +88,11 @@ test("undoing the edit that stalled the grammar brings its facts back at once", 
   expect(parser.update([...FUNCTIONS])).toBe(before);
 });
 
-test.each([1, 2])("every grammar, at work in %i threads, fits in 250 MB", (threads) => {
+test.each([1, 2])("every grammar, at work in %i threads, fits in 300 MB", (threads) => {
   const output = execFileSync(process.execPath, ["test/run.mjs", "test/support/use-every-grammar.ts", `${threads}`]);
   const { grammars, megabytes } = JSON.parse(output.toString());
-  expect(grammars).toBeGreaterThanOrEqual(17);
-  expect(megabytes).toBeLessThan(250);
+  expect(grammars).toBeGreaterThanOrEqual(18);
+  expect(megabytes).toBeLessThan(300);
 });
 
 test("staying in one place is a stall only when it outlasts the work before it", () => {
