@@ -138,6 +138,8 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
   evaluator.nextSite();
   const value = evaluator.evaluate(frame, term);
   if (isUnknown(value)) return { is: value.is === "nil" ? "other" : "unknown" };
+  // Only its arguments kept the call from being ours.
+  if (value.is === "symbol") return { is: "inherited" };
   if (summary.get(Terms.op, term) !== Op.member)
     return value.is === "library" ? { is: "library", owner: undefined, package: value.package } : { is: "other" };
   const object = summary.get(Terms.a, term);

@@ -90,6 +90,7 @@ export function dereferenced(value: Value, asker: GraphFile, member: string = ""
 
 export function memberOfLibrary(owner: Library, name: string, { family }: GraphFile): Value {
   const methods = METHODS[family];
+  if (name === "length") return library("");
   if (owner.typeArguments.length === 0 || !methods) return library(isPrimitive(owner) ? "" : name, [], owner.package);
   const held = heldBy(owner);
   const visitor: Value = { is: "function", result: () => OPAQUE, parameter: (index) => (index === 0 ? held : OPAQUE) };

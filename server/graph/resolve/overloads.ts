@@ -76,25 +76,29 @@ export function isRivalled(
   );
 }
 
-/** The overloads of a library's base class are not known. One is likely if the name is common and an argument is in doubt. */
+/**
+ * The overloads of a library's base are not known. One may be meant if an argument is a library's and seems not to fit.
+ * A superclass has many, so with a common name it is enough that an argument is not known to fit.
+ */
 function mayMeanLibrary(evaluator: Evaluator, own: Named, values: Arguments): boolean {
-  const parameters = parametersOf(evaluator, own, values.length);
+  const inheritsLibrary = (basesOf?: (of: Holder) => readonly Value[]): boolean =>
+    ancestry(evaluator, own.holder!, basesOf).others.some(({ is }) => is === "library");
+  if (!inheritsLibrary()) return false;
   const isCommon = !isDistinctive(own.file.summary.getString(Symbols.name, own.symbol));
-  const isInDoubt = (parameter: Value, at: number): boolean => {
+  const isWary = isCommon && inheritsLibrary((of) => (isRootClass(of) ? [] : evaluator.basesOf(of).slice(0, 1)));
+  return parametersOf(evaluator, own, values.length).some((parameter, at) => {
     const value = values[at]!();
-    if (value === NOTHING || (parameter.is !== "table" && parameter.is !== "library")) return false;
-    if (parameter.is === "library")
-      return isCommon && parameter.name !== "Object" && !(value.is === "library" && value.name === parameter.name);
-    return value.is === "table" ? !derives(evaluator, value, parameter) : isCommon || value.is === "library";
-  };
-  const superclassOf = (of: Holder): readonly Value[] =>
-    of.file.summary.ownerOf(of.table) >= 0 && !of.file.summary.is("rootClass", of.file.summary.ownerOf(of.table))
-      ? evaluator.basesOf(of).slice(0, 1)
-      : [];
-  return (
-    ancestry(evaluator, own.holder!, superclassOf).others.some(({ is }) => is === "library") &&
-    parameters.some(isInDoubt)
-  );
+    const isLibrarys = value.is === "library" && value.name !== "";
+    if (parameter.is === "table")
+      return value.is === "table" ? !derives(evaluator, value, parameter) : isLibrarys || (isWary && value !== NOTHING);
+    if (parameter.is !== "library" || parameter.name === "Object" || value === NOTHING) return false;
+    if (isLibrarys && value.name === parameter.name) return false;
+    return isWary || (isCommon && isLibrarys && FINAL.test(parameter.name) && !FINAL.test(value.name));
+  });
+}
+
+function isRootClass({ file: { summary }, table }: Holder): boolean {
+  return summary.ownerOf(table) < 0 || summary.is("rootClass", summary.ownerOf(table));
 }
 
 /** Every class inherits `equals(Object)`, which takes whatever its own `equals(A)` does not. */

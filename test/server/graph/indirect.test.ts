@@ -250,6 +250,14 @@ class A { void F(Fancy w) { w.Write("a"); } // <-
 }`,
   ],
   [
+    "an overload beside those of a library's interface",
+    "A.java#A.log",
+    `interface A extends System.Logger {
+  default void log(String format, Object... values) { log(Level.DEBUG, format, values); }
+  default void f(int[] all) { log("%d", all.length); } // <-
+}`,
+  ],
+  [
     "an accessor of Lombok's",
     "Car.java#Car.getEngine",
     `import lombok.Data;

@@ -75,9 +75,10 @@ export async function judgeCalls(graph, truth, edges) {
       isFound ||= call.also.some((also) => also.join(":") === place);
     }
     const { possible = [], coverage, note, total } = answer;
-    const isPossible =
-      possible.some((site) => site.startsWith(`${at(call)}:`)) ||
-      (possible.length >= PAGE && coverage.unresolved > PAGE);
+    // A list that was cut still counts the call, if the graph has it as unresolved.
+    const isCounted =
+      coverage.unresolved > possible.length && edgesAt.get(at(call))?.some(({ name }) => name === call.name);
+    const isPossible = isCounted || possible.some((site) => site.startsWith(`${at(call)}:`));
     const verdict = isFound ? "found" : isPossible ? "possible" : "silence";
     judged.push({
       ...call,
