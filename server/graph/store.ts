@@ -83,7 +83,7 @@ export class Store implements Workspace {
 
   private update(file: GraphFile, next: FileSummary): void {
     const [before, summary, draft] = [file.summary, new Summary(next), draftOf(next)];
-    if (draft && draft === file.draft) return;
+    if (before.isOf(next)) return;
     // Two versions of a buffer say themselves how they differ. Any others are compared in full.
     const known = draft && file.draft?.pool === draft.pool ? differencesOf(file.draft, draft) : undefined;
     const mayOfferOthers = !known || known.names.size > 0 || known.hasOtherTables;

@@ -1,7 +1,9 @@
 // Text to facts, for any language.
 import type { Tree } from "web-tree-sitter";
 import type { Lines } from "../../protocol/lines.ts";
+import { findChange } from "./edits/change.ts";
 import { followVersions } from "./edits/follow-versions.ts";
+import { rescore } from "./edits/rescore.ts";
 import { factsOfHost } from "./embedded/facts.ts";
 import { embeddedIn } from "./embedded/hosts.ts";
 import type { Facts } from "./facts.ts";
@@ -18,6 +20,8 @@ interface DocumentParser {
   update(lines: Lines): Facts;
   dispose(): void;
 }
+
+const QUICKLY_SCORED_LINES = 1000;
 
 export async function openParser(language: Language): Promise<DocumentParser> {
   if (language.grammar ?? language.host) await startRuntime();
@@ -84,14 +88,30 @@ function followHost(host: Language): DocumentParser {
 
 function followEdits(language: Language, usual: Grammar): DocumentParser {
   let versionOf = followVersions(language, usual);
+  let instead = followInstead(language);
   const update = (lines: Lines): Facts => {
     const version = versionOf(lines);
-    return version instanceof ParseAbandoned ? readInstead(language, lines, version) : version.facts;
+    return version instanceof ParseAbandoned ? instead(lines, version) : version.facts;
   };
   const dispose = (): void => {
     versionOf = followVersions(language, usual);
+    instead = followInstead(language);
   };
   return { update, dispose };
+}
+
+/** As `readInstead`, for one text after another. */
+export function followInstead(language: Language): (lines: Lines, reason: Error) => Facts {
+  let last: { lines: Lines; message: string; facts: Facts } | undefined;
+  return (lines, reason) => {
+    const earlier = lines.length > QUICKLY_SCORED_LINES && last?.message === reason.message ? last : undefined;
+    const change = earlier && findChange(earlier.lines, lines);
+    const facts = change
+      ? rescore(language, earlier.facts, lines, change)
+      : (earlier?.facts ?? readInstead(language, lines, reason));
+    last = { lines, message: reason.message, facts };
+    return facts;
+  };
 }
 
 function readPlainly(language: Language, lines: Lines): Facts {

@@ -3,8 +3,9 @@ import type { Lines } from "../../../protocol/lines.ts";
 import { findChange } from "../edits/change.ts";
 import { followVersions } from "../edits/follow-versions.ts";
 import type { Version } from "../edits/version.ts";
+import type { Facts } from "../facts.ts";
 import type { Grammar, Language } from "../language.ts";
-import { readInstead } from "../parse.ts";
+import { followInstead } from "../parse.ts";
 import { ParseAbandoned } from "../tree/limits.ts";
 import { readUsage } from "../usage/read-usage.ts";
 import type { FileSummary } from "../usage/summary.ts";
@@ -41,6 +42,8 @@ export class Follower {
   private readonly language: Language;
   private readonly wholeFunction: number;
   private readonly versionOf: (lines: Lines) => Version | ParseAbandoned;
+  private readonly instead: (lines: Lines, reason: Error) => Facts;
+  private plain: { facts: Facts; summary: FileSummary } | undefined;
   /** What edits are grafted on, and what the last one gave, which differ while a line is half typed. */
   private base: State | undefined;
   private last: (State & { summary: FileSummary }) | undefined;
@@ -54,6 +57,7 @@ export class Follower {
     this.language = language;
     this.wholeFunction = wholeFunction;
     this.versionOf = followVersions(language, grammar);
+    this.instead = followInstead(language);
   }
 
   update(lines: Lines): FileSummary {
@@ -68,7 +72,14 @@ export class Follower {
       return this.last.summary;
     } catch (reason) {
       if (!(reason instanceof ParseAbandoned)) throw reason;
-      return readUsage(this.path, lines, readInstead(this.language, lines, reason), undefined);
+      // Without a tree, a summary has only the declarations.
+      const facts = this.instead(lines, reason);
+      const summary =
+        this.plain?.facts.declarations === facts.declarations
+          ? this.plain.summary
+          : readUsage(this.path, lines, facts, undefined);
+      this.plain = { facts, summary };
+      return summary;
     }
   }
 

@@ -134,6 +134,10 @@ export class Summary {
     this.data = data;
   }
 
+  isOf({ data }: FileSummary): boolean {
+    return data === this.data;
+  }
+
   /** How many rows the column has. */
   count({ section, width }: Column): number {
     return (this.data[section + 1]! - this.data[section]!) / width;

@@ -1,5 +1,7 @@
-// From a keystroke in an editor to an agent's fresh view, through both relays, beside a direct convolution.
+// From a keystroke in an editor to an agent's fresh reply, through both relays: query_wavelet_context beside a direct
+// convolution, and zoom and find_callers beside that. An argument picks the rows whose names contain it.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { detectLanguage } from "../../../server/syntax/detect.ts";
@@ -7,59 +9,139 @@ import { parseText } from "../../../server/syntax/parse.ts";
 import { buildSignal } from "../../../server/zoom/signal.ts";
 import { plainTransform } from "../../support/plain-transform.ts";
 import { createScratch } from "../../support/scratch.ts";
+import { npmCorpus } from "../corpus.ts";
 import { median, percentile, printTable, timed } from "../measure.ts";
 import { django, filesIn, linesOfFiles, threeJs } from "../real-code.ts";
 
-const PLACES = 20;
-const SOURCES = [
-  { file: "three.js", files: filesIn(join(threeJs(), "src"), ".js"), statement: "total = scale(total, [2]);" },
-  { file: "django.py", files: filesIn(django(), ".py"), statement: "total = scale(total, [2])" },
+const PLACES = Number(process.env.PLACES ?? 4);
+const SIZES = [1000, 10_000, 50_000];
+
+const linesOf = (...path) => readFileSync(join(...path), "utf8").split("\n");
+const effect = () => join(npmCorpus("effect@3.19.0"), "src");
+
+/** Whole source files of SQLite's amalgamation, from one on, until they make about `count` lines. */
+function sqlite(first, count) {
+  const lines = linesOf(npmCorpus("better-sqlite3@11.10.0"), "deps/sqlite3/sqlite3.c");
+  const start = lines.findIndex((line) => line.includes(`Begin file ${first} `));
+  return lines.slice(
+    start,
+    lines.findIndex((line, at) => at >= start + count && / End of \w+\.c /.test(line)),
+  );
+}
+
+function leveldb() {
+  const folder = join(npmCorpus("leveldown@6.1.1"), "deps/leveldb/leveldb-1.20/db");
+  const names = "db_impl version_set c repair table_cache memtable log_reader db_iter".split(" ");
+  return names.flatMap((name) => linesOf(folder, `${name}.cc`));
+}
+
+/** `NAME` stands for the function that the keys are typed in. */
+const [PYTHON, SCRIPT, C] = ["total = NAME(total, [2])", "const total = NAME(it, [2]);", 'rc = NAME(rc, "2");'];
+const CASES = [
+  ...SIZES.map((size) => [`django-${size}.py`, () => linesOfFiles(filesIn(django(), ".py"), size), PYTHON]),
+  ...SIZES.map((size) => [
+    `effect-${size}.ts`,
+    () => linesOfFiles(filesIn(join(effect(), "internal"), ".ts"), size),
+    SCRIPT,
+  ]),
+  ...SIZES.map((size) => [`sqlite-${size}.c`, () => sqlite(size > 1000 ? "btree.c" : "pcache1.c", size), C]),
+  ["lodash.js", () => linesOf(npmCorpus("lodash@4.17.21"), "lodash.js"), SCRIPT],
+  ["leveldb.cc", leveldb, C],
+  ["three-comment.js", () => linesOf(threeJs(), "build/three.module.js"), "/* it's `NAME` */"],
+  ["Schema.ts", () => linesOf(effect(), "Schema.ts"), SCRIPT],
+  ["django-4.2MB.py", () => upTo(4_200_000, filesIn(django(), ".py")), PYTHON],
 ];
 
-/** Types a statement key by key above seeded `return` lines, so most versions of the text are half-typed. */
-async function measure({ file, files, statement }, size) {
-  const lines = linesOfFiles(files, size);
-  const signal = buildSignal(await parseText(detectLanguage(file), lines));
-  const returns = lines.flatMap((line, index) => (/^\s+return /.test(line) ? [index] : []));
-  const places = fc.sample(fc.noBias(fc.constantFrom(...returns)), { seed: size, numRuns: PLACES });
+function upTo(characters, files) {
+  let [lines, length] = [[], 0];
+  for (let at = 0; length < characters; at++) {
+    const more = linesOf(files[at % files.length]);
+    lines = lines.concat(more);
+    length += more.join("\n").length;
+  }
+  return lines;
+}
 
+/** Seeded `return` lines, each with the function that it is in. */
+function placesIn(lines, { declarations }) {
+  const functions = declarations.filter(({ kind, name }) => /^(?:function|method)$/.test(kind) && /^\w+$/.test(name));
+  const places = lines.flatMap((text, line) => {
+    const follows = /[;{}:)]$/.test(lines[line - 1]?.trimEnd() || ";") && !/^\s*(?:if|else).*\)$/.test(lines[line - 1]);
+    const around =
+      /^\s+return /.test(text) && follows && functions.findLast((one) => one.line < line && line <= one.endLine);
+    return around ? [{ line, around }] : [];
+  });
+  const picked = fc.sample(fc.noBias(fc.nat(places.length - 1)), { seed: lines.length, numRuns: PLACES + 1 });
+  return picked.map((at) => places[at]);
+}
+
+/** Each asks about a line of the buffer, and checks that the reply has what was typed there. */
+const TOOLS = {
+  async query_wavelet_context(agent, { file, line }, typed) {
+    const { fine } = (await agent.call("query_wavelet_context", { file, center: line })).bands;
+    assert.equal(fine.content.split("\n")[line - fine.range[0]], typed, "the view is fresh");
+  },
+  async zoom(agent, { file, line }, typed) {
+    const reply = await agent.text("zoom", { path: file, line: line + 1 });
+    assert(reply.includes(typed.trim()), "the source is fresh");
+    assert.doesNotMatch(reply, /still being|still indexing/i, "the calls and callers are there");
+  },
+  find_callers: (agent, { id }) => agent.call("find_callers", { symbol: id }),
+};
+
+/** Types a statement key by key, so most versions of the text are half typed. The first place only warms up. */
+async function measure(file, lines, statement) {
+  const facts = await parseText(detectLanguage(file), lines);
+  const signal = buildSignal(facts);
   const scratch = createScratch({ [file]: lines.join("\n") });
-  const [ours, baseline] = [[], []];
+  const times = { convolution: [], query_wavelet_context: [], zoom: [], find_callers: [] };
   try {
     const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
     await editor.open(file);
-    await agent.call("query_wavelet_context", { file, center: 0 });
-    for (const [done, place] of places.entries()) {
-      const line = place + places.slice(0, done).filter((earlier) => earlier <= place).length;
-      const keys = [`${lines[place].match(/^\s*/)[0]}\n`, ...statement];
-      let typed = "";
-      for (const key of keys) {
-        let view;
-        const keystroke = async () => {
-          await editor.edit(file, [line, typed.length], key);
-          view = await agent.call("query_wavelet_context", { file, center: line });
-        };
-        ours.push(await timed(keystroke));
-        typed += key.replace("\n", "");
-        assert.equal(view.bands.fine.content.split("\n")[line - view.bands.fine.range[0]], typed, "the view is fresh");
+    for (const [done, { line, around }] of placesIn(lines, facts).entries()) {
+      const { results } = await agent.call("find_symbol", { query: around.name, file, limit: 500 });
+      const { id } = results.find((symbol) => symbol.line === around.line + 1);
+      for (const [tool, ask] of Object.entries(TOOLS)) {
+        let typed = "";
+        for (const key of [
+          `${lines[line].match(/^\s*/)[0]}\n`,
+          ...statement.replace("NAME", around.name.slice(0, 12)),
+        ]) {
+          const column = typed.length;
+          typed += key.replace("\n", "");
+          const took = await timed(async () => {
+            await editor.edit(file, [line, column], key);
+            await ask(agent, { file, line, id }, typed);
+          });
+          if (done > 0) times[tool].push(took);
+        }
+        await editor.edit(file, [line, 0, line + 1, 0], "");
       }
       // The relay updates its mirror after a pause, which must not slow the baseline.
       await new Promise((resolve) => setTimeout(resolve, 120));
-      baseline.push(await timed(() => plainTransform(signal)));
+      times.convolution.push(await timed(() => plainTransform(signal)));
     }
   } finally {
     await scratch.close();
   }
+  const view = median(times.query_wavelet_context);
   return {
-    source: file,
+    file,
     lines: lines.length,
-    "edit to view, median ms": median(ours),
-    "95th percentile": percentile(ours, 0.95),
-    "convolution, median ms": median(baseline),
-    "times faster": median(baseline) / median(ours),
+    "view ms": view,
+    "faster than convolution": median(times.convolution) / view,
+    "zoom ms": median(times.zoom),
+    "zoom / view": median(times.zoom) / view,
+    "zoom 95%": percentile(times.zoom, 0.95),
+    "callers ms": median(times.find_callers),
+    "callers / view": median(times.find_callers) / view,
+    "callers 95%": percentile(times.find_callers, 0.95),
   };
 }
 
+const wanted = process.argv.slice(2).filter((word) => word !== "edit");
 const rows = [];
-for (const source of SOURCES) for (const size of [1000, 10_000, 50_000]) rows.push(await measure(source, size));
-printTable("A keystroke to a fresh query_wavelet_context, beside the direct convolution alone", rows);
+for (const [file, read, statement] of CASES)
+  if (wanted.length === 0 || wanted.some((word) => file.includes(word)))
+    rows.push(await measure(file, read(), statement));
+printTable("A keystroke to a fresh query_wavelet_context (the view), zoom and find_callers, in medians", rows);

@@ -150,3 +150,16 @@ test("every tree is freed", async () => {
   expect(parses.results.length).toBeGreaterThanOrEqual(TYPED.length);
   expect(new Set(freed.contexts).size).toBe(parses.results.length);
 });
+
+test("in a text that is too long for the grammar, an edit is scored with its own declaration alone", async () => {
+  const filler = `    return "${"x".repeat(10_000)}"`;
+  const lines = repeat(510, (n) => [`def f${n}(a):`, "    b = a", filler]);
+  const language = detectLanguage("a.py");
+  const parser = await openParser(language);
+  const before = parser.update(lines);
+  expect(before.note).toContain("over 5000000 characters");
+  const typed = lines.with(301, "    b = a or 1");
+  expect(parser.update(typed).declarations).toBe(before.declarations);
+  const added = typed.toSpliced(300, 0, "def added():", "    pass");
+  expect(parser.update(added)).toEqual(await parseText(language, added));
+});

@@ -102,6 +102,7 @@ const typeItem: Rule = (w, node) => {
 
 /** `impl<T: Bound> Trait for T`, which is found from a method's name if the trait is in the same file. */
 function addToEveryType(w: Walker, trait: Expression): void {
+  w.dependsOn(typeName(trait).at);
   w.later(() => {
     for (const [name, [first]] of w.tableOf(typeName(trait))?.members ?? []) {
       if (first?.symbol) addBinding(w.extensionNamed(ANY_TYPE, () => UNKNOWN).members, name, first);
