@@ -54,7 +54,7 @@ const MARKER_BASES: ReadonlySet<string> = words("object Object ABC Generic Proto
 
 export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, name: string): Namings {
   const { summary } = file;
-  const isName = memoised((index) => summary.stringIs(index, name));
+  const isName = (index: number): boolean => summary.stringIs(index, name);
   const meanings = new Map<number, Meaning>();
   const sites: Naming[] = [];
   for (let site = 0; site < links.outcomes.length; site++) {
@@ -96,22 +96,14 @@ export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, n
   return { sites, declarations, locals, builtInMembers: localsNamed(summary, `.${name}`) };
 }
 
-function localsNamed(summary: Summary, ...names: string[]): Range[] {
-  const isWanted = memoised((index) => names.some((name) => summary.stringIs(index, name)));
+function localsNamed(summary: Summary, name: string, orElse: string = name): Range[] {
   const ranges: Range[] = [];
   for (let row = 0, count = summary.count(Locals.name); row < count; row++) {
-    if (isWanted(summary.get(Locals.name, row)))
+    const index = summary.get(Locals.name, row);
+    if (summary.stringIs(index, name) || summary.stringIs(index, orElse))
       ranges.push({ line: summary.get(Locals.line, row), endLine: summary.get(Locals.endLine, row) });
   }
   return ranges;
-}
-
-function memoised(test: (index: number) => boolean): (index: number) => boolean {
-  const known: boolean[] = [];
-  return (index) => {
-    known[index] ??= test(index);
-    return known[index];
-  };
 }
 
 const nameOf = ({ file, symbol }: Place): string => file.summary.getString(Symbols.name, symbol);

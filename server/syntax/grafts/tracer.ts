@@ -184,7 +184,7 @@ export class Tracer extends Walker implements Watcher {
     for (const [scope, { start, end, outlives }] of this.scopes)
       if (outlives) note({ name: "", start, end }, Role.opens, { reach: Reach.local, scope, table: undefined });
     for (const [mention, value] of this.found)
-      note(mention, mention.name ? Role.gives : Role.opens, { ...OPEN, reach: Reach.local }, library(value));
+      note(mention, mention.name ? Role.names : Role.opens, { ...OPEN, reach: Reach.local }, library(value));
     this.notes.sort((a, b) => a.line - b.line);
   }
 

@@ -84,7 +84,7 @@ const TOOLS = {
   async zoom(agent, { file, line }, typed) {
     const reply = await agent.text("zoom", { path: file, line: line + 1 });
     assert(reply.includes(typed.trim()), "the source is fresh");
-    assert.doesNotMatch(reply, /still being|still indexing/i, "the calls and callers are there");
+    assert.doesNotMatch(reply, /not ready yet/, "the calls and callers are there");
   },
   find_callers: (agent, { id }) => agent.call("find_callers", { symbol: id }),
 };
