@@ -11,7 +11,7 @@ const HOOKS = "hooks";
 const WORD: string = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`;
 /** Ours alone, from any installation. A command that the user built around it is theirs. */
 const ONE_COMMAND: RegExp = new RegExp(`^${WORD}(?: ${WORD})? hook \\w+$`);
-const OUR_PROGRAM: RegExp = /(^|[\\/])wavescope(\.js)?['"]? hook \w+$/;
+const OUR_PROGRAM: RegExp = /(^(\S*[\\/])?wavescope|[\\/]wavescope\.js['"]?) hook \w+$/;
 
 /** `timeout` is in the client's own unit. The hook ends by itself within a second; this is for a Node that never starts. */
 export function hookEntries(client: HookClient, timeout: number): Edit {
