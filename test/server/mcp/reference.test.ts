@@ -70,8 +70,8 @@ describe("the tool list", () => {
   });
 
   test("has the read-only tools that setup approves", () => {
-    const approved = tools.filter(({ name }) => READ_ONLY_TOOLS.includes(name));
-    expect(approved).toEqual(tools.filter(({ annotations }) => annotations.readOnlyHint));
+    const readOnly = tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name);
+    expect(READ_ONLY_TOOLS.toSorted()).toEqual(readOnly.sort());
   });
 
   test("has a short toolset for agents, whose main tools are always loaded", () => {
