@@ -59,6 +59,7 @@ describe("one session", () => {
       width: 7,
       signed: false,
       length: 99,
+      unknown: 0,
       value_preview: [...Array(30).keys()],
       clock_range: [1, 99],
       time_range: [0, 980],

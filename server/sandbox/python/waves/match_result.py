@@ -5,7 +5,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ..np.array import make, ndarray
-from .waveform import Waveform, array_of
+from .operators import array_of
+from .waveform import Waveform
 
 
 class MatchStatus(IntEnum):

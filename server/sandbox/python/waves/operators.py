@@ -1,9 +1,10 @@
 """The width and value of each operator's result."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..np.array import asarray, combine, ndarray
-from ..np.dtypes import FLOAT64, INT64, OBJECT, UINT64, DType, Scalar
+from ..np.array import asarray, combine, make, ndarray
+from ..np.dtypes import FLOAT64, INT64, OBJECT, UINT64, DType, Scalar, infer
 from ..np.kernels import BITWISE, COMPARISONS, SHIFTS
 
 _MACHINE_WIDTH = 64
@@ -74,3 +75,14 @@ def _result_width(name: str, left: Operand, right: Operand) -> int:
     if name in ("floordiv", "mod"):
         return max(1, left.width)
     return left.width + right.width if name == "mul" else max(left.width, right.width) + (name == "add")
+
+
+def array_of(values: Iterable[object], width: int | None = None) -> ndarray:
+    """Unlike `np.array`, it never rounds a large integer, and it keeps lists as elements."""
+    items = list(values)
+    types = set(map(type, items))
+    if width is None and (types <= {int, bool} or types == {str} or types <= {int, bool, float}):
+        dtype = infer(items)
+        if dtype.kind != "f" or float in types or not items:
+            return make(items, dtype)
+    return make(items, OBJECT)

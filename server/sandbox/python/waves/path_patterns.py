@@ -137,6 +137,7 @@ def _signals_in(scope: Scope, level: str) -> Iterator[tuple[Key, Signal]]:
         found = ((key, scope._find_signal(name)) for key, name in _expand(level))
         yield from ((key, signal) for key, signal in found if signal)
         return
+    select = None if level.startswith("@") else _SELECTION.search(level)
     for signal in scope.signal_list:
         name = signal.name.removeprefix("\\")
         bare = _SELECTION.sub("", name) if signal.range else name
@@ -144,7 +145,7 @@ def _signals_in(scope: Scope, level: str) -> Iterator[tuple[Key, Signal]]:
             yield key, scope._find_signal(bare)
         elif key := key_of(name):
             yield key, signal
-        elif (select := _SELECTION.search(level)) and level[0] != "@" and (key := _matcher(level[: select.start()])(bare)):
+        elif select and (key := _matcher(level[: select.start()])(bare)):
             yield key, scope._find_signal(bare + select[0])
 
 

@@ -8,7 +8,8 @@ from ..np.array import asarray, from_bytes, ndarray
 from ..np.dtypes import INT32, INT64, UINT64
 from ..runtime.bridge import call
 from .match_result import Capture, MatchResult
-from .waveform import Waveform, window
+from .times import window
+from .waveform import Waveform
 
 type Captures = dict[str, object]
 type Function = Callable[[int, Captures], object]
@@ -157,7 +158,7 @@ class _Match:
         if self._axis is None:
             self._axis = wave
         elif wave.clock is not self._axis.clock and bytes(wave.clock._data) != bytes(self._axis.clock._data):
-            raise PatternError("the waveforms of a pattern must share their cycles; load them with one clock and window")
+            raise PatternError("a pattern's waveforms must share their cycles; load them with one clock and window")
         else:
             self._axis._check_aligned(wave)
         return wave

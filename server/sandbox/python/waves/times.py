@@ -6,6 +6,9 @@ import sys
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..np import ordering
+from ..np.array import ndarray
+
 # In the file's ticks, or with a unit.
 type Moment = int | float | str
 
@@ -71,3 +74,10 @@ def timing_of(
 def _finite(bound: float) -> float:
     """JSON has no infinity."""
     return max(-sys.float_info.max, min(bound, sys.float_info.max))
+
+
+def window(axis: ndarray, begin: float | None, end: float | None, include_end: bool = False) -> slice:
+    first = 0 if begin is None else ordering.searchsorted(axis, begin)
+    return slice(
+        first, len(axis) if end is None else ordering.searchsorted(axis, end, "right" if include_end else "left")
+    )

@@ -1,16 +1,16 @@
 """A signal sampled on a clock."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from ..np import building, ordering, reducing
+from ..np import building, reducing
 from ..np.array import ArrayLike, asarray, is_scalar, make, ndarray, read_only
-from ..np.dtypes import BOOL, OBJECT, UINT64, Scalar, infer
+from ..np.dtypes import BOOL, OBJECT, UINT64, Scalar
 from ..np.kernels import COMPARISONS, PLAIN, SHIFTS
 from ..runtime.bridge import warn
-from .operators import Operand, constant, operate, storage_for
+from .operators import Operand, array_of, constant, operate, storage_for
 from .signals import Signal, SignalOfWaveform
-from .times import Moment, Sampling, to_ticks
+from .times import Moment, Sampling, to_ticks, window
 from .unknowns import NO_UNKNOWNS, Unknowns
 
 
@@ -286,24 +286,6 @@ class Waveform:
         for wave in waves[1:]:
             joined = (wave._unsigned_bits() << joined.width) | joined
         return joined
-
-
-def window(axis: ndarray, begin: float | None, end: float | None, include_end: bool = False) -> slice:
-    first = 0 if begin is None else ordering.searchsorted(axis, begin)
-    return slice(
-        first, len(axis) if end is None else ordering.searchsorted(axis, end, "right" if include_end else "left")
-    )
-
-
-def array_of(values: Iterable[object], width: int | None = None) -> ndarray:
-    """Unlike `np.array`, it never rounds a large integer, and it keeps lists as elements."""
-    items = list(values)
-    types = set(map(type, items))
-    if width is None and (types <= {int, bool} or types == {str} or types <= {int, bool, float}):
-        dtype = infer(items)
-        if dtype.kind != "f" or float in types or not items:
-            return make(items, dtype)
-    return make(items, OBJECT)
 
 
 def _define_operator(name: str) -> None:
