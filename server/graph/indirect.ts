@@ -50,6 +50,8 @@ const receivers = new WeakMap<Links, Map<number, Receiver | undefined>>();
 /** Valid until any file changes. */
 export class Indirect {
   private readonly incoming: Incoming;
+  private readonly hasNamesakes = new Map<string, boolean>();
+  private readonly interfaces = new Map<string, Holder[]>();
   private readonly kin = new Map<string, Kin>();
 
   constructor(incoming: Incoming) {
@@ -86,8 +88,9 @@ export class Indirect {
   private overridden(evaluator: Evaluator, method: Place, holder: Holder, type: Holder | undefined): Place[] {
     const { file, symbol } = method;
     const name = file.summary.getString(Symbols.name, symbol);
-    const declaring = evaluator.view.declaring(name);
-    if (declaring.length < 2 && file.symbolsWith(Symbols.name, name).length < 2) return [];
+    const isShared = (): boolean =>
+      evaluator.view.declaring(name).length > 1 || file.symbolsWith(Symbols.name, name).length > 1;
+    if (!remembered(this.hasNamesakes, name, isShared)) return [];
     const inherits = (subtype: Holder): boolean => leadsTo(evaluator, subtype, name, method);
     if (file.conventions.isStructural) {
       const isMet = (required: Holder): boolean =>
@@ -96,7 +99,11 @@ export class Indirect {
           this.kinOf(evaluator, type).subtypes.some(
             (outer) => inherits(outer) && hasAllMethods(evaluator, outer, required),
           ));
-      return overriddenIn(evaluator, method, interfacesWith(evaluator, name).filter(isMet));
+      return overriddenIn(
+        evaluator,
+        method,
+        remembered(this.interfaces, name, () => interfacesWith(evaluator, name)).filter(isMet),
+      );
     }
     // A block's method implements the trait of that block only; the type's other traits may reuse the name.
     const bases = lineage(evaluator, holder, file.conventions.hasTraitBlocks).slice(1);
@@ -125,8 +132,7 @@ export class Indirect {
   private mayBe(evaluator: Evaluator, [file, site]: Site, via: Place, type: Holder): boolean {
     const known = receivers.get(file.links!) ?? new Map<number, Receiver | undefined>();
     receivers.set(file.links!, known);
-    if (!known.has(site)) known.set(site, receiverAt(evaluator, file, site));
-    const receiver = known.get(site);
+    const receiver = remembered(known, site, () => receiverAt(evaluator, file, site));
     if (!receiver) return true;
     const base = homeOf(via)?.holder;
     if (!receiver.isExact && base && receiver.id === idOf(base)) return true;
@@ -182,6 +188,11 @@ export class Indirect {
     this.kin.set(`${table} ${file.path}`, { subtypes, related });
     return { subtypes, related };
   }
+}
+
+function remembered<Key, Found>(known: Map<Key, Found>, key: Key, find: () => Found): Found {
+  if (!known.has(key)) known.set(key, find());
+  return known.get(key)!;
 }
 
 const kindAt = ({ summary }: GraphFile, site: number): string => SITE_KINDS[summary.get(Sites.kind, site)]!;

@@ -58,8 +58,11 @@ async function measure({ files, questions }, count) {
     return await timed(async () => {
       await completeGraph(agent);
       for (const [tool, symbol, expected] of questions(count)) {
-        const { total } = await agent.call(tool, { symbol });
-        if (total !== expected) throw new Error(`${tool} of ${symbol} gave ${total} results, not ${expected}.`);
+        const reply = await agent.call(tool, { symbol });
+        if (reply.total !== expected)
+          throw new Error(
+            `${tool} of ${symbol} should give ${expected} results: ${JSON.stringify(reply).slice(0, 600)}`,
+          );
       }
     });
   } finally {
