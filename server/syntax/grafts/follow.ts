@@ -124,7 +124,9 @@ export class Follower {
     for (let count = 0; count < MAX_READINGS && needs.meet(mostLines(version)); count++) {
       const before = this.readOld(base, excerpt);
       after = this.readNew(base, excerpt, before, after);
-      if (version.facts.clean && (before.traced.hasError || after.traced.hasError)) return undefined;
+      // An error is borne only where the text has one, and the change did not make it.
+      const [had, has] = [before.traced.hasError, after.traced.hasError];
+      if (version.facts.clean ? had || has : has && !had) return undefined;
       const graft = graftOf(base.draft, excerpt, before, after);
       renewAffected(graft, needs);
       const isRight = !excerpt.grew && agrees(graft);

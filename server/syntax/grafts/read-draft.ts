@@ -6,7 +6,7 @@ import { parseOnly } from "../tree/parse-tree.ts";
 import { readUsage } from "../usage/read-usage.ts";
 import { type FileSummary, SECTIONS, type Section, Summary, Terms } from "../usage/summary.ts";
 import { OPERANDS, type Op } from "../usage/terms.ts";
-import { type Draft, firstNotBefore, KINDS, type Kind, PARTS, type Part } from "./draft.ts";
+import { type Draft, firstNotBefore, KINDS, type Kind, PARTS, type Part, SYMBOL } from "./draft.ts";
 import type { LineRange, Note, Place } from "./notes.ts";
 import type { Pool } from "./pool.ts";
 import { Tracer } from "./tracer.ts";
@@ -104,7 +104,13 @@ export function toDraft(pool: Pool, traced: Traced, { symbols, tables }: Identit
     }
     return cells;
   };
-  return { ...(Object.fromEntries(PARTS.map((part) => [part, cellsOf(part)])) as Record<Part, Uint32Array>), pool };
+  const draft = {
+    ...(Object.fromEntries(PARTS.map((part) => [part, cellsOf(part)])) as Record<Part, Uint32Array>),
+    pool,
+  };
+  // An excerpt numbers namesakes by those that it holds.
+  for (const [row, id] of symbols.entries()) draft.symbols[row * SYMBOL.width + SYMBOL.id] = id;
+  return draft;
 }
 
 function sectionOf({ data }: FileSummary, section: Section): FileSummary["data"] {

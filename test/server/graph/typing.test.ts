@@ -192,3 +192,16 @@ describe.each(Object.entries(LARGE))("in a long %s", (path, { lines, statement, 
     expect(found.map(({ id }) => graph.symbol(id).name)).toEqual(callers);
   });
 });
+
+test("an edit in the second of two namesakes is grafted, half typed or whole, under its own id", async () => {
+  const prototypes = repeat(100, (n) => `int m${n}(int a);`);
+  const lines = [...prototypes, ...LARGE["a.c"].lines];
+  const follower = await followSummary("a.c");
+  const { pool } = draftOf(follower.update(lines));
+  for (const text of ["MY_API int m50(int a) { m200(", "MY_API int m50(int a) { m200(a);"]) {
+    const summary = follower.update(lines.with(lines.indexOf("MY_API int m50(int a) {"), text));
+    const graph = graphOf({ "a.c": summary });
+    expect(draftOf(summary).pool).toBe(pool);
+    expect(graph.symbolsNamed("m50").map(({ id }) => id)).toEqual(["a.c#m50", "a.c#m50~2"]);
+  }
+});
