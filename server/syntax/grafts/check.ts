@@ -65,7 +65,7 @@ export function renewAffected(graft: Graft, needs: Needs): void {
 }
 
 /** Whether the old reading has the same rows as the whole, wherever the new one is to replace them. */
-export function agrees(graft: Graft): boolean {
+export function agrees(graft: Graft, needs: Needs): boolean {
   const { base, before, excerpt, runs } = graft;
   let isSame = true;
   for (const part of COMPARED) {
@@ -73,7 +73,10 @@ export function agrees(graft: Graft): boolean {
       const [whole, read] = [rowsOn(base, part, oldStart, oldEnd), rowsOn(before, part, oldStart, oldEnd)];
       if (sameRows(whole, read)) continue;
       isSame = false;
-      for (const row of unmatched(whole, read).flat()) excerpt.renewUnit(excerpt.shift.toNew(lineKey(part)(row, 0)));
+      for (const row of unmatched(whole, read).flat()) {
+        excerpt.renewUnit(excerpt.shift.toNew(lineKey(part)(row, 0)));
+        if (part === "symbols") needs.needWriters(row[SYMBOL.name]!);
+      }
     }
   }
   return (

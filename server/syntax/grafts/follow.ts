@@ -129,7 +129,7 @@ export class Follower {
       if (version.facts.clean ? had || has : has && !had) return undefined;
       const graft = graftOf(base.draft, excerpt, before, after);
       renewAffected(graft, needs);
-      const isRight = !excerpt.grew && agrees(graft);
+      const isRight = !excerpt.grew && agrees(graft, needs);
       if (excerpt.grew) continue;
       if (!isRight || (version.facts.clean && reordersNamesakes(graft))) return undefined;
       this.excerpt = excerpt;

@@ -88,6 +88,17 @@ export class Needs {
     }
   }
 
+  /** A field's value is made of all that is written to it, so those lines need their bindings too. */
+  needWriters(name: number): void {
+    const { excerpt } = this;
+    const { notes } = this.base;
+    for (let at = 0; at < notes.length; at += NOTE.width) {
+      if (notes[at + NOTE.name] !== name || !this.bound.has(keyOf(notes, at))) continue;
+      const [first, last] = [NOTE.line, NOTE.lastLine].map((column) => excerpt.shift.toNew(notes[at + column]! - 1));
+      excerpt.raise(first!, last!, Level.needed);
+    }
+  }
+
   private use(word: number, use: number): void {
     if (word >= this.uses.length || (this.uses[word]! & use) === use) return;
     this.uses[word]! |= use;
