@@ -36,6 +36,8 @@ export interface Refit {
 const MAX_CALL_LINES: number = 200;
 const TYPE_ARGUMENT: RegExp = /^[\w$,.:&'[\]<>?*|]+$/;
 const TAKES_ANYTHING: RegExp = /^(?:any|Any|unknown|object|Object|interface \{ \}|(?:t|typing) \. Any)$/;
+/** Of an object type, which no value need have. */
+const OPTIONAL_MEMBER: RegExp = /[\w$]+ \? : (?:(?![\w$]+ (?:\? )?:)[^;,}])*(?:[;,] )?/g;
 /** Changing one of these changes how a function is called. */
 const CALLING_MODIFIERS: readonly string[] = ["async", "suspend", "static", "property"];
 
@@ -43,16 +45,16 @@ const CALLING_MODIFIERS: readonly string[] = ["async", "suspend", "static", "pro
 export function callsAt(language: Language, lines: Lines, line: number, names: readonly string[]): CallSite[] {
   const span = { startLine: line, startColumn: 0, endLine: line + MAX_CALL_LINES, endColumn: 0 };
   const first = tokensIn(language, lines, { ...span, endLine: line + 1 }).map(({ text }) => text);
-  const isClosed = first.filter((text) => text === "(").length === first.filter((text) => text === ")").length;
-  const tokens = isClosed && first[0] !== ")" ? first.map((text) => ({ text, line })) : tokensIn(language, lines, span);
+  const open = first.reduce((depth, text) => Math.max(0, depth + Number(text === "(") - Number(text === ")")), 0);
+  const tokens = open === 0 ? first.map((text) => ({ text, line })) : tokensIn(language, lines, span);
   const texts = tokens.map(({ text }) => text);
   const { naming } = dialectOf(language);
   return first.flatMap((text, at) => {
     if (!names.includes(text)) return [];
     const next = at + (/^(?:[?!]|::)$/.test(texts[at + 1] ?? "") ? 2 : 1);
-    const open = texts[next] === "<" ? afterTypeArguments(texts, next) : next;
+    const start = texts[next] === "<" ? afterTypeArguments(texts, next) : next;
     const opensAngle = (index: number): boolean => /^(?:[({]|::)$/.test(texts[afterTypeArguments(texts, index)] ?? "");
-    const list = texts[open] === "(" ? splitList(texts, open, opensAngle) : undefined;
+    const list = texts[start] === "(" ? splitList(texts, start, opensAngle) : undefined;
     if (!list) return [];
     const named = list.items.filter((item) => isWord(item[0]) && item[1] === naming && naming !== undefined);
     const spreading = list.items.filter(
@@ -105,6 +107,8 @@ export function misfitOf(call: CallSite, refit: Refit): Misfit | undefined {
     const weight = typeMisfit(now.type, renamed(old.type), refit);
     if (weight === "differs") return { weight, fault: `type of ${nameOf(now)}` };
     if (weight) hunch = { weight, fault: `type of ${nameOf(now)}` };
+    const key = changedKey(old, now);
+    if (key) hunch = { weight: "may differ", fault: `key ${key}` };
     // Without types, only its name tells what a parameter means.
     const isUnvouched = isVariadic ? !old.takes.startsWith("more") : !old.type || !now.type;
     if (plain(old.name) !== plain(now.name) && isUnvouched)
@@ -174,10 +178,20 @@ function bind({ positions, names, isQualified }: CallSite, { parameters = [], ha
 /** Nothing if every value of the type `given` is one of `wanted`, going by how they are spelled. */
 function typeMisfit(wanted: string, given: string, { types }: Refit): Misfit["weight"] | undefined {
   if (types === "described" || wanted === "" || given === "" || TAKES_ANYTHING.test(wanted)) return undefined;
-  const choices = alternativesOf(wanted);
-  const kept = alternativesOf(given).map((old) => choices.some((choice) => choice === old || widens(choice, old)));
+  // What a hint says within brackets is seldom what a caller gets wrong, unless it is the length of a tuple.
+  const [choices, olds] = [wanted, given].map((type) =>
+    alternativesOf(type).map((each) => (types === "hinted" ? each.replace(/^(?!tuple)(\w+)\[.*/, "$1") : each)),
+  ) as [string[], string[]];
+  const kept = olds.map((old) => choices.some((choice) => choice === old || widens(choice, old)));
   if (kept.every(Boolean)) return undefined;
   return types === "hinted" || kept.includes(true) ? "may differ" : "differs";
+}
+
+/** Of an object that is taken apart: a key that is no longer read, or a new one that has no default and no type to excuse it. */
+function changedKey({ keys: before }: Parameter, { keys: after, type }: Parameter): string | undefined {
+  if (!before || !after) return undefined;
+  const gone = [...before.keys()].find((key) => !after.has(key));
+  return gone ?? [...after].find(([key, hasDefault]) => !before.has(key) && !hasDefault && !type)?.[0];
 }
 
 /** As `list[str|int]` does `list[str]`. */
@@ -187,6 +201,8 @@ function widens(wide: string, narrow: string): boolean {
 
 function alternativesOf(type: string): string[] {
   const bare = type
+    .replace(OPTIONAL_MEMBER, "")
+    .replace(/[;,] (?=\})|; /g, "")
     .replace(/["`]|\b(?:readonly|const) |' \w+ |\b\w+ (?:\.|::) /g, "")
     .replace(/^Optional \[ (.*) \]$|^(.*) \?$/, "$1$2 | None");
   const alternatives: string[] = [];

@@ -12,6 +12,8 @@ export interface Parameter {
   /** Empty where none is written. */
   readonly type: string;
   readonly isOptional: boolean;
+  /** Those of an object pattern, and whether each has a default. */
+  readonly keys?: ReadonlyMap<string, boolean> | undefined;
   readonly takes: "position" | "name" | "either" | "more positions" | "more names";
 }
 
@@ -171,12 +173,20 @@ function parametersOf(items: readonly string[][], language: Language): Parameter
     if (written === "*") usual = "name";
     if (/^(?:[*/]|void)$/.test(written) || (types === "none" && item[0] === "&")) continue;
     const { name, type, isOptional } = partsOf(item, types, hasNames);
+    const fields = item[0] === "{" ? splitList(item, 0, () => false)?.items : undefined;
+    const keys = fields && new Map(fields.map((field) => [field[0]!, field.includes("=") || field[0] === "..."]));
     const starred = types !== "before" && types !== "after" && /^\*/.test(item[0]!);
     const isVariadic =
-      starred || /^(?:vararg|params) |^[^=(]*\.\.\./.test(written) || (language.id === "scala" && type.endsWith("*"));
+      starred || /^(?:vararg|params) |^[^=({[]*\.\.\./.test(written) || (language.id === "scala" && type.endsWith("*"));
     const isKeyword = types === "none" && item[1] === ":";
     const takes = item[0] === "**" ? "more names" : isVariadic ? "more positions" : isKeyword ? "name" : usual;
-    parameters.push({ name, type, takes, isOptional: isOptional || isVariadic || (isKeyword && item.length > 2) });
+    parameters.push({
+      name,
+      type,
+      keys,
+      takes,
+      isOptional: isOptional || isVariadic || (isKeyword && item.length > 2),
+    });
     if (isVariadic && language.id === "python") usual = "name";
   }
   if (types !== "after") return parameters;

@@ -1,5 +1,6 @@
 // Replays real commits through review_changes. CLONES names a folder that already has the repositories, each under its
-// own name, and COMMITS and TRIALS how many to take from each. DETAILS=1 prints every disagreement.
+// own name, and COMMITS and TRIALS how many to take from each. ONLY is a pattern for their names, and
+// DETAILS=1 prints every disagreement.
 import { execFileSync } from "node:child_process";
 import { extname, join } from "node:path";
 import { createScratch } from "../../support/scratch.ts";
@@ -124,6 +125,7 @@ async function replay(scratch, [repository, head, extension]) {
     else detail(`${name} did not list ${JSON.stringify(trial)}`);
   }
   await agent.close();
+  detail(rowOf({ name, ...counts }));
   return { name, ...counts };
 }
 

@@ -171,6 +171,19 @@ test.each([
   expect([left, changed]).toEqual([[], ["modified f"]]);
 });
 
+test.each([
+  ["a.js", "{ to, body }", "{ to, text }", ["b.js:2?"]],
+  ["a.js", "{ to, body }", "{ to, body, cc = [], ...rest }", []],
+  ["a.ts", "o: { to: string }", "o: { to: string; cc?: string }", []],
+  ["a.ts", "o: { to: string }", "o: { to: string; cc: string }", ["b.js:2"]],
+])("in %s, the object %s becomes %s", async (file, before, after, left) => {
+  const files = {
+    [file]: `export function f(${before}) {}\n`,
+    "b.js": 'import { f } from "./a";\nf({ to: "", body: "" });\n',
+  };
+  expect((await reviewOf(files, { [file]: [before, after] })).left).toEqual(left);
+});
+
 describe("after a declaration has gone", () => {
   const files = {
     "lib.py":
