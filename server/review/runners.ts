@@ -22,7 +22,7 @@ const SCRIPT: RegExp = /\.[cm]?[jt]sx?$/;
 /** With more tests of one file than this, the command names the file. */
 const MAX_NAMED_IN_FILE: number = 2;
 
-const unique = (items: readonly string[]): string[] => [...new Set(items)];
+const unique = (items: readonly string[]): string[] => [...new Set(items)].sort();
 const filesOf = (tests: readonly Test[]): string[] => unique(tests.map(({ file }) => file.replace(/^-/, "./-")));
 const classesOf = (tests: readonly Test[]): string[] => unique(tests.map(({ file }) => baseOf(stemOf(file))));
 const modulesOf = (tests: readonly Test[]): string[] => filesOf(tests).map((file) => stemOf(file).replaceAll("/", "."));
@@ -44,7 +44,7 @@ const RUNNERS: readonly Runner[] = [
         ),
       ),
     },
-    command: (tests) => ["pytest", ...pytestIds(tests)],
+    command: (tests) => ["pytest", ...unique(pytestIds(tests))],
   },
   {
     tests: /\.py$/,

@@ -18,7 +18,8 @@ export function changedNames(before, after) {
 function byTypeScript(text) {
   const found = Object.create(null);
   const codeOf = (node, path) => {
-    const name = declaredName(node);
+    const isReturned = ts.isFunctionExpression(node) && ts.isReturnStatement(node.parent);
+    const name = isReturned ? node.name : declaredName(node);
     const inner = name ? [...path, name.text ?? name.getText()] : path;
     if (ts.isParenthesizedExpression(node) || ts.isParenthesizedTypeNode(node))
       return codeOf(node.expression ?? node.type, path);
