@@ -40,6 +40,13 @@ interface Use extends Line {
   readonly names: readonly string[];
 }
 
+interface FittingCall {
+  readonly use: Use;
+  readonly call: CallSite;
+  readonly isUpdated: boolean;
+}
+
+const FEW_CALLS: number = 3;
 const LIGHTEST_FIRST: readonly (Misfit["weight"] | undefined)[] = [undefined, "may differ", "differs", "breaks"];
 const MAX_OVERLOADS: number = 50;
 
@@ -140,7 +147,7 @@ function staleCalls(
     .map(({ file, line, kind }) => ({ file, line, kind, isProved: false, names: spellingsOf(symbol) }));
 
   const stale: StaleUse[] = [];
-  const fitting: { use: Use; call: CallSite }[] = [];
+  const fitting: FittingCall[] = [];
   const note = ({ file, line, isProved, names }: Use, { weight, fault }: Misfit): number =>
     stale.push({
       file,
@@ -164,7 +171,7 @@ function staleCalls(
       const misfit = lightest(refits.map((each) => misfitOf(call, each)));
       const isUpdated = workspace.isTouched(file, line, call.lastLine + 1);
       if ((isUpdated || !isProved) && misfit && !fitsShapeOf(call, refit.before)) continue;
-      if (!misfit) fitting.push({ use, call });
+      if (!misfit) fitting.push({ use, call, isUpdated });
       else if (!isUpdated || misfit.weight === "breaks")
         note(use, isAdapted(workspace, use, call, misfit) ? { ...misfit, weight: "may differ" } : misfit);
     }
@@ -186,24 +193,29 @@ function isAdapted(workspace: Workspace, { file, line, names }: Use, call: CallS
   return call.words.some((word) => !names.includes(word) && written.includes(word));
 }
 
-/** A new optional parameter troubles nobody, unless the change gave it to some of the old calls and not to the rest. */
+/**
+ * A new optional parameter troubles nobody, unless the change looks unfinished: it gave the parameter to some of the old
+ * calls and not to the rest, or only to tests although the function has just a few callers.
+ */
 function leftOut(
   workspace: Workspace,
   { before, after }: Refit,
-  fitting: readonly { use: Use; call: CallSite }[],
+  fitting: readonly FittingCall[],
 ): { use: Use; fault: string }[] {
+  if ((after.parameters?.length ?? 0) <= (before.parameters?.length ?? 0)) return [];
   const isNew = (name: string): boolean => !before.parameters?.some((each) => each.name === name);
-  const calls = fitting.filter(({ use }) => use.isProved && !isTestPath(use.file));
-  const isUpdated = ({ use, call }: (typeof calls)[number]): boolean =>
-    workspace.isTouched(use.file, use.line, call.lastLine + 1);
-  const wasCalled = ({ file, names }: Use): boolean =>
+  const passedIn = (calls: readonly FittingCall[]): string[] => [
+    ...new Set(calls.flatMap(({ call }) => passedBy(call, after).filter(isNew))),
+  ];
+  const wasCalled = ({ use: { file, names } }: FittingCall): boolean =>
     workspace.changeOf(file)?.before?.lines.some((text) => names.some((name) => text.includes(`${name}(`))) ?? false;
-  const passed = calls
-    .filter((each) => isUpdated(each) && wasCalled(each.use))
-    .flatMap(({ call }) => passedBy(call, after).filter(isNew));
-  if (passed.length === 0 || (after.parameters?.length ?? 0) <= (before.parameters?.length ?? 0)) return [];
-  const fault = `still fits, without ${[...new Set(passed)].join(", ")}`;
-  return calls.filter((each) => !isUpdated(each)).map(({ use }) => ({ use, fault }));
+  const proved = fitting.filter(({ use }) => use.isProved);
+  const calls = proved.filter(({ use }) => !isTestPath(use.file));
+  const updated = calls.filter(({ isUpdated }) => isUpdated);
+  const isForTestsOnly = calls.length <= FEW_CALLS && passedIn(updated).length === 0;
+  const passed = passedIn(isForTestsOnly ? proved.filter(({ isUpdated }) => isUpdated) : updated.filter(wasCalled));
+  const fault = `still fits, without ${passed.join(", ")}`;
+  return passed.length === 0 ? [] : calls.filter(({ isUpdated }) => !isUpdated).map(({ use }) => ({ use, fault }));
 }
 
 /** An override must take whatever its base now takes, optional or not. */

@@ -40,6 +40,11 @@ send(
     expect(left).toEqual(["app.py:3?", "app.py:4?"]);
   });
 
+  test("so does one that only a test was given", async () => {
+    const edits = { "lib.py": ["=1", "=1, cc=None"], "test_lib.py": 'from lib import send\nsend("a", "b", cc="c")\n' };
+    expect((await reviewOf(files, edits)).left).toEqual(["app.py:2?", "app.py:3?", "app.py:4?"]);
+  });
+
   test("the label is absent when every call fits", async () => {
     expect((await reviewOf(files, { "lib.py": ["=1)", "=1) -> str"] })).text).not.toContain("not updated");
   });
