@@ -1,7 +1,7 @@
 // Which declarations were added, removed, modified, renamed or moved.
 import { groupBy } from "../graph/queries/answer.ts";
 import { sameLines } from "../text/compare.ts";
-import { hunksBetween } from "../text/line-diff.ts";
+import { type Hunk, hunksBetween } from "../text/line-diff.ts";
 import { isFunction, isValue } from "../zoom/outline.ts";
 import { type Entry, sourceOf, topEntries } from "./entries.ts";
 import { isRenamed } from "./file-pairs.ts";
@@ -45,11 +45,24 @@ export function compareDeclarations(files: readonly FileChange[]): DeclarationCh
         isEdited: true,
         members: entry.withDescendants().slice(1).filter(isAlone),
       }));
-  return [
+  const changes = [
     ...lone(olds, "removed"),
     ...currents.flatMap((entry) => pairs.changeOf(entry) ?? []),
     ...lone(currents, "added"),
   ];
+  return changes.filter(({ before, after }) => isWritten(before, "old") || isWritten(after, "new"));
+}
+
+/** Where only one side parses, the two outlines differ even in lines that nobody touched. */
+function isWritten(entry: Entry | undefined, side: "old" | "new"): boolean {
+  if (!entry) return false;
+  const { change } = entry.source;
+  const isSure = [change.before, change.after].every((version) => version?.facts?.clean && !version.facts.note);
+  const overlaps = ({ start, end, newStart, newEnd }: Hunk): boolean => {
+    const [first, past] = side === "old" ? [start, end] : [newStart, newEnd];
+    return entry.declarations.some(({ startLine, endLine }) => first <= endLine && past > startLine);
+  };
+  return isSure || isRenamed(change) || change.hunks.some(overlaps);
 }
 
 class Pairs {

@@ -74,7 +74,7 @@ function isLoss({ status, before, after }: DeclarationChange): boolean {
 
 /** The fields and variables, which no outline has, that a file has lost while it kept their type. */
 function lostDataIds({ before, after }: FileChange): string[] {
-  if (!before?.summary) return [];
+  if (!before?.summary || after?.facts?.note) return [];
   const idsOf = (summary: Summary): string[] =>
     Array.from({ length: summary.count(Symbols.id) }, (_, symbol) => summary.getString(Symbols.id, symbol));
   const old = new Summary(before.summary);

@@ -38,6 +38,9 @@ export const reviewQuestion = defineQuestion(
       asking,
       within.map(({ file }) => file),
     );
+    for (const { before } of within) {
+      if (before?.facts?.note) asking.caveat(`In the old ${before.file}: ${before.facts.note}`);
+    }
     return { since, findings: findingsOf(workspace, within) };
   },
 );
