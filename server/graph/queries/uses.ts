@@ -1,5 +1,6 @@
 // Every use of a symbol, proved or possible.
 import { isTypeKind } from "../../syntax/usage/symbols.ts";
+import { conventionsOf } from "../conventions.ts";
 import type { Edge, EdgeKind, GraphSymbol, Resolution } from "../model.ts";
 import { type Answer, bySite, compareText, excerpt, LONGEST_SITE, type Project } from "./answer.ts";
 import { byLikelihood, type Floor, floorOf, type Line, lineKey, type Possible } from "./floor/floor.ts";
@@ -77,7 +78,7 @@ export function unprovedOf(
     return costs.get(name)!;
   };
   // A Verilog module's signals are reached only through its instances, which name the module.
-  const all = symbol?.language === "verilog" && symbol.kind === "module" ? [] : membersOf(project, id);
+  const all = symbol?.kind === "module" && conventionsOf(symbol.language).hasPorts ? [] : membersOf(project, id);
   // Every class has special methods, so their names say nothing of this one.
   const members = all.filter((member) => !isConstructor(member) && !/^__\w+__$/.test(member.name));
   const found: Possible[][] = [];

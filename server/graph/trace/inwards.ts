@@ -1,6 +1,6 @@
 // Every use of one or more declarations.
 import { isTestPath } from "../../syntax/test-path.ts";
-import { familyOf } from "../families.ts";
+import { conventionsOf } from "../conventions.ts";
 import type { Graph } from "../graph.ts";
 import type { Edge, GraphSymbol } from "../model.ts";
 import { bySite, groupBy, type Project } from "../queries/answer.ts";
@@ -211,7 +211,7 @@ function relatedRows(graph: Graph, traced: readonly Traced[], rivals: readonly G
   };
   const symbols = traced.flatMap(({ symbol }) => symbol ?? []).slice(0, MAX_FLOORS);
   const methods = symbols.filter(({ kind }) => kind === "method");
-  const inC = symbols.filter(({ language }) => familyOf(language) === "c");
+  const inC = symbols.filter(({ language }) => conventionsOf(language).hasPrototypes);
   const twinsOf = ({ id, name }: GraphSymbol): GraphSymbol[] =>
     graph.symbolsNamed(name).filter((other) => nameOf(graph, other.id) === nameOf(graph, id));
   return [

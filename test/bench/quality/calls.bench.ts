@@ -43,14 +43,13 @@ async function score(name) {
   }
 }
 
-const rows = [];
 for (const name of names) {
   const { edges, calls, tests } = await score(name);
   const [right, wrong] = [having(edges, "right"), having(edges, "wrong")];
   const [named, unnamed] = [calls.filter(isNamed), calls.filter((call) => !isNamed(call))];
   const [silent, bare] = [having(named, "silence"), calls.filter(({ claimsNone }) => claimsNone)];
   const judged = right.length + wrong.length;
-  rows.push({
+  const row = {
     project: name,
     "judged edges": judged,
     precision: percent(right.length, judged, 2),
@@ -67,15 +66,16 @@ for (const name of names) {
       ? `${percent(tests.filter(({ isHit }) => isHit).length, tests.length)} of ${tests.length}`
       : "",
     'bare "no tests"': tests.length ? tests.filter(({ claimsNone }) => claimsNone).length : "",
-  });
+  };
   for (const [title, misses] of Object.entries({ wrong, silent, bare, "no symbol": having(named, "no symbol") })) {
     for (const { file, line, to, symbol, name: callee } of misses.slice(0, Number(process.env.MISSES ?? 0)))
       console.log(`${name}, ${title}: ${file}:${line} ${to ?? symbol ?? callee}`);
   }
+  // A project takes minutes, so each is shown as it ends.
+  printTable(name, [row]);
   const holds =
     right.length >= LEAST_PRECISION * judged &&
     silent.length === 0 &&
     targets(bare) <= MAX_WITHOUT_CALLERS * targets(calls);
   if (!holds) process.exitCode = 1;
 }
-printTable("Calls against compilers and running tests", rows);
