@@ -55,7 +55,7 @@ it("is unrelated", () => {});
     ...Array.from({ length: 120 }, (_, n) => `export function step${n}() { tick(); }`),
     "function tick() {}",
   ].join("\n"),
-  "big.js": "1;".repeat(1_100_000),
+  "big.js": `${"1;".repeat(1_100_000)}\nget_user_by_id(7);\n`,
   ".gitignore": "generated/\n",
   "generated/out.ts": "export function writeRecord() {}\n",
   ".env.ts": "export const SECRET_writeRecord = 1; // TODO rotate\n",
@@ -247,6 +247,34 @@ describe("edges", () => {
       truncated: true,
       nextOffset: 50,
     });
+  });
+});
+
+describe("trace", () => {
+  it("answers in text, as a tool and as a command", async () => {
+    const text = await agent.text("trace", { symbol: "save", path: scratch.path("src/store.ts") });
+    expect(text).toContain('src/app.ts\n  10 main: disk.save("b");\n  11 disk.save("c");');
+    expect(await scratch.run(["trace", "save", "store.ts"], { cwd: "src" })).toMatchObject({
+      code: 0,
+      stdout: `${text}\n`,
+    });
+    expect((await scratch.run(["trace", "persist", "--out", "--depth", "1"])).stdout).toMatch(
+      /^persist .*\n {2}Store.save /,
+    );
+  });
+
+  it("names what is wrong with a path or a name", async () => {
+    expect(await agent.error("trace", { symbol: "save", path: "nowhere" })).toContain("nowhere does not exist");
+    expect(await agent.error("trace", { symbol: "SECRET_writeRecord" })).toContain("no text holds it");
+  });
+
+  it("finds a use in a file that is too large to parse, as find_callers does", async () => {
+    expect(await agent.text("trace", { symbol: "get_user_by_id" })).toContain(
+      "possible:\nbig.js\n  2 get_user_by_id(7);",
+    );
+    expect((await agent.call("find_callers", { symbol: "get_user_by_id" })).possible).toEqual([
+      "big.js:2: get_user_by_id(7);",
+    ]);
   });
 });
 
