@@ -136,7 +136,13 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
     return value.is === "library" ? { is: "library", owner: undefined, package: value.package } : { is: "other" };
   const object = summary.get(Terms.a, term);
   const receiver = evaluator.contents(frame, object);
-  if (receiver === UNBOUND) return { is: "library", owner: summary.writtenName(object), package: undefined };
+  if (receiver === UNBOUND) {
+    // A name that nothing declares may be a library's type, but as a variable it may hold anything.
+    const owner = summary.writtenName(object);
+    return /^(?:[A-Z]|(?:std|core|alloc)$)/.test(owner)
+      ? { is: "library", owner, package: undefined }
+      : { is: "unknown" };
+  }
   if (receiver.is === "library") {
     // An instance does not remember the package of its type, but the type's name does.
     const type = evaluator.contents(frame, writtenTerm(summary, object));

@@ -1,5 +1,6 @@
 // From what someone typed to symbols.
 import { UserError } from "../../../protocol/errors.ts";
+import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import type { Graph } from "../graph.ts";
 import type { GraphSymbol } from "../model.ts";
 import { baseOf } from "../paths.ts";
@@ -66,7 +67,9 @@ export function symbolsCalled(graph: Graph, given: string, within: string = ""):
   const routes = isRouteQuery(given) ? graph.routes().named(given) : [];
   if (routes.length > 0) return routes.map((id) => graph.symbol(id)!).filter(isWithin);
   const named = graph.symbolsNamed(given).filter(isWithin);
-  return (named.length > 0 ? named : qualified(graph, withoutSigns(graph, given), isWithin)).sort(byLikelihood);
+  const name = withoutSigns(graph, given);
+  const own = named.length > 0 ? named : qualified(graph, name, isWithin);
+  return (own.length > 0 ? own : inherited(graph, name).filter(isWithin)).sort(byLikelihood);
 }
 
 /** The one way from a `symbol` argument to declarations: those of `symbolsCalled` that have the best claim to it. */
@@ -152,6 +155,20 @@ function qualified(graph: Graph, given: string, isWithin: (symbol: GraphSymbol) 
   const inFolder = (symbol: GraphSymbol): string[] => [...symbol.file.split("/").slice(0, -1), ...pathOf(symbol)];
   const inModule = candidates.filter((symbol) => endsWithParts(fullPathOf(symbol)));
   return inModule.length > 0 ? inModule : candidates.filter((symbol) => endsWithParts(inFolder(symbol)));
+}
+
+/** `Outer.name`, where the nearest base of `Outer` that has such a member declares it. */
+function inherited(graph: Graph, given: string): GraphSymbol[] {
+  const [outer, name, ...rest] = given.split(SEPARATOR);
+  if (!outer || !name || rest.length > 0) return [];
+  const types = new Set(graph.symbolsNamed(outer).flatMap(({ id, kind }) => (isTypeKind(kind) ? id : [])));
+  for (const type of types) {
+    const members = graph.members(type).filter((member) => member.name === name);
+    if (members.length > 0) return members;
+    for (const { kind, to } of graph.edgesFrom(type))
+      if (to && (kind === "extends" || kind === "implements")) types.add(to);
+  }
+  return [];
 }
 
 /** A symbol's folders and file, and then its `pathOf`. */

@@ -27,7 +27,9 @@ export function reachedFrom(project: Project, starts: readonly string[]): string
   // One that uses the symbol itself is listed above, and that `main` reaches what a route does goes without saying.
   const entries = reaching.filter(
     (node) =>
-      ways.get(node.id)!.depth > 1 && isEntryPoint(node) && (routes.length === 0 || node.symbol?.name !== "main"),
+      ways.get(node.id)!.depth > 1 &&
+      isEntryPoint(project, node) &&
+      (routes.length === 0 || node.symbol?.name !== "main"),
   );
   const showEntry = ({ id, symbol }: Node): string =>
     symbol ? `${nameOf(graph, id)} ${symbol.file}:${symbol.line}` : id;
@@ -43,9 +45,10 @@ export function reachedFrom(project: Project, starts: readonly string[]): string
   return chains.isCut ? rows.map((row) => row.replace(/; \+\d+$/, "$& or more")) : rows;
 }
 
-function isEntryPoint({ id, symbol, links }: Node): boolean {
-  if (!symbol) return !isTestPath(id);
-  return symbol.nodeKind === "source" && isCallableKind(symbol.kind) && links.every(({ isGuess }) => isGuess);
+/** A function that nothing uses, or the top level of a file that no other source does. */
+function isEntryPoint({ graph }: Project, { id, symbol, links }: Node): boolean {
+  if (!symbol) return !isTestPath(id) && graph.filesUsing(id).every(isTestPath);
+  return symbol.nodeKind === "source" && isCallableKind(symbol.kind) && links.length === 0;
 }
 
 function testsRow({ graph }: Project, tests: readonly RankedTest[]): string {

@@ -1,5 +1,6 @@
 // What an editor's features ask of the index. They are apart so that its thread need not load the LSP library.
 import type { GraphSymbol } from "../../graph/model.ts";
+import type { Project } from "../../graph/queries/answer.ts";
 import { callersOf } from "../../graph/queries/reach.ts";
 import { searchSymbols } from "../../graph/queries/search.ts";
 import { stepsInto } from "../../graph/queries/steps.ts";
@@ -17,6 +18,8 @@ export interface Callers {
 }
 
 const FIRST_CALLERS: number = 10;
+/** A hover must be quick, so of a commoner word only the sites that a parser saw are counted. */
+const MAX_FILES_READ: number = 100;
 
 /** By fuzzy name, the best first. */
 export const symbolsLike = defineQuestion(
@@ -47,7 +50,13 @@ export const callersAt = defineQuestion(
       symbol,
       first,
       total: all.length,
-      possible: floorUnder(projectOf({ index, caveat }), symbol, stepsInto(graph, symbol.id)).possible.length,
+      possible: countPossible(projectOf({ index, caveat }), symbol),
     };
   },
 );
+
+function countPossible(project: Project, symbol: GraphSymbol): number {
+  const { graph } = project;
+  if (project.filesWithClue(symbol.name).length > MAX_FILES_READ) return graph.unresolvedNamed(symbol.name).length;
+  return floorUnder(project, symbol, stepsInto(graph, symbol.id)).possible.length;
+}

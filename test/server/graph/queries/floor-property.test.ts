@@ -24,6 +24,11 @@ const TREES = [
 const PAGE = 500;
 /** Each is a use of the name in any language, or may be one. */
 const PLANTED = [(name) => `planted.${name}(1)`, (name) => `planted("${name}")`, (name) => `{{ planted.${name} }}`];
+const BLOCK_COMMENTS = [
+  ["/*", "*/"],
+  ["<!--", "-->"],
+  ["--[[", "]]"],
+];
 const COMMENT_OR_DOC = /\/\/|\/\*|^\s*\*|#|--|;|"""|'''|<%#/;
 
 /** The lines that hold a word, in buffers where there are any. */
@@ -61,17 +66,10 @@ function isSomethingElse(graph, { file, line, text }, name) {
 }
 
 function isProse({ file, line, text }, lines) {
-  const quotesAbove =
-    lines
-      .slice(0, line - 1)
-      .join("\n")
-      .match(/"""|\/\*|\*\/|<!--|-->|\[\[|\]\]/g) ?? [];
-  return (
-    !/\.\w+$/.test(file) ||
-    /\.(?:mdx?|rst|txt|pot?|\d)$/.test(file) ||
-    COMMENT_OR_DOC.test(text) ||
-    quotesAbove.length % 2 === 1
-  );
+  const above = lines.slice(0, line - 1).join("\n");
+  const isOpen = ([open, close]) => above.lastIndexOf(open) > above.lastIndexOf(close);
+  const inBlock = above.split('"""').length % 2 === 0 || BLOCK_COMMENTS.some(isOpen);
+  return !/\.\w+$/.test(file) || /\.(?:mdx?|rst|txt|pot?|\d)$/.test(file) || COMMENT_OR_DOC.test(text) || inBlock;
 }
 
 it.each(TREES)("accounts for every line that git grep finds in %s", async (_, sources) => {

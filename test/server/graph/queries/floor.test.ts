@@ -96,6 +96,9 @@ def view(request: HttpRequest):
       "find_callers",
     ));
 
+  it("is possible on a variable that nothing declares, in a typed language too", () =>
+    expectPossible({ "a.rs": "fn close() {}\nfn f() {\n    handle.close(); ?\n    File::close();\n}" }, "close"));
+
   it("is possible where the name is put together", () =>
     expectPossible(
       {
@@ -167,6 +170,13 @@ describe("a name", () => {
   it("means source before tests, and says so", async () => {
     const { call } = await memoryProject({ "a.py": "def load(): pass", "tests/b.py": "def load(): pass" });
     expect(call("find_callers", { symbol: "load" }).note).toBe("This is about a.py#load, not tests/b.py#load.");
+  });
+
+  it("may be that of an inherited member", async () => {
+    const { trace } = await memoryProject({
+      "a.py": "class A:\n    def run(self): pass\nclass B(A): pass\nclass C(B): pass",
+    });
+    expect(trace("C.run")).toMatch(/^A.run /);
   });
 
   it("is narrowed by a folder or file, however many namesakes there are", async () => {
