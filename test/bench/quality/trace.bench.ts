@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { createScratch } from "../../support/scratch.ts";
 import { debianCorpus, npmCorpus } from "../corpus.ts";
 import { median, printTable } from "../measure.ts";
+import { completeGraph } from "../speed/graph-support.ts";
 
 const { CLONES, NAMES = 60 } = process.env;
 const LEAST_OCCURRENCES = 5;
@@ -19,6 +20,7 @@ const folders = CLONES?.split(",") ?? [
 
 /** The ids of the source that is called, in an order that spreads them over the project. */
 async function symbolsOf(agent) {
+  await completeGraph(agent);
   const ids = new Set();
   for (let offset = 0; offset !== undefined; ) {
     const reply = await agent.call("list_edges", { kind: "calls", limit: PAGE, offset });
