@@ -109,10 +109,12 @@ export class Excerpt {
       return first;
     };
     let [nextKept, nextNeeded] = [-1, -1];
+    // A comment that states types must not come to stand above another unit than its own.
+    let isDocumented = false;
     for (let line = 0; line < levels.length; ) {
       if (nextKept < line) nextKept = seek(line, Level.kept);
       const length = lengths[line]!;
-      if (length > 0 && nextKept >= line + length && this.wasHole(line, length)) {
+      if (length > 0 && !isDocumented && nextKept >= line + length && this.wasHole(line, length)) {
         line += length;
         continue;
       }
@@ -123,6 +125,7 @@ export class Excerpt {
         frames.push({ last, level: nextNeeded <= last ? Level.needed : Level.kept });
       }
       levels[line] = Math.max(levels[line]!, frames.at(-1)?.level ?? Level.kept);
+      isDocumented = this.statesTypes(line) || (isDocumented && !(this.next.facts.lineFlags[line]! & LineFlag.code));
       rows.push(line++);
     }
     this.rows = rows;
@@ -147,7 +150,14 @@ export class Excerpt {
   private needTypesAbove(unit: number): void {
     const { lines, facts } = this.next;
     for (let line = unit - 1; facts.lineFlags[line] === LineFlag.comment || lines[line]?.trim() === ""; line--)
-      if (lines[line]!.includes("{") && wordsOn(lines[line]!, LineFlag.comment).length > 0)
-        this.raise(line, line, Level.needed);
+      if (this.statesTypes(line)) this.raise(line, line, Level.needed);
+  }
+
+  private statesTypes(line: number): boolean {
+    const { lines, facts } = this.next;
+    const text = lines[line]!;
+    return (
+      facts.lineFlags[line] === LineFlag.comment && text.includes("{") && wordsOn(text, LineFlag.comment).length > 0
+    );
   }
 }

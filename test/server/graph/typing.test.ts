@@ -205,3 +205,11 @@ test("an edit in the second of two namesakes is grafted, half typed or whole, un
     expect(graph.symbolsNamed("m50").map(({ id }) => id)).toEqual(["a.c#m50", "a.c#m50~2"]);
   }
 });
+
+test("a comment's types stay with its own function when the lines between are left out", async () => {
+  const documented = ["/** @returns {Router} */", "function router() {}"];
+  const lines = [...documented, ...repeat(60, (n) => [`function m${n}() {`, "  router();", "}"])];
+  const follower = await followSummary("a.js");
+  const { pool } = draftOf(follower.update(lines));
+  expect(draftOf(follower.update(lines.with(93, "  m1();"))).pool).toBe(pool);
+});
