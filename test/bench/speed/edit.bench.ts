@@ -75,6 +75,13 @@ function placesIn(lines, { declarations }) {
   return picked.map((at) => places[at]);
 }
 
+async function idOf(agent, file, { name, line }, offset = 0) {
+  const { results, nextOffset } = await agent.call("find_symbol", { query: name, file, limit: 200, offset });
+  const found = results.find((symbol) => symbol.line === line + 1 && symbol.id.includes(name));
+  assert(found ?? nextOffset, `${name} is a symbol`);
+  return found?.id ?? idOf(agent, file, { name, line }, nextOffset);
+}
+
 /** Each asks about a line of the buffer, and checks that the reply has what was typed there. */
 const TOOLS = {
   async query_wavelet_context(agent, { file, line }, typed) {
@@ -99,8 +106,7 @@ async function measure(file, lines, statement) {
     const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
     await editor.open(file);
     for (const [done, { line, around }] of placesIn(lines, facts).entries()) {
-      const { results } = await agent.call("find_symbol", { query: around.name, file, limit: 500 });
-      const { id } = results.find((symbol) => symbol.line === around.line + 1);
+      const id = await idOf(agent, file, around);
       for (const [tool, ask] of Object.entries(TOOLS)) {
         let typed = "";
         for (const key of [
@@ -139,7 +145,7 @@ async function measure(file, lines, statement) {
   };
 }
 
-const wanted = process.argv.slice(2).filter((word) => word !== "edit");
+const wanted = process.argv.slice(2);
 const rows = [];
 for (const [file, read, statement] of CASES)
   if (wanted.length === 0 || wanted.some((word) => file.includes(word)))
