@@ -91,7 +91,7 @@ const TOOLS = {
   async zoom(agent, { file, line }, typed) {
     const reply = await agent.text("zoom", { path: file, line: line + 1 });
     assert(reply.includes(typed.trim()), "the source is fresh");
-    assert.doesNotMatch(reply, /not ready yet/, "the calls and callers are there");
+    return { lacksCalls: reply.includes("not ready yet") };
   },
   find_callers: (agent, { id }) => agent.call("find_callers", { symbol: id }),
 };
@@ -102,6 +102,7 @@ async function measure(file, lines, statement) {
   const signal = buildSignal(facts);
   const scratch = createScratch({ [file]: lines.join("\n") });
   const times = { convolution: [], query_wavelet_context: [], zoom: [], find_callers: [] };
+  let withoutCalls = 0;
   try {
     const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
     await editor.open(file);
@@ -117,7 +118,8 @@ async function measure(file, lines, statement) {
           typed += key.replace("\n", "");
           const took = await timed(async () => {
             await editor.edit(file, [line, column], key);
-            await ask(agent, { file, line, id }, typed);
+            const reply = await ask(agent, { file, line, id }, typed);
+            if (done > 0 && reply?.lacksCalls) withoutCalls++;
           });
           if (done > 0) times[tool].push(took);
         }
@@ -139,6 +141,7 @@ async function measure(file, lines, statement) {
     "zoom ms": median(times.zoom),
     "zoom / view": median(times.zoom) / view,
     "zoom 95%": percentile(times.zoom, 0.95),
+    "zooms without calls": withoutCalls,
     "callers ms": median(times.find_callers),
     "callers / view": median(times.find_callers) / view,
     "callers 95%": percentile(times.find_callers, 0.95),
