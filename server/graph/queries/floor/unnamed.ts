@@ -73,7 +73,7 @@ export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol:
   const joints = [...name.matchAll(/(?<=[^_])_(?=[^_])/g)].map(({ index }) => index);
   const parts = joints.flatMap((joint): [string, RegExp, RegExp][] => [
     [name.slice(0, joint + 1), /["'`]$/, /^(?:[#$]?\{|%s|["']\s*[+.])/],
-    [name.slice(joint), /(?:\}|[+.]\s*["'])$/, /^["'`]/],
+    [name.slice(joint), /(?:\}|%s|[+.]\s*["'])$/, /^["'`]/],
   ]);
   return parts.flatMap(([part, lead, tail]) =>
     filesWithClue(part)
@@ -82,7 +82,10 @@ export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol:
         occurrencesIn(linesOf(file), part).flatMap(({ line, text, columns: [column] }) => {
           const [before, after] = textAround(text, column!, part.length);
           if (!lead.test(before) || !tail.test(after)) return [];
-          const isLookUp = /attr\b|send\b|method\b|\[/.test(before);
+          // A template for private names, such as `"_%s_changed"`, is seldom one for anything else.
+          const isPrivate =
+            name.startsWith("_") && /["'`]_(?:%s|[#$]?\{[\w.]*\}|["']\s*\+[\w.\s]+\+\s*["'])$/.test(before);
+          const isLookUp = isPrivate || /attr\b|send\b|method\b|\[/.test(before);
           if (!isLookUp && file !== symbol.file) return [];
           const from = graph.symbolAt(file, line)?.id ?? file;
           return { file, line, column: column!, from, likelihood: isLookUp ? 0.3 : 0.15 };
