@@ -71,6 +71,8 @@ function addQueries(root: Command): void {
   client(root, "zoom", "show a file, folder or symbol within a budget")
     .argument("[path[:line]]", "a file or folder (default: what the editor shows)")
     .option("--symbol <name>", "the declaration to focus on")
+    .option("--symbols <names...>", "up to ten declarations")
+    .option("--query <text>", "find the code for a question, an error message or a bug report")
     .option("--budget <tokens>", "200 to 10000 (default: 2000)", wholeNumber(200, 10_000))
     .action(async (place, options) => (await import("./commands/zoom.ts")).zoom(place, options));
   client(root, "trace", "show who uses a name, or what it calls")

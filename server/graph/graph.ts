@@ -107,6 +107,10 @@ export class Graph {
     return declared.length > 0 ? declared : named;
   }
 
+  filesDeclaring(name: string): string[] {
+    return this.store.names.providers(name).map(({ path }) => path);
+  }
+
   symbolsIn(path: string): GraphSymbol[] {
     const file = this.store.files.get(path);
     return file

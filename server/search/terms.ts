@@ -23,10 +23,13 @@ export function termOf(text: string): number {
   return termOfHash(hash);
 }
 
+export function partsOf(word: string): string[] {
+  return (word.match(PART) ?? []).filter(({ length }) => length > 1);
+}
+
 /** The stems of an identifier's parts: `sign` and `cooki` for `signedCookies`. */
 export function stemsOf(word: string): string[] {
-  const parts = (word.match(PART) ?? []).filter(({ length }) => length > 1);
-  return parts.map((part) => (part.length < SHORTEST_STEMMED ? part.toLowerCase() : stemmer(part)));
+  return partsOf(word).map((part) => (part.length < SHORTEST_STEMMED ? part.toLowerCase() : stemmer(part)));
 }
 
 /** The whole word first, and then its stems. */

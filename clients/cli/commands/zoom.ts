@@ -9,11 +9,14 @@ const SOURCE_ROW: RegExp = /^(\d+)(?:\t(.*))?$/;
 
 interface ZoomOptions extends ClientFlags {
   symbol?: string;
+  symbols?: string[];
+  query?: string;
   budget?: number;
 }
 
 export async function zoom(place: string | undefined, options: ZoomOptions): Promise<void> {
-  const args = { ...(place !== undefined && parsePlace(place)), symbol: options.symbol, budget: options.budget };
+  const { symbol, symbols, query, budget } = options;
+  const args = { ...(place !== undefined && parsePlace(place)), symbol, symbols, query, budget };
   const reply = await withDaemon("mcp", options, (daemon) =>
     withProgressBar("Reading", (onProgress) => daemon.callTool("zoom", args, onProgress)),
   );

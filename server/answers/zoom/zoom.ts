@@ -22,13 +22,18 @@ import { callsOf } from "./calls.ts";
 import { diagnosticRows } from "./diagnostics.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
 import { locateSymbol } from "./locate.ts";
+import { zoomQuery } from "./search.ts";
+import { withSharedBudget } from "./share-budget.ts";
 
 interface ZoomRequest {
   path?: string | undefined;
   /** 1-based. */
   line?: number | undefined;
   symbol?: string | undefined;
+  symbols?: string[] | undefined;
+  query?: string | undefined;
   budget: number;
+  isOneOfSeveral?: boolean;
 }
 
 /** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
@@ -37,11 +42,40 @@ const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
 /** Text within the budget. A list of candidates in an error keeps to it too. */
 export async function zoom(call: Call, request: ZoomRequest): Promise<string> {
   try {
-    return await zoomPath(call, withIdSplit(call.agent, request));
+    return await zoomRequest(call, request);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(shorten(error.message, request.budget * CHARACTERS_PER_TOKEN));
   }
+}
+
+async function zoomRequest(call: Call, { query, symbols = [], ...request }: ZoomRequest): Promise<string> {
+  const { agent } = call;
+  const names = [...new Set([...(request.symbol === undefined ? [] : [request.symbol]), ...symbols])];
+  if (query !== undefined) {
+    if (names.length > 0 || request.line !== undefined)
+      throw new UserError("Give query alone or with a path, not with symbol, symbols or line.");
+    return zoomQuery(
+      call,
+      request.path === undefined ? agent.requireRoot() : agent.resolve(request.path),
+      query,
+      request.budget,
+    );
+  }
+  if (names.length <= 1) return zoomPath(call, withIdSplit(agent, { ...request, symbol: names[0] }));
+  let failures = 0;
+  const views = names.map((symbol) => async (budget: number): Promise<string> => {
+    try {
+      return await zoomPath(call, withIdSplit(agent, { ...request, symbol, budget, isOneOfSeveral: true }));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (budget === request.budget) failures++;
+      return shorten(error.message, budget * CHARACTERS_PER_TOKEN);
+    }
+  });
+  const texts = await withSharedBudget(views, request.budget, (text) => (text.length + 2) / CHARACTERS_PER_TOKEN);
+  if (failures === names.length) throw new UserError(texts.join("\n\n"));
+  return texts.join("\n\n");
 }
 
 async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
@@ -57,7 +91,7 @@ async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
   if (symbol === undefined) return zoomDirectory(call, path, budget);
   const found = await locateSymbol(call, path, symbol);
-  return zoomFile(call, found.path, { ...found, budget });
+  return zoomFile(call, found.path, { ...request, ...found });
 }
 
 /** An id names its own file, which spares the wait for the graph. */
@@ -89,7 +123,7 @@ async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?:
     budget: request.budget,
     focus,
     calls,
-    isWide: cursor !== undefined || request.budget > DEFAULT_BUDGET,
+    isWide: cursor !== undefined || (request.budget > DEFAULT_BUDGET && !request.isOneOfSeveral),
   });
 }
 

@@ -29,11 +29,13 @@ export const zoomTools: Tool[] = [
     alwaysLoad: true,
     toolsets: ["zoom", "core", "agent"],
     description:
-      "Read code with this first: one call replaces grep plus a read, and it sees unsaved edits. No arguments: what the user is looking at in their editor. symbol or line: that declaration's numbered source, what it calls and what calls it in the file, and its neighbours; symbol needs no path. A file alone: its outline with line ranges. A directory: its main files and declarations. Lines are 1-based.",
+      "Find and read code, unsaved edits included; one call replaces grep plus reads. query: the code for a question, error message or whole bug report, best hits with source. symbol(s) or line: numbered source, with calls and callers; no path needed. path alone: a file's outline or a folder's map. No arguments: what the user is looking at. Lines are 1-based.",
     input: z.object({
       path: z.string().min(1).optional().describe("File or directory"),
       line: z.int().min(1).optional(),
       symbol: z.string().min(1).max(1000).optional().describe("As in parse or Parser.parse"),
+      symbols: z.array(z.string().min(1).max(1000)).max(10).optional(),
+      query: z.string().max(20_000).optional(),
       budget: z.int().min(200).max(10_000).default(DEFAULT_BUDGET).describe("Most tokens to return"),
     }),
     effect: "read",

@@ -12,14 +12,14 @@ export interface MainDeclaration {
   keyword: string | undefined;
   line: number;
   strength: number;
+  /** Of a class or the like: its strongest members, strongest first. */
+  members: MainDeclaration[];
 }
 
 export interface MainDeclarations {
   /** The strongest of the top-level ones, strongest first. */
   main: MainDeclaration[];
   mainCount: number;
-  /** The same for their members, which say more of a file that is one class. */
-  members: MainDeclaration[];
 }
 
 /** More than a row names, as the use that other files make of them reorders them. */
@@ -35,12 +35,10 @@ const TEST_MODULE = /^tests?$/;
 
 export function mainDeclarations(analysis: Analysis): MainDeclarations {
   const roots = nest(analysis.facts.declarations).flatMap(unwrapped);
-  const members = roots.flatMap((root) => (isFunction(root.declaration) ? [] : root.members));
-  const main = ranked(analysis, roots);
+  const main = ranked(analysis, roots, true);
   return {
     main: main.slice(0, MAX_MAIN),
     mainCount: main.length,
-    members: ranked(analysis, members.filter(isTellingMember)).slice(0, MAX_MEMBERS),
   };
 }
 
@@ -63,22 +61,24 @@ function isTellingMember({ declaration: { kind, name } }: OutlineNode): boolean 
 }
 
 /** Those of one name count as one: overloads, or a type and its `impl` blocks. */
-function ranked(analysis: Analysis, nodes: readonly OutlineNode[]): MainDeclaration[] {
+function ranked(analysis: Analysis, nodes: readonly OutlineNode[], withMembers: boolean): MainDeclaration[] {
   const declarations = nodes.map(({ declaration }) => declaration);
   const isPrivate = privacyTest(declarations, analysis.facts.language);
-  const byName = new Map<string, { first: Declaration; strength: number }>();
-  for (const declaration of declarations) {
+  const byName = new Map<string, { first: Declaration; strength: number; members: OutlineNode[] }>();
+  for (const { declaration, members } of nodes) {
     const name = ownName(declaration);
     const known = byName.get(name);
     byName.set(name, {
       first: known && known.first.kind !== "impl" ? known.first : declaration,
       strength: Math.max(known?.strength ?? 0, strengthOf(analysis, declaration)),
+      members: [...(known?.members ?? []), ...(withMembers && !isFunction(declaration) ? members : [])],
     });
   }
-  return Array.from(byName, ([name, { first, strength }]) => ({
+  return Array.from(byName, ([name, { first, strength, members }]) => ({
     name: shorten(name, MAX_NAME_LENGTH),
     keyword: isFunction(first) && first.kind !== "macro" ? undefined : first.label.split(" ", 1)[0],
     line: first.line,
+    members: members.length === 0 ? [] : ranked(analysis, members.filter(isTellingMember), false).slice(0, MAX_MEMBERS),
     strength: strength * (isPrivate(first) ? PRIVATE_WEIGHT : 1) * (isDetail(first) ? DETAIL_WEIGHT : 1),
   })).sort((a, b) => b.strength - a.strength);
 }

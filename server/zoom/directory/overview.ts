@@ -3,6 +3,7 @@ import { shorten } from "../../text/shortening.ts";
 import { counted, sizeOf } from "../text.ts";
 import type { DigestedFile } from "./digest.ts";
 import { type FolderGroup, groupByFolder } from "./folders.ts";
+import { otherFilesRow } from "./other-files.ts";
 import { type RankedFile, rankFiles, type Use } from "./ranking.ts";
 
 const MAX_NAMES_PER_FILE: number = 12;
@@ -11,6 +12,9 @@ const FEWEST_NAMES_PER_FILE: number = 2;
 const NAMES_PER_KEY_FILE: number = 3;
 const NAMES_PER_FOLDER: number = 3;
 const FOLDERS_SHARE: number = 0.55;
+const OTHERS_SHARE: number = 0.1;
+/** So many of a file's first declarations list their members. */
+const MAX_OPENED: number = 2;
 const SHORTEST_FILE_ROW: number = "a.c (1 line)\n".length;
 const TYPICAL_FOLDER_ROW: number = 85;
 
@@ -28,8 +32,12 @@ interface DirectoryView {
 export function directoryOverview(view: DirectoryView, maxChars: number): string {
   const ranked = rankFiles(view.files, view.uses);
   const header = shorten(headerOf(view), maxChars);
-  const room = maxChars - header.length;
-  return [header, ...(everyFile(ranked, room) ?? foldersAndKeyFiles(ranked, room))].join("\n");
+  const others = otherFilesRow(
+    view.otherFiles,
+    (maxChars - header.length) * (ranked.length > 0 ? OTHERS_SHARE : 1) - 1,
+  );
+  const room = maxChars - header.length - sizeOf(others);
+  return [header, ...(everyFile(ranked, room) ?? foldersAndKeyFiles(ranked, room)), ...others].join("\n");
 }
 
 function headerOf({ directory, files, caveats }: DirectoryView): string {
@@ -41,12 +49,24 @@ function headerOf({ directory, files, caveats }: DirectoryView): string {
 }
 
 function everyFile(ranked: readonly RankedFile[], room: number): string[] | undefined {
-  if (ranked.length * SHORTEST_FILE_ROW > room) return undefined;
+  const hasSource = ranked[0]?.role === "source";
+  const listed = ranked.filter(({ role }) => role !== "test" || !hasSource);
+  if (listed.length * SHORTEST_FILE_ROW > room) return undefined;
+  const tests = hasSource ? testRows(ranked.filter(({ role }) => role === "test")) : [];
   for (let names = MAX_NAMES_PER_FILE; names >= FEWEST_NAMES_PER_FILE; names--) {
-    const rows = ranked.map((file) => fileRow(file, file.role === "source" ? names : names >> 1));
+    const rows = [...listed.map((file) => fileRow(file, file.role === "source" ? names : names >> 1)), ...tests];
     if (sizeOf(rows) <= room) return rows;
   }
   return undefined;
+}
+
+function testRows(tests: readonly RankedFile[]): string[] {
+  const folders = new Map<string, RankedFile[]>();
+  for (const file of tests) {
+    const prefix = file.path.slice(0, file.path.lastIndexOf("/") + 1);
+    folders.set(prefix, [...(folders.get(prefix) ?? []), file]);
+  }
+  return [...folders.keys()].sort().map((prefix) => folderRow({ prefix, files: folders.get(prefix)! }, false));
 }
 
 function foldersAndKeyFiles(ranked: readonly RankedFile[], room: number): string[] {
@@ -87,19 +107,20 @@ function folderRow({ prefix, files }: FolderGroup, hasRowsBelow: boolean): strin
   return `${prefix || "./"} (${hasRowsBelow ? "the rest: " : ""}${extentOf(files)}${role})${listed}`;
 }
 
-/** A file of one declaration spends the rest of its `names` on the members. */
-function fileRow({ path, digest, role, dependents, unsaved, main, members }: RankedFile, names: number): string {
+/** Its main classes name their main members, and a lone one spends the rest of its `names` on them. */
+function fileRow({ path, digest, role, dependents, unsaved, main }: RankedFile, names: number): string {
   const facts = [counted(digest.lineCount, "line")];
   if (dependents > 0) facts.push(`used by ${dependents}`);
   if (role === "generated") facts.push(role);
   if (unsaved) facts.push("unsaved");
-  const listed = main
-    .slice(0, names)
-    .map(({ keyword, name, line }) => `${keyword ? `${keyword} ` : ""}${name}:${line + 1}`);
+  const inner = digest.mainCount === 1 ? names - 1 : Math.floor(names / 3);
+  const listed = main.slice(0, names).map(({ keyword, name, line, members }, place) => {
+    const shown = place < MAX_OPENED && names > FEWEST_NAMES_PER_FILE ? members.slice(0, inner) : [];
+    const braces = shown.length > 0 ? ` {${shown.map((member) => member.name).join(", ")}}` : "";
+    return `${keyword ? `${keyword} ` : ""}${name}:${line + 1}${braces}`;
+  });
   if (digest.mainCount > listed.length) listed.push(`+${digest.mainCount - listed.length}`);
-  const inner =
-    digest.mainCount === 1 && names > FEWEST_NAMES_PER_FILE ? members.slice(0, names - 1).map(({ name }) => name) : [];
-  const contents = inner.length > 0 ? `${listed[0]} {${inner.join(", ")}}` : listed.join(", ");
+  const contents = listed.join(", ");
   return `${path} (${facts.join(", ")})${contents && `: ${contents}`}`;
 }
 

@@ -1,6 +1,6 @@
+import { roleOf } from "../../syntax/role.ts";
 import type { Position } from "../positions.ts";
 import type { DigestedFile } from "./digest.ts";
-import { roleOf } from "./role.ts";
 
 export interface FilePosition extends Position {
   filename: string;

@@ -1,6 +1,6 @@
+import { type Role, roleOf } from "../../syntax/role.ts";
 import type { DigestedFile } from "./digest.ts";
 import type { MainDeclaration } from "./main-declarations.ts";
-import { type Role, roleOf } from "./role.ts";
 
 const ROLE_WEIGHTS: Readonly<Record<Role, number>> = { source: 1, example: 0.25, test: 0.1, generated: 0.05 };
 /** What a file that declares nothing counts for, so that its users can still raise it. */
@@ -18,29 +18,33 @@ export interface RankedFile extends DigestedFile {
   dependents: number;
   /** The digest's, the most important first. */
   main: MainDeclaration[];
-  members: MainDeclaration[];
   score: number;
 }
 
-/** The most important first: by the coefficients of what a file declares, and by how much the rest depends on it. */
+/** Source first, and the most important first: by the coefficients of what a file declares, and by how much the rest depends on it. */
 export function rankFiles(files: readonly DigestedFile[], uses: ReadonlyMap<string, Use> | undefined): RankedFile[] {
   return files
     .map((file) => {
       const role = roleOf(file);
       const use = uses?.get(file.path);
       const dependents = use?.files ?? 0;
-      const { main, members } = file.digest;
+      const { main } = file.digest;
       // Each further declaration counts less, or a long list of small helpers would beat the one central class.
       const structure = main.reduce((sum, { strength }, index) => sum + strength / 3 ** index, LEAST_STRUCTURE);
       const score = ROLE_WEIGHTS[role] * structure * gainFrom(dependents);
-      return { ...file, role, dependents, main: byUse(main, use), members: byUse(members, use), score };
+      return { ...file, role, dependents, main: byUse(main, use), score };
     })
-    .sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
+    .sort(
+      (a, b) =>
+        Number(a.role !== "source") - Number(b.role !== "source") || b.score - a.score || (a.path < b.path ? -1 : 1),
+    );
 }
 
 function byUse(declarations: readonly MainDeclaration[], use: Use | undefined): MainDeclaration[] {
   const worth = ({ strength, line }: MainDeclaration): number => strength * gainFrom(use?.byLine.get(line + 1) ?? 0);
-  return declarations.toSorted((a, b) => worth(b) - worth(a));
+  return declarations
+    .map((each) => ({ ...each, members: byUse(each.members, use) }))
+    .sort((a, b) => worth(b) - worth(a));
 }
 
 function gainFrom(users: number): number {

@@ -6,6 +6,8 @@ import type { Analysis } from "../analysis.ts";
 import { isWithin, type LineRange } from "../outline.ts";
 import { mostThatFit, showRange, sourceRow } from "./rows.ts";
 
+type Text = Pick<Analysis, "lines" | "facts">;
+
 /** A run of lines that are indented further than the header above them. */
 interface Block {
   readonly header: number;
@@ -28,7 +30,7 @@ const HEADER_DELAY = 0.001;
 
 /** The lines of `range`. If not all fit, blocks fold: the farthest from `point` first, or without one the deepest. `keyLines` fold last. */
 export function foldedSource(
-  analysis: Analysis,
+  analysis: Text,
   range: LineRange,
   point: LineRange | undefined,
   room: number,
@@ -62,7 +64,7 @@ export function foldedSource(
 }
 
 /** They keep their order among themselves. */
-function raiseKeyLines(ranks: number[], analysis: Analysis, range: LineRange, keyLines: Iterable<number>): void {
+function raiseKeyLines(ranks: number[], analysis: Text, range: LineRange, keyLines: Iterable<number>): void {
   const blocks = blocksOfLines(analysis, range);
   const raise = (line: number, rank: number): void => {
     if (isWithin(line, range)) ranks[line - range[0]] = Math.min(ranks[line - range[0]]!, rank);
@@ -85,7 +87,7 @@ function foldBlanksWithNeighbours(ranks: number[], isBlank: (offset: number) => 
   }
 }
 
-function ranksByDepth(analysis: Analysis, range: LineRange): number[] {
+function ranksByDepth(analysis: Text, range: LineRange): number[] {
   const [first, last] = range;
   const { lineFlags } = analysis.facts;
   return blocksOfLines(analysis, range).map((block, offset) => {
@@ -96,7 +98,7 @@ function ranksByDepth(analysis: Analysis, range: LineRange): number[] {
   });
 }
 
-function ranksByDistance(analysis: Analysis, range: LineRange, point: LineRange): number[] {
+function ranksByDistance(analysis: Text, range: LineRange, point: LineRange): number[] {
   const [first, last] = range;
   const blocks = blocksOfLines(analysis, range);
   const distance = (from: number, to: number): number => Math.max(0, point[0] - to, from - point[1]);
@@ -115,7 +117,7 @@ function ranksByDistance(analysis: Analysis, range: LineRange, point: LineRange)
 }
 
 /** The innermost block of each line. A line without code belongs with the code that follows it. */
-function blocksOfLines({ facts }: Analysis, [first, last]: LineRange): Block[] {
+function blocksOfLines({ facts }: Text, [first, last]: LineRange): Block[] {
   const blocks: Block[] = [];
   let open: Block = { header: first - 1, indent: -1, depth: 0, parent: undefined, last };
   let previous = -1;

@@ -1,4 +1,4 @@
-import { isTestPath } from "../../syntax/test-path.ts";
+import { isTestPath } from "./test-path.ts";
 
 export type Role = "source" | "test" | "generated" | "example";
 
