@@ -1,15 +1,22 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** What a test imports if it starts a process, a thread or a watcher, or tries many random inputs. */
-const SLOW_IMPORT =
-  /from "(.*\/(scratch(-for-test)?|shared-session|live-index|repository|pool|indexes)\.ts|node:child_process|fast-check)"/;
+const SLOW_IMPORT = /from "(node:child_process|fast-check|.*\/(pool|indexes|workspace-index)\.ts)"/;
+
+/** The helpers that it imports count too. */
+function isSlow(file: string): boolean {
+  const text = readFileSync(file, "utf8");
+  const imported = [...text.matchAll(/from "(\..*\.ts)"/g)].map(([, path]) => posix.join(file, "..", path));
+  return SLOW_IMPORT.test(text) || imported.some((path) => path.startsWith("test/") && isSlow(path));
+}
 
 const unitTests = () =>
   readdirSync("test", { recursive: true, encoding: "utf8" })
     .map((file) => `test/${file.replaceAll("\\", "/")}`)
     .filter((file) => /^test\/(server|protocol|clients)\/.*\.test\.ts$/.test(file))
-    .filter((file) => !SLOW_IMPORT.test(readFileSync(file, "utf8")));
+    .filter((file) => !isSlow(file));
 
 export default defineConfig(({ mode }) => ({
   plugins: [

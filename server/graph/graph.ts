@@ -107,7 +107,7 @@ export class Graph {
     return declared.length > 0 ? declared : named;
   }
 
-  filesDeclaring(name: string): string[] {
+  filesWithSymbol(name: string): string[] {
     return this.store.names.providers(name).map(({ path }) => path);
   }
 

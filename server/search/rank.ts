@@ -9,19 +9,19 @@ import { type Listed, shortlist } from "./shortlist.ts";
 export const WEIGHTS = {
   /** BM25 of the whole file. */
   text: 1,
-  fileName: 0.6,
-  folderName: 0.2,
+  fileName: 1.1,
+  folderName: 0.8,
   /** It declares a name that the query holds. */
-  definition: 0.5,
+  definition: 0.75,
   /** The query names it, as a traceback does. */
-  mention: 0.5,
+  mention: 0.9,
   /** BM25 of its best passage, and of the next few. */
   passage: 0.6,
-  furtherPassages: 0.3,
-  declarationName: 0.4,
-  phrase: 0.2,
+  furtherPassages: 0.5,
+  declarationName: 0.45,
+  phrase: 0.25,
   /** What is left of the score of tests, examples, prose and generated code, unless the query asks for them. */
-  lesserFiles: 0.55,
+  lesserFiles: 0.45,
 };
 export type Weights = typeof WEIGHTS;
 

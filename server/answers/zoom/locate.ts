@@ -1,68 +1,64 @@
+// From a name to the file and line that declare it, by the graph's one rule for what a name means.
 import { join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
+import { relativePath } from "../../files/paths.ts";
+import type { Graph } from "../../graph/graph.ts";
 import type { GraphSymbol } from "../../graph/model.ts";
-import { requireSymbol, searchSymbols } from "../../graph/queries/search.ts";
+import { declarationsOf, requireSymbol } from "../../graph/queries/search.ts";
 import { noteFlaws } from "../../index/queries/project.ts";
 import { defineQuestion } from "../../index/question.ts";
-import { listCandidates, nameTest, preferring } from "../../zoom/view/symbol-focus.ts";
+import { listCandidates } from "../../zoom/view/symbol-focus.ts";
 import { askIndex, type Call } from "../call.ts";
-import { indexRootOf } from "../scan/folder.ts";
 
-/** A file, and what names the declaration within it. `line` is 1-based. */
-interface Location {
-  path: string;
-  symbol?: string | undefined;
-  line?: number | undefined;
+/** A file, and what picks the declaration out of its outline. What no outline has, such as a field, has only a line. */
+export interface Location {
+  readonly path: string;
+  readonly symbol: string | undefined;
+  /** 1-based. */
+  readonly line: number | undefined;
 }
 
-const locate = defineQuestion(
-  "locate",
-  async (asking, input: { symbol: string; prefix: string; shownRoot: string }): Promise<Location> => {
-    const { symbol, prefix, shownRoot } = input;
-    const { graph } = asking.index.contents;
-    await asking.ready({ words: symbol.match(/\w+(?=\W*(?:~\d+)?$)/) ?? [symbol] });
-    const found = searchSymbols(graph, symbol)
-      .filter(({ file }) => file.startsWith(prefix))
-      .map((candidate) => ({
-        ...candidate,
-        qualifiedName: candidate.id.slice(candidate.file.length + 1).replace(/~\d+/g, ""),
-      }));
-    const matches = preferring(
-      found.filter(nameTest(symbol)),
-      ({ isData }) => !isData,
-      ({ kind }) => kind !== "constructor",
-      ({ nodeKind }) => nodeKind === "source",
+interface Sought {
+  readonly symbol: string;
+  /** A folder or file, or empty. */
+  readonly within: string;
+  /** What goes before an id for the asker to give it back. */
+  readonly shownRoot: string;
+}
+
+const locate = defineQuestion("locate", async (asking, { symbol, within, shownRoot }: Sought): Promise<Location> => {
+  const { graph, records } = asking.index.contents;
+  // A route's path is put together from many files.
+  await asking.ready(/^(?:[A-Z]+ )?\//.test(symbol) ? {} : { words: symbol.match(/\w+(?=\W*(?:~\d+)?$)/) ?? [symbol] });
+  const matches = declarationsOf(graph, symbol, within);
+  if (matches.length === 0)
+    noteFlaws(
+      asking,
+      [...records.keys()].filter((file) => records.get(file)!.summary?.note),
     );
-    const files = new Set(matches.map(({ file }) => file));
-    if (files.size === 1 && isOutlined(matches[0]!)) return { path: matches[0]!.file, symbol };
-    if (files.size > 1) {
-      const rows = matches.map(({ id, line, signature }) => ({ place: `${shownRoot}${id} (line ${line})`, signature }));
-      throw new UserError(
-        `${matches.length} declarations match "${symbol}". Give one of these as symbol:\n${listCandidates(rows)}`,
-      );
-    }
-    const only: GraphSymbol = matches[0] ?? requireSymbol(graph, symbol);
-    noteFlaws(asking, [only.file]);
-    if (only.file.startsWith(prefix)) {
-      const line = only.kind === "component" ? undefined : only.line;
-      return { path: only.file, symbol: isOutlined(only) ? only.name : undefined, line };
-    }
-    throw new UserError(`Nothing below ${prefix.slice(0, -1)} is named "${symbol}", but there is ${only.id}.`);
-  },
-);
+  const [first = requireSymbol(graph, symbol, within)] = matches;
+  const qualifiedName = ({ id, file }: GraphSymbol): string => id.slice(file.length + 1).replace(/~\d+/g, "");
+  if (matches.some((other) => other.file !== first.file || qualifiedName(other) !== qualifiedName(first))) {
+    const rows = matches.map(({ id, line, signature }) => ({ place: `${shownRoot}${id} (line ${line})`, signature }));
+    throw new UserError(
+      `${matches.length} declarations match "${symbol}". Give one of these as symbol:\n${listCandidates(rows)}`,
+    );
+  }
+  const found = first.kind === "route" ? (handlerOf(graph, first) ?? first) : first;
+  if (found.kind === "component") return { path: found.file, symbol: undefined, line: undefined };
+  // With no line, the outline's own rule shows overloads together.
+  const line = matches.length > 1 && !found.isData ? undefined : found.line;
+  return { path: found.file, symbol: found.isData ? undefined : qualifiedName(found), line };
+});
 
-/** The others are shown by their line, and a component as its file. */
-function isOutlined({ isData, kind, signature }: GraphSymbol): boolean {
-  return !isData && !/^(?:route|component|test)$/.test(kind) && !signature.startsWith("scope :");
+function handlerOf(graph: Graph, route: GraphSymbol): GraphSymbol | undefined {
+  const handlers = graph.edgesFrom(route.id).flatMap(({ to }) => (to === null ? [] : (graph.symbol(to) ?? [])));
+  return handlers.findLast(({ kind }) => kind === "function" || kind === "method");
 }
 
-/** The file below `directory` that declares `symbol`. Source wins over tests; any other rivalry is an error. */
-export async function locateSymbol(call: Call, directory: string, symbol: string): Promise<Location> {
-  const { root, prefix } = await indexRootOf(call, directory);
-  const found = await askIndex(call, root, locate, {
-    symbol,
-    prefix,
-    shownRoot: root === call.agent.root ? "" : `${root}/`,
-  });
+/** `place` is a folder or file of the index at `root`. A name that means several things there is an error. */
+export async function locateSymbol(call: Call, root: string, place: string, symbol: string): Promise<Location> {
+  const sought = { symbol, within: relativePath(root, place), shownRoot: root === call.agent.root ? "" : `${root}/` };
+  const found = await askIndex(call, root, locate, sought);
   return { ...found, path: join(root, found.path) };
 }

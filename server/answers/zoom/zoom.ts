@@ -18,7 +18,8 @@ import { analysisOf } from "../analysis.ts";
 import type { Call } from "../call.ts";
 import { isDumpPath, zoomDump } from "../dumps/zoom-dump.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
-import { callsOf } from "./calls.ts";
+import { indexRootOf } from "../scan/folder.ts";
+import { callsOf, workspaceOfFile } from "./calls.ts";
 import { diagnosticRows } from "./diagnostics.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
 import { locateSymbol } from "./locate.ts";
@@ -34,6 +35,8 @@ interface ZoomRequest {
   query?: string | undefined;
   budget: number;
   isOneOfSeveral?: boolean;
+  /** The graph gave the path and line. */
+  isLocated?: boolean;
 }
 
 /** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
@@ -90,8 +93,9 @@ async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
   }
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
   if (symbol === undefined) return zoomDirectory(call, path, budget);
-  const found = await locateSymbol(call, path, symbol);
-  return zoomFile(call, found.path, { ...request, ...found });
+  const { root } = await indexRootOf(call, path);
+  const found = await locateSymbol(call, root, path, symbol);
+  return zoomFile(call, found.path, { ...request, ...found, isLocated: true });
 }
 
 /** An id names its own file, which spares the wait for the graph. */
@@ -113,7 +117,7 @@ async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?:
   const snapshot = agent.live.read(path);
   const problemsIn = diagnosticRows(agent.live, path);
   const analysis = await analysisOf(agent.live, snapshot);
-  const focus = focusOf(analysis, path, request, cursor);
+  const focus = focusOf(analysis, path, request, cursor) ?? (await focusBeyondOutline(call, path, analysis, request));
   const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));
   if (showsOutline) await preparePeaks(agent.live.pool, analysis);
   const calls = focus ? await callsOf(call, path, analysis, focus) : NO_CALLS;
@@ -127,6 +131,23 @@ async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?:
   });
 }
 
+/** The graph also knows a file's fields, tests and routes. A `symbol` that neither knows is an error. */
+async function focusBeyondOutline(
+  call: Call,
+  path: string,
+  { facts }: Analysis,
+  { symbol, line, isLocated }: ZoomRequest,
+): Promise<Focus | undefined> {
+  if (symbol === undefined) return undefined;
+  const root = workspaceOfFile(call.agent, path);
+  const found = isLocated
+    ? { path, line }
+    : root && (await locateSymbol(call, root, path, symbol).catch(() => undefined));
+  if (!found || found.path !== path || found.line === undefined) throw unknownSymbol(facts, symbol, path, nameMatcher);
+  const at = Math.min(found.line, facts.lineCount) - 1;
+  return focusOnLines(facts, [at, at]);
+}
+
 function focusOf(
   analysis: Analysis,
   path: string,
@@ -135,11 +156,7 @@ function focusOf(
 ): Focus | undefined {
   const { facts } = analysis;
   const { lineCount } = facts;
-  if (symbol !== undefined) {
-    const focus = focusOnSymbol(facts, symbol, line === undefined ? undefined : line - 1);
-    if (!focus) throw unknownSymbol(facts, symbol, path, nameMatcher);
-    return focus;
-  }
+  if (symbol !== undefined) return focusOnSymbol(facts, symbol, line === undefined ? undefined : line - 1);
   if (lineCount === 0) return undefined;
   if (line !== undefined) {
     if (line > lineCount) throw new UserError(`line ${line} is past the end of ${path}, which has ${lineCount} lines.`);

@@ -29,7 +29,7 @@ export async function corpusOf({ contents, options }: WorkspaceIndex, path: stri
   }
   return {
     files,
-    declaring: (name) => contents.graph.filesDeclaring(name).filter((file) => file.startsWith(prefix)),
+    declaring: (name) => contents.graph.filesWithSymbol(name).filter((file) => file.startsWith(prefix)),
     async read(file) {
       const { outline } = buffers.get(file) ?? contents.records.get(file) ?? {};
       const lines = contents.overlaid.get(file) ?? readTextLines(join(options.root, file)) ?? [];

@@ -31,7 +31,10 @@ export function focusOnSymbol(facts: Facts, symbol: string, line?: number): Focu
   const found = byName.length > 0 ? byName : all.filter(({ declaration }) => declaration.label === symbol);
   if (found.length === 0) return undefined;
   const declarations = found.map(({ declaration }) => declaration);
-  if (line !== undefined) return nearestTo(line, declarations);
+  if (line !== undefined) {
+    const nearest = nearestTo(line, declarations);
+    return { ...nearest, namesakes: declarations.filter((other) => other !== nearest.declaration) };
+  }
 
   // A whole name must win over a member of that name, or there would be no way to ask for it.
   const matches = preferring(
