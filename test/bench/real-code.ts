@@ -4,6 +4,10 @@ import { debianCorpus, npmCorpus } from "./corpus.ts";
 
 export const threeJs = () => npmCorpus("three@0.188.0");
 export const django = () => join(debianCorpus("python3-django"), "usr/lib/python3/dist-packages/django");
+export function rustc() {
+  const sources = join(debianCorpus("rust-src"), "usr/src");
+  return join(sources, readdirSync(sources)[0]);
+}
 
 /** The files below a folder that end in an extension, in a fixed order. */
 export function filesIn(folder, extension) {

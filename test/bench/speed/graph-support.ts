@@ -44,18 +44,17 @@ export async function withProject(folders, work) {
   const scratch = createScratch({}, { env: PEER_ENVIRONMENT });
   try {
     for (const [name, source] of Object.entries(folders)) cpSync(source, scratch.path(name), { recursive: true });
-    const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"];
-    for (const command of ["init --quiet", "add --all", "commit --quiet --message=corpus"]) {
-      execFileSync("git", [...identity, ...command.split(" ")], {
-        cwd: scratch.root,
-        env: scratch.env,
-        stdio: "ignore",
-      });
-    }
+    commitAll(scratch);
     return await work(scratch);
   } finally {
     await scratch.close();
   }
+}
+
+export function commitAll({ root, env }) {
+  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"];
+  for (const command of ["init --quiet", "add --all", "commit --quiet --message=corpus"])
+    execFileSync("git", [...identity, ...command.split(" ")], { cwd: root, env, stdio: "ignore" });
 }
 
 /** From no daemon and no cache to every edge resolved. Memory is the peak of daemon and relay together. */

@@ -1,14 +1,13 @@
 // The cost of ten times the callers, subclasses or re-exports, and that of resolving rustc's compiler/ beside parsing it.
 // RUSTC names that folder, which else comes from Debian's rust-src. RUSTC=none leaves it out.
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Graph } from "../../../server/graph/graph.ts";
 import { callersOf } from "../../../server/graph/queries/reach.ts";
 import { summariseFile } from "../../../server/graph/summarise.ts";
 import { createScratch } from "../../support/scratch.ts";
-import { debianCorpus } from "../corpus.ts";
 import { median, printTable, timed } from "../measure.ts";
 import { graphOf } from "../quality/graph-corpus.ts";
+import { rustc } from "../real-code.ts";
 import { completeGraph } from "./graph-support.ts";
 
 const MAX_RATIO = 15;
@@ -114,9 +113,9 @@ for (const [shape, project] of Object.entries(SHAPES)) {
 printTable("Ten times as many", rows);
 
 if (process.env.RUSTC !== "none") {
-  const sources = process.env.RUSTC ? undefined : join(debianCorpus("rust-src"), "usr/src");
+  const compiler = process.env.RUSTC ?? join(rustc(), "compiler");
   const start = cpuMs();
-  const graph = await graphOf(process.env.RUSTC ?? join(sources, readdirSync(sources)[0], "compiler"));
+  const graph = await graphOf(compiler);
   const parsed = cpuMs();
   graph.settle();
   const [parsing, linking] = [(parsed - start) / 1000, (cpuMs() - parsed) / 1000];

@@ -1,4 +1,4 @@
-// A long day in a few minutes: 100,000 edits and 10,000 calls over 500 files, with clients coming and going.
+// A long day in a few minutes: 100,000 edits, 10,000 calls and 1,000 hooks over 500 files, with clients coming and going.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
@@ -8,6 +8,7 @@ import { processesOf, usageOf } from "../../support/processes.ts";
 import { createScratch } from "../../support/scratch.ts";
 import { printTable } from "../measure.ts";
 import { django, filesIn, threeJs } from "../real-code.ts";
+import { commitAll } from "./graph-support.ts";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 20);
 const [VISITS, CALLS_PER_VISIT, EDITS_PER_CALL] = [50, 10, 10];
@@ -20,18 +21,22 @@ const files = Object.fromEntries([...sample(django(), ".py"), ...sample(join(thr
 const names = Object.keys(files);
 assert.equal(names.length, 500);
 
+const QUESTIONS = ["where are permissions checked", "update the matrix of a camera", "how is a form validated"];
+const SYMBOLS = ["get_permission_codename", "AnimationMixer", "AppConfig", "Matrix4"];
 const CALLS = [
   (file, center) => ["query_wavelet_context", { file, center }],
   () => ["zoom", {}],
-  () => ["get_cursor_context", {}],
+  (file) => ["review_changes", { path: file }],
   (file) => ["get_complexity_heatmap", { file }],
-  (file) => ["get_important_positions", { file }],
-  () => ["get_editor_state", {}],
+  (_file, center) => ["trace", { symbol: SYMBOLS[center % SYMBOLS.length] }],
+  (_file, center) => ["zoom", { query: QUESTIONS[center % QUESTIONS.length] }],
   (file) => ["get_deps", { file }],
   () => ["find_symbol", { query: "update" }],
   (_file, center) => ["query_wavelet_context", { file: names[center % names.length], center: 0 }],
   (file) => ["zoom", { path: join(file, "..") }],
 ];
+
+const HOOKS = [["UserPromptSubmit"], ["PreToolUse", "Read"], ["PreToolUse", "Edit"], ["PostToolUse", "Edit"]];
 
 /** Opens a file, types and deletes in it, sometimes saves, and mostly closes it again. */
 async function visit(scratch, editor, agent, draw) {
@@ -46,6 +51,9 @@ async function visit(scratch, editor, agent, draw) {
     await agent.text(...CALLS[call](file, line));
   }
   await editor.ask("textDocument/codeLens", file);
+  const [hook_event_name, tool_name] = HOOKS[draw % HOOKS.length];
+  const input = JSON.stringify({ cwd: scratch.root, hook_event_name, tool_name, tool_input: { file_path: file } });
+  assert.equal((await scratch.run(["hook", "claude"], { input })).code, 0);
   if (draw % 4 === 0) {
     scratch.write(file, editor.textOf(file));
     await editor.saved(file);
@@ -55,6 +63,7 @@ async function visit(scratch, editor, agent, draw) {
 
 const scratch = createScratch(files);
 try {
+  commitAll(scratch);
   const resident = await scratch.agent();
   await resident.call("get_freshness");
   const { pid } = await scratch.status();

@@ -1,9 +1,11 @@
 // The baseline: BM25 over 40-line windows of the files of code, with identifiers split. A file scores as its best window.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isCode } from "../../../../server/syntax/detect.ts";
+import { git } from "./reports.ts";
 
 const [WINDOW_LINES, K1, B] = [40, 1.2, 0.75];
-const windowsByRecord = new WeakMap();
+let known = { root: "", byBlob: new Map() };
 
 const tokensOf = (text) => (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((part) => part.toLowerCase());
 
@@ -17,11 +19,13 @@ function windowsOf(path) {
   });
 }
 
-export function plainBm25({ contents, options }, folder, query) {
-  const windows = [...contents.records].flatMap(([file, record]) => {
-    if (!record.outline || !file.startsWith(folder && `${folder}/`)) return [];
-    if (!windowsByRecord.has(record)) windowsByRecord.set(record, windowsOf(join(options.root, file)));
-    return windowsByRecord.get(record).map((window) => ({ ...window, file, score: 0 }));
+export function plainBm25(root, folder, query) {
+  if (known.root !== root) known = { root, byBlob: new Map() };
+  const listed = git(root, "ls-files", "--stage", "-z", folder || ".").matchAll(/(?:^|\0)100\d+ (\w+) 0\t([^\0]+)/g);
+  const windows = [...listed].flatMap(([, blob, file]) => {
+    if (!isCode(file)) return [];
+    if (!known.byBlob.has(blob)) known.byBlob.set(blob, windowsOf(join(root, file)));
+    return known.byBlob.get(blob).map((window) => ({ ...window, file, score: 0 }));
   });
   const mean = windows.reduce((sum, { length }) => sum + length, 0) / windows.length;
   for (const token of new Set(tokensOf(query))) {
