@@ -37,6 +37,20 @@ describe("a focus too large for the budget", () => {
     expect(text).toContain("592\t    if x == 59:\n… 593-601 folded");
   });
 
+  test("keeps the lines that call into the workspace, and folds no single line", async () => {
+    const analysis = await analysed(BIG_FUNCTION);
+    const symbol = { name: "handle_case_40", line: 1, startLine: 1, endLine: 2, signature: "" };
+    const calls = { ...NO_CALLS, callees: [{ file: "cases.py", symbol, lines: [407] }] };
+    const text = viewFile(analysis, {
+      heading: "file",
+      budget: 300,
+      focus: focusOnSymbol(analysis.facts, "big"),
+      calls,
+    });
+    expect(text).toContain("402\t    if x == 40:\n… 403-406 folded\n407\t        handle_case_40(x, y, z)");
+    expect(text).not.toMatch(/… \d+ folded/);
+  });
+
   test("that is a class shows its head and its members", async () => {
     const analysis = await analysed(BIG_CLASS);
     const text = view(analysis, 2000, focusOnSymbol(analysis.facts, "Big"));
@@ -66,6 +80,12 @@ describe("an outline", () => {
     expect(text).toMatch(/^1-879 class Big \(\+\d+ more\)$/m);
     expect(text).toContain("603-683 def m150");
     expect(text).toMatch(/… \d+ of 201 declarations left out/);
+  });
+
+  test("says what lies in a gap between declarations", async () => {
+    const macros = "  belongs_to :user\n  has_many :votes\n  has_many :comments\n  validates :title\n";
+    const model = await analysed(`class Story\n${macros}\n  def score\n    1\n  end\nend\n`, "story.rb");
+    expect(view(model, 2000)).toContain("2-5 belongs_to user, has_many votes comments, validates title");
   });
 
   test("of a file without declarations is its text", async () => {
