@@ -89,6 +89,7 @@ function finish({ metafile }) {
   writeLicences(Object.keys(metafile.inputs));
   // A memory snapshot of Python, made once, lets a session start five times sooner.
   execFileSync(process.execPath, [join(dist, "session-snapshot.js")], { stdio: "inherit" });
+  execFileSync(process.execPath, [join(dist, "read-only-tools.js")], { stdio: "inherit" });
   writeBuildStamp(outputs);
 }
 

@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   files: ["text"],
   workers: [],
   zoom: ["text", "wavelet", "syntax"],
-  graph: ["text", "syntax"],
+  graph: ["text", "syntax", "search"],
   search: ["syntax"],
   review: ["text", "syntax", "zoom", "graph"],
   live: ["text", "wavelet", "syntax", "zoom", "files", "workers"],

@@ -1,16 +1,26 @@
 // The daemon's way to the indexes: `live.service(indexesOf).ask(root, question, input)`. See question.ts.
 
 import { join } from "node:path";
+import type { Settings } from "../../protocol/config/settings.ts";
 import { stateDirectory } from "../../protocol/config/state-directory.ts";
 import { UserError } from "../../protocol/errors.ts";
+import type { Lines } from "../../protocol/lines.ts";
 import { installedBuild } from "../../protocol/package.ts";
 import { canBeWorkspace } from "../../protocol/workspace.ts";
+import type { Log } from "../files/log.ts";
 import { statOf } from "../files/stamp.ts";
-import type { LiveState } from "../live/live-state.ts";
 import { type AskOptions, IndexThread } from "./index-thread.ts";
 import type { Question } from "./question.ts";
 import { cacheKeyOf } from "./records/cache.ts";
 import type { IndexOptions, Progress } from "./workspace-index.ts";
+
+/** What the indexes need of the live state. */
+interface Live {
+  readonly settings: Pick<Settings, "workspace" | "daemon">;
+  readonly denyList: readonly string[];
+  readonly log: Log;
+  unsavedBelow(directory: string): Map<string, Lines>;
+}
 
 /** Short work is not reported. Whatever is reported ends with `done` equal to `total`. */
 type ProgressListener = (root: string, progress: Progress) => void;
@@ -31,7 +41,7 @@ const IDLE_MS: number = 10 * 60_000;
 /** Each may hold a thread, and one of the user's 128 inotify instances. */
 const MAX_INDEXES: number = 8;
 
-export function indexesOf(live: LiveState): Indexes {
+export function indexesOf(live: Live): Indexes {
   return new Indexes(live);
 }
 
@@ -42,7 +52,7 @@ export class Indexes {
   private readonly build: string = installedBuild().hash;
 
   constructor(
-    private readonly live: LiveState,
+    private readonly live: Live,
     private readonly idleMs: number = IDLE_MS,
   ) {}
 

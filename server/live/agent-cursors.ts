@@ -58,11 +58,11 @@ export class AgentCursors {
     }
   }
 
-  /** The real path of the file that was last moved in or opened. None is an error. */
-  activeFile(): string {
+  /** The real path of the file that was last moved in or opened. None is an error, which ends in `advice`. */
+  activeFile(advice: string = "Name a file, or call update_cursor_position."): string {
     const { root } = this.agent;
     const active = this.focuses().find(({ document }) => !document || this.maySee(document, root));
-    if (!active) throw this.noActiveFile(root);
+    if (!active) throw this.noActiveFile(root, advice);
     return active.path;
   }
 
@@ -131,7 +131,7 @@ export class AgentCursors {
     return [...inEditors, ...own].sort((a, b) => b.at - a.at);
   }
 
-  private noActiveFile(root: string | undefined): UserError {
+  private noActiveFile(root: string | undefined, advice: string): UserError {
     const tree = this.focuses()
       .filter(({ document }) => !document?.isUnnamed)
       .map(({ path }) => workTreeOf(path))
@@ -146,7 +146,7 @@ export class AgentCursors {
       return new UserError(`No cursor is known: the user is in ${untracked}, which is not tracked. Name a file.`);
     }
     return new UserError(
-      `No cursor is known${root === undefined ? "" : ` in ${root}`}: no attached editor has a file open there. Name a file, or call update_cursor_position.`,
+      `No cursor is known${root === undefined ? "" : ` in ${root}`}: no attached editor has a file open there. ${advice}`,
     );
   }
 }

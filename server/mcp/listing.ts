@@ -1,6 +1,6 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import type { Tool } from "./tool.ts";
+import { isReadOnly, type Tool } from "./tool.ts";
 
 interface InputSchema {
   type: "object";
@@ -11,12 +11,12 @@ interface InputSchema {
 
 /** A tool as `tools/list` shows it. */
 export function listed(tool: Tool): ListedTool {
-  const { name, description, effect, alwaysLoad } = tool;
+  const { name, description, alwaysLoad } = tool;
   return {
     name,
     description,
     inputSchema: inputSchemaOf(tool),
-    annotations: { readOnlyHint: effect === "read" || effect === "peek" },
+    annotations: { readOnlyHint: isReadOnly(tool) },
     ...(alwaysLoad && { _meta: { "anthropic/alwaysLoad": true } }),
   };
 }

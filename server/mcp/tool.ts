@@ -34,3 +34,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
   return tool;
 }
+
+export function isReadOnly({ effect }: Tool): boolean {
+  return effect === "read" || effect === "peek";
+}

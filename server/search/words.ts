@@ -5,7 +5,7 @@ import { HASH_START, mixHash, termOf, termOfHash, termsOfWord } from "./terms.ts
 /** In order, one element for each term of a file: the term, above eight bits of how often it occurs. */
 export type Words = Uint32Array;
 
-export const ASCII_WORD: RegExp = /\w+/g;
+const ASCII_WORD: RegExp = /\w+/g;
 /** A longer run is data, such as a hash or an image. */
 const MAX_WORD_LENGTH: number = 120;
 /** A file with more is data too, and is not indexed. */

@@ -1,5 +1,5 @@
 // What lets a client call our read-only tools without asking.
-import { READ_ONLY_TOOLS } from "../../../protocol/toolsets.ts";
+import { readOnlyTools } from "../../../protocol/toolsets.ts";
 import { ConfigDocument } from "../syntax/document.ts";
 import { json } from "../syntax/json.ts";
 import { type Edit, ENTRY_NAME, type Made, missingParents, removeEmptyParents } from "./edit.ts";
@@ -20,7 +20,7 @@ export const claudeApprovals: Edit = {
   apply(text: string, earlier: readonly Made[]): { text: string; made: Made[] } {
     const document = new ConfigDocument(json, text);
     const parents = missingParents(document, ALLOWED);
-    const wanted = READ_ONLY_TOOLS.map((tool) => `mcp__${ENTRY_NAME}__${tool}`);
+    const wanted = readOnlyTools().map((tool) => `mcp__${ENTRY_NAME}__${tool}`);
     const added = wanted.filter((rule) => !document.list(ALLOWED).includes(rule));
     for (const rule of added) document.set([...ALLOWED, document.list(ALLOWED).length], rule);
     return { text: document.text, made: [...earlier, ...parents, { key: [...ALLOWED, "rules"], value: added }] };

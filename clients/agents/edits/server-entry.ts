@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord } from "../../../protocol/json-rpc.ts";
-import { READ_ONLY_TOOLS } from "../../../protocol/toolsets.ts";
+import { readOnlyTools } from "../../../protocol/toolsets.ts";
 import { startsByName, unquotedShellCommand, wavescopeCommand } from "../machine.ts";
 import { ConfigDocument, isEmpty } from "../syntax/document.ts";
 import type { KeyPath, Syntax } from "../syntax/syntax.ts";
@@ -113,7 +113,7 @@ function withToolsets(words: string[], toolsets: string | undefined): string[] {
 }
 
 function approveReads(document: ConfigDocument, list: KeyPath): void {
-  document.set(list, [...new Set([...document.list(list), ...READ_ONLY_TOOLS])]);
+  document.set(list, [...new Set([...document.list(list), ...readOnlyTools()])]);
 }
 
 /** Sets only what starts the server, so that the user's own keys and comments in the entry stay. */

@@ -42,6 +42,8 @@ interface ZoomRequest {
 /** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
 const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
 
+const NO_CURSOR_ADVICE = "Name a file or folder as path, or give a symbol or a query that is not empty.";
+
 /** Text within the budget. A list of candidates in an error keeps to it too. */
 export async function zoom(call: Call, request: ZoomRequest): Promise<string> {
   try {
@@ -85,7 +87,7 @@ async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
   const { agent } = call;
   const { line, symbol, budget } = request;
   const given = request.path ?? (symbol !== undefined && line === undefined ? agent.requireRoot() : undefined);
-  const path = given === undefined ? agent.cursors.activeFile() : agent.resolve(given);
+  const path = given === undefined ? agent.cursors.activeFile(NO_CURSOR_ADVICE) : agent.resolve(given);
   if (isDumpPath(path) && line === undefined && tryStat(path)?.isFile()) return zoomDump(call, path, budget);
   if (!tryStat(path)?.isDirectory()) {
     const cursor = given === undefined && line === undefined ? agent.cursors.find(path) : undefined;

@@ -3,9 +3,9 @@ import { Symbols, Tables, Terms } from "../../syntax/usage/summary.ts";
 import { CALL_SIGNATURE, NIL_TERM, Op, WHOLE_MODULE } from "../../syntax/usage/terms.ts";
 import { tableName } from "../changes.ts";
 import type { GraphFile } from "../file.ts";
-import { resolveModule } from "../modules/resolve-module.ts";
 import { dereferenced, heldBy, iteratedBy, partOf, resultOfLibrary } from "./collections.ts";
 import { findInModule, memberOf } from "./members.ts";
+import { resolveModule } from "./modules/resolve-module.ts";
 import { findName } from "./names.ts";
 import {
   AS_CALLEE,

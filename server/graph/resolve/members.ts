@@ -7,13 +7,13 @@ import { tableName } from "../changes.ts";
 import { conventionsOf } from "../conventions.ts";
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
-import { resolveSubmodule } from "../modules/resolve-module.ts";
 import { allBases, derives, likelyBases } from "./bases.ts";
 import { type Candidate, choose, isOfOtherSide, type Side } from "./choose.ts";
 import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addedTo, offered } from "./extensions.ts";
 import { foreignMember } from "./foreign.ts";
+import { resolveSubmodule } from "./modules/resolve-module.ts";
 import { isRivalled, takesAsMany } from "./overloads.ts";
 import {
   AS_CALLEE,

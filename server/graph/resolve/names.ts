@@ -4,9 +4,9 @@ import { Tables } from "../../syntax/usage/summary.ts";
 import { TOP_TABLE } from "../../syntax/usage/terms.ts";
 import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
-import { resolveRootName } from "../modules/resolve-module.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { findInTable, mayBeMiscounted, type Search } from "./members.ts";
+import { resolveRootName } from "./modules/resolve-module.ts";
 import { AS_CALLEE, library, MISSING, type Named, OPAQUE, UNBOUND, type Value, type Want } from "./values.ts";
 
 /** What every Java class has, and every enum. They hide the methods of the classes around it. */

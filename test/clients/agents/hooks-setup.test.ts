@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { inspectEntries } from "../../../clients/agents/setup.ts";
 import { packagePath } from "../../../protocol/package.ts";
-import { READ_ONLY_TOOLS } from "../../../protocol/toolsets.ts";
+import { readOnlyTools } from "../../../protocol/toolsets.ts";
 import { actions, onlyAdds, scratchMachine } from "./support.ts";
 
 const FOUR = ["claude", "codex", "gemini", "opencode"];
@@ -152,11 +152,11 @@ describe("--allow-reads", () => {
     const first = machine.snapshot();
     expect(parse(machine.read(LOCAL)).permissions.allow).toEqual([
       "Bash(ls)",
-      ...READ_ONLY_TOOLS.map((tool) => `mcp__wavescope__${tool}`),
+      ...readOnlyTools().map((tool) => `mcp__wavescope__${tool}`),
     ]);
     expect(machine.read("home/.gemini/policies/wavescope.toml")).toContain("readOnlyHint = true");
     const cline = parse(machine.read("home/.cline/data/settings/cline_mcp_settings.json"));
-    expect(cline.mcpServers.wavescope.autoApprove).toEqual(READ_ONLY_TOOLS);
+    expect(cline.mcpServers.wavescope.autoApprove).toEqual(readOnlyTools());
     await machine.setUp({ agents });
     expect(machine.snapshot()).toEqual(first);
     await machine.uninstall();

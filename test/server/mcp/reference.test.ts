@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../../protocol/package.ts";
-import { READ_ONLY_TOOLS, TOOLSETS } from "../../../protocol/toolsets.ts";
+import { readOnlyTools, TOOLSETS } from "../../../protocol/toolsets.ts";
 import { listed } from "../../../server/mcp/listing.ts";
 import { allTools, toolsOf } from "../../../server/mcp/tools/all.ts";
 
@@ -71,7 +71,7 @@ describe("the tool list", () => {
 
   test("has the read-only tools that setup approves", () => {
     const readOnly = tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name);
-    expect(READ_ONLY_TOOLS.toSorted()).toEqual(readOnly.sort());
+    expect(readOnlyTools().toSorted()).toEqual(readOnly.sort());
   });
 
   test("has a short toolset for agents, whose main tools are always loaded", () => {

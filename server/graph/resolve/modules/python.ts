@@ -1,12 +1,12 @@
-import { isTestPath } from "../../syntax/test-path.ts";
-import { Entries, Terms } from "../../syntax/usage/summary.ts";
-import { CONFTESTS, SEARCH_PATH, TOP_TABLE } from "../../syntax/usage/terms.ts";
-import { words } from "../../syntax/words.ts";
-import type { GraphFile } from "../file.ts";
-import { Key } from "../keys.ts";
-import { baseOf, folderOf, foldersAround, join, nearestTo } from "../paths.ts";
-import { bothOf, external, MISSING, type Module, moduleOf, type Value } from "../resolve/values.ts";
-import type { View } from "../resolve/view.ts";
+import { isTestPath } from "../../../syntax/test-path.ts";
+import { Entries, Terms } from "../../../syntax/usage/summary.ts";
+import { CONFTESTS, SEARCH_PATH, TOP_TABLE } from "../../../syntax/usage/terms.ts";
+import { words } from "../../../syntax/words.ts";
+import type { GraphFile } from "../../file.ts";
+import { Key } from "../../keys.ts";
+import { baseOf, folderOf, foldersAround, join, nearestTo } from "../../paths.ts";
+import { bothOf, external, MISSING, type Module, moduleOf, type Value } from "../values.ts";
+import type { View } from "../view.ts";
 
 const EXTENSIONS = [".py", ".pyi", ".pyx"];
 /** Standard modules whose names packages like to give their own. */
@@ -17,7 +17,7 @@ export function pythonModule(view: View, from: GraphFile, specifier: string): Va
   if (specifier === CONFTESTS) return bothOf(conftestsAround(view, from).map((file) => moduleOf(file)!));
   const dots = /^\.*/.exec(specifier)![0].length;
   const parts = specifier.slice(dots).split(".");
-  if (dots > 0) return pythonModuleAt(view, join(folderOf(from.path), "../".repeat(dots - 1), ...parts)) ?? MISSING;
+  if (dots > 0) return pythonModuleAt(view, join(folderOf(from.path), "../../".repeat(dots - 1), ...parts)) ?? MISSING;
   const [top = ""] = parts;
   const isInsidePackage = initOf(view, "") !== undefined;
   // Only a stray `__init__.py` leaves the root on the import path, and such a project does not hide the standard library.

@@ -1,8 +1,8 @@
-import type { GraphFile } from "../file.ts";
-import type { Manifests, PackageJson } from "../manifests.ts";
-import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../paths.ts";
-import { external, library, MISSING, moduleOf, type Value } from "../resolve/values.ts";
-import type { View } from "../resolve/view.ts";
+import type { GraphFile } from "../../file.ts";
+import type { Manifests, PackageJson } from "../../manifests.ts";
+import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../../paths.ts";
+import { external, library, MISSING, moduleOf, type Value } from "../values.ts";
+import type { View } from "../view.ts";
 
 const EXTENSIONS = [
   ...[".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts"],

@@ -1,8 +1,8 @@
-import { TOP_TABLE } from "../../syntax/usage/terms.ts";
-import type { GraphFile } from "../file.ts";
-import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../paths.ts";
-import { external, MISSING, type Module, moduleOf, type Value } from "../resolve/values.ts";
-import type { View } from "../resolve/view.ts";
+import { TOP_TABLE } from "../../../syntax/usage/terms.ts";
+import type { GraphFile } from "../../file.ts";
+import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../../paths.ts";
+import { external, MISSING, type Module, moduleOf, type Value } from "../values.ts";
+import type { View } from "../view.ts";
 
 const EXTENSIONS = [".rs"];
 const OWNS_ITS_FOLDER = /(?:^|\/)(?:mod|lib|main|build|(?:tests|examples|benches|bin)\/[^/]+)\.rs$/;

@@ -1,8 +1,8 @@
 // From what an import says to the file or package that it means, by each language's rules.
-import type { GraphFile } from "../file.ts";
-import { Key } from "../keys.ts";
-import { external, type Module, type Value, type Want } from "../resolve/values.ts";
-import type { View } from "../resolve/view.ts";
+import type { GraphFile } from "../../file.ts";
+import { Key } from "../../keys.ts";
+import { external, type Module, type Value, type Want } from "../values.ts";
+import type { View } from "../view.ts";
 import { goPackage } from "./go.ts";
 import { includedFile } from "./included.ts";
 import { javascriptModule } from "./javascript.ts";

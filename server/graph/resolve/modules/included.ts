@@ -1,9 +1,9 @@
 // `#include`, `require`, `source` and `load`, whose search path is not written anywhere that we read.
-import type { GraphFile } from "../file.ts";
-import { Key } from "../keys.ts";
-import { baseOf, folderOf, join, nearestTo, stemOf } from "../paths.ts";
-import { moduleOf, type Value } from "../resolve/values.ts";
-import type { View } from "../resolve/view.ts";
+import type { GraphFile } from "../../file.ts";
+import { Key } from "../../keys.ts";
+import { baseOf, folderOf, join, nearestTo, stemOf } from "../../paths.ts";
+import { moduleOf, type Value } from "../values.ts";
+import type { View } from "../view.ts";
 
 /** The file beside the importer, or else the nearest one whose path ends as the specifier does. */
 export function includedFile(view: View, from: GraphFile, specifier: string): Value | undefined {

@@ -1,8 +1,8 @@
-import type { GraphFile } from "../file.ts";
-import { Key } from "../keys.ts";
-import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../paths.ts";
-import { MISSING, type Value } from "../resolve/values.ts";
-import type { View } from "../resolve/view.ts";
+import type { GraphFile } from "../../file.ts";
+import { Key } from "../../keys.ts";
+import { baseOf, folderOf, foldersAround, join, nearestTo, stemOf } from "../../paths.ts";
+import { MISSING, type Value } from "../values.ts";
+import type { View } from "../view.ts";
 
 /** A package is a folder under the module with the longest name that starts its path. */
 export function goPackage(view: View, from: GraphFile, specifier: string): Value | undefined {
