@@ -1,5 +1,6 @@
 // What the graph answers with. Paths are relative to the workspace, with forward slashes, and lines are 1-based.
 import type { SiteKind, SymbolKind } from "../syntax/usage/summary.ts";
+import { isCallableKind } from "../syntax/usage/symbols.ts";
 
 export type EdgeKind = Exclude<SiteKind, "writes">;
 export type Resolution = "static" | "typed" | "inferred" | "unresolved";
@@ -23,6 +24,19 @@ export interface GraphSymbol {
   readonly isTestCase: boolean;
   /** A field, an enum's member or a variable that no outline lists. Its signature is empty, and it encloses nothing. */
   readonly isData: boolean;
+}
+
+const FUNCTION_LITERAL: RegExp = /=.*(?:\b(?:func|function|lambda)\b|=>)/;
+
+/** A value that is made from a function literal counts, as in `var handler = withUser(func…)`. */
+export function isFunction(symbol: GraphSymbol | undefined): boolean {
+  if (symbol?.kind === "variable" || symbol?.kind === "constant") return FUNCTION_LITERAL.test(symbol.signature);
+  return symbol !== undefined && isCallableKind(symbol.kind);
+}
+
+/** `Outer.name`. */
+export function qualifiedNameOf({ id, file }: GraphSymbol): string {
+  return id.slice(file.length + 1).replace(/~\d+/g, "");
 }
 
 export interface Edge {

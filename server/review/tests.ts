@@ -1,5 +1,5 @@
 // A few tests for a whole change: those that it wrote, then in turns the likeliest for each changed function.
-import type { GraphSymbol } from "../graph/model.ts";
+import { type GraphSymbol, qualifiedNameOf } from "../graph/model.ts";
 import { baseOf } from "../graph/paths.ts";
 import { testsFor } from "../graph/queries/tests/tests.ts";
 import { isTestPath } from "../syntax/test-path.ts";
@@ -68,13 +68,7 @@ function testOf(symbol: GraphSymbol | undefined, id: string): Test | undefined {
   const { file, kind, name } = symbol;
   return {
     file,
-    path:
-      kind === "test"
-        ? [name]
-        : id
-            .slice(file.length + 1)
-            .replace(/~\d+/g, "")
-            .split("."),
+    path: kind === "test" ? [name] : qualifiedNameOf(symbol).split("."),
   };
 }
 

@@ -34,7 +34,11 @@ export function reviewText(findings: Findings, errors: readonly EditorError[], s
   const { files, stale, declarations, tests } = findings;
   if (files.length === 0) return `No changes since ${since}.`;
   const conflicts = files.filter(({ marks }) => marks.some((mark) => mark.startsWith(CONFLICT))).length;
-  const heading = `${counted(files.length, "file")} changed since ${since}${conflicts > 0 ? `, ${conflicts} with an unresolved conflict` : ""}`;
+  const heading = [
+    `${counted(files.length, "file")} changed since ${since}`,
+    conflicts > 0 ? `, ${conflicts} with an unresolved conflict` : "",
+    stale.length === 0 && declarations.some(concernsUsers) ? "; no use was left behind" : "",
+  ].join("");
   const declaring = new Set(declarations.map(({ file }) => file));
   const sections = [
     staleSection(stale),
@@ -51,6 +55,10 @@ export function reviewText(findings: Findings, errors: readonly EditorError[], s
   ];
   const rows = [heading, ...fitSections(sections, room - heading.length)];
   return shorten(rows.join("\n"), room);
+}
+
+function concernsUsers({ status, signatureBefore }: DeclarationFinding): boolean {
+  return status === "removed" || status === "renamed" || signatureBefore !== undefined;
 }
 
 export function placeOf({ file, line }: { file: string; line: number }): string {

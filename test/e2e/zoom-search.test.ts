@@ -118,6 +118,26 @@ describe("symbols", () => {
     expect(reply).toMatch(/1\tdef greet.*missing_name.*5\t {4}def total/s);
   });
 
+  test("may be places as replies print them, and so may a path", async () => {
+    const reply = await agent.text("zoom", { symbols: ["app/billing.py:6-7", "app/sessions.py:9"] });
+    expect(reply.match(/^\d+(?=\t)/gm)).toEqual(["6", "7", "8", "9", "10"]);
+    expect(await agent.text("zoom", { path: "deploy/stack.yml:2-99" })).toMatch(/yml\n2\t {2}cache:\n3\t[^\n]*$/);
+    expect(await agent.error("zoom", { path: "app/billing.py:7-6" })).toMatch(/end before they start/);
+  });
+
+  test("show each meaning of a name that has a few", async () => {
+    scratch.write("tools/hello.py", "def greet():\n    return 'hello'\n");
+    onTestFinished(() => scratch.write("tools/hello.py", ""));
+    expect(await agent.text("zoom", { symbols: ["greet", "load"] })).toMatch(/ようこそ.*'hello'.*def load/s);
+  });
+
+  test("count the tests among many callers", async () => {
+    const tests = Array.from({ length: 9 }, (_, n) => `def test_${n}():\n    run3(0)\n`);
+    scratch.write("tests/test_jobs.py", `from jobs.job3 import run3\n${tests.join("")}`);
+    onTestFinished(() => scratch.write("tests/test_jobs.py", ""));
+    expect(await agent.text("zoom", { symbol: "run3" })).toMatch(/^called by: .*test_2; \+6 in tests$/m);
+  });
+
   test("share the budget", async () => {
     const symbols = Array.from({ length: 10 }, (_, n) => `run${n}`);
     expect((await agent.text("zoom", { symbols, budget: 200 })).length).toBeLessThanOrEqual(800);

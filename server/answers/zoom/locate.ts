@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
 import { relativePath } from "../../files/paths.ts";
 import type { Graph } from "../../graph/graph.ts";
-import type { GraphSymbol } from "../../graph/model.ts";
+import { type GraphSymbol, isFunction, qualifiedNameOf } from "../../graph/model.ts";
+import { groupBy } from "../../graph/queries/answer.ts";
 import { declarationsOf, requireSymbol } from "../../graph/queries/search.ts";
 import { noteFlaws } from "../../index/queries/project.ts";
 import { defineQuestion } from "../../index/question.ts";
@@ -24,9 +25,11 @@ interface Sought {
   readonly within: string;
   /** What goes before an id for the asker to give it back. */
   readonly shownRoot: string;
+  readonly maxMeanings: number;
 }
 
-const locate = defineQuestion("locate", async (asking, { symbol, within, shownRoot }: Sought): Promise<Location> => {
+const locate = defineQuestion("locate", async (asking, sought: Sought): Promise<Location[]> => {
+  const { symbol, within, shownRoot, maxMeanings } = sought;
   const { graph, records } = asking.index.contents;
   // A route's path is put together from many files.
   await asking.ready(/^(?:[A-Z]+ )?\//.test(symbol) ? {} : { words: symbol.match(/\w+(?=\W*(?:~\d+)?$)/) ?? [symbol] });
@@ -36,29 +39,45 @@ const locate = defineQuestion("locate", async (asking, { symbol, within, shownRo
       asking,
       [...records.keys()].filter((file) => records.get(file)!.summary?.note),
     );
-  const [first = requireSymbol(graph, symbol, within)] = matches;
-  const qualifiedName = ({ id, file }: GraphSymbol): string => id.slice(file.length + 1).replace(/~\d+/g, "");
-  if (matches.some((other) => other.file !== first.file || qualifiedName(other) !== qualifiedName(first))) {
+  if (matches.length === 0) matches.push(requireSymbol(graph, symbol, within));
+  const meanings = [...groupBy(matches, (match) => `${match.file}#${qualifiedNameOf(match)}`).values()];
+  if (meanings.length > maxMeanings) {
     const rows = matches.map(({ id, line, signature }) => ({ place: `${shownRoot}${id} (line ${line})`, signature }));
     throw new UserError(
       `${matches.length} declarations match "${symbol}". Give one of these as symbol:\n${listCandidates(rows)}`,
     );
   }
+  return meanings.map((overloads) => locationOf(graph, overloads));
+});
+
+function locationOf(graph: Graph, overloads: readonly GraphSymbol[]): Location {
+  const first = overloads[0]!;
   const found = first.kind === "route" ? (handlerOf(graph, first) ?? first) : first;
   if (found.kind === "component") return { path: found.file, symbol: undefined, line: undefined };
   // With no line, the outline's own rule shows overloads together.
-  const line = matches.length > 1 && !found.isData ? undefined : found.line;
-  return { path: found.file, symbol: found.isData ? undefined : qualifiedName(found), line };
-});
+  const line = overloads.length > 1 && found === first && !found.isData ? undefined : found.line;
+  return { path: found.file, symbol: found.isData ? undefined : qualifiedNameOf(found), line };
+}
 
 function handlerOf(graph: Graph, route: GraphSymbol): GraphSymbol | undefined {
   const handlers = graph.edgesFrom(route.id).flatMap(({ to }) => (to === null ? [] : (graph.symbol(to) ?? [])));
-  return handlers.findLast(({ kind }) => kind === "function" || kind === "method");
+  return handlers.findLast(isFunction);
 }
 
-/** `place` is a folder or file of the index at `root`. A name that means several things there is an error. */
-export async function locateSymbol(call: Call, root: string, place: string, symbol: string): Promise<Location> {
-  const sought = { symbol, within: relativePath(root, place), shownRoot: root === call.agent.root ? "" : `${root}/` };
-  const found = await askIndex(call, root, locate, sought);
-  return { ...found, path: join(root, found.path) };
+/** `place` is a folder or file of the index at `root`. A name that has more meanings there is an error. */
+export async function locateSymbol(
+  call: Call,
+  root: string,
+  place: string,
+  symbol: string,
+  maxMeanings: number = 1,
+): Promise<Location[]> {
+  const shownRoot = root === call.agent.root ? "" : `${root}/`;
+  const found = await askIndex(call, root, locate, {
+    symbol,
+    within: relativePath(root, place),
+    shownRoot,
+    maxMeanings,
+  });
+  return found.map((location) => ({ ...location, path: join(root, location.path) }));
 }

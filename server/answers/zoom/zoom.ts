@@ -1,9 +1,7 @@
 // Turns the arguments of `zoom` into a file and a focus, or a directory.
 import { UserError } from "../../../protocol/errors.ts";
-import { tryStat, withSlashes } from "../../../protocol/files.ts";
-import { relativePath } from "../../files/paths.ts";
+import { tryStat } from "../../../protocol/files.ts";
 import { nameMatcher } from "../../graph/queries/fuzzy.ts";
-import type { Agent } from "../../live/agent.ts";
 import type { Cursor } from "../../live/agent-cursors.ts";
 import { preparePeaks } from "../../live/analysis/whole-file.ts";
 import { shorten } from "../../text/shortening.ts";
@@ -12,7 +10,7 @@ import { isFunction } from "../../zoom/outline.ts";
 import { CHARACTERS_PER_TOKEN, DEFAULT_BUDGET } from "../../zoom/text.ts";
 import { NO_CALLS } from "../../zoom/view/calls.ts";
 import { viewFile } from "../../zoom/view/file-view.ts";
-import { type Focus, focusOnLines } from "../../zoom/view/focus.ts";
+import { type Focus, focusOnLines, focusOnRange } from "../../zoom/view/focus.ts";
 import { focusOnSymbol, unknownSymbol } from "../../zoom/view/symbol-focus.ts";
 import { analysisOf } from "../analysis.ts";
 import type { Call } from "../call.ts";
@@ -22,26 +20,13 @@ import { indexRootOf } from "../scan/folder.ts";
 import { callsOf, workspaceOfFile } from "./calls.ts";
 import { diagnosticRows } from "./diagnostics.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
-import { locateSymbol } from "./locate.ts";
+import { type Location, locateSymbol } from "./locate.ts";
+import { spelledOut, type ZoomRequest } from "./request.ts";
 import { zoomQuery } from "./search.ts";
-import { withSharedBudget } from "./share-budget.ts";
+import { SEPARATOR, withSharedBudget } from "./share-budget.ts";
 
-interface ZoomRequest {
-  path?: string | undefined;
-  /** 1-based. */
-  line?: number | undefined;
-  symbol?: string | undefined;
-  symbols?: string[] | undefined;
-  query?: string | undefined;
-  budget: number;
-  isOneOfSeveral?: boolean;
-  /** The graph gave the path and line. */
-  isLocated?: boolean;
-}
-
-/** A symbol's id as the graph tools print it, `src/a.ts#Parser.parse`. */
-const SYMBOL_ID = /^(.+\.\w+)#(.+)$/;
-
+/** In a list of symbols, a name that means no more than this many things shows them all. */
+const MAX_MEANINGS = 3;
 const NO_CURSOR_ADVICE = "Name a file or folder as path, or give a symbol or a query that is not empty.";
 
 /** Text within the budget. A list of candidates in an error keeps to it too. */
@@ -67,20 +52,20 @@ async function zoomRequest(call: Call, { query, symbols = [], ...request }: Zoom
       request.budget,
     );
   }
-  if (names.length <= 1) return zoomPath(call, withIdSplit(agent, { ...request, symbol: names[0] }));
-  let failures = 0;
+  if (names.length <= 1) return zoomPath(call, spelledOut(agent, { ...request, symbol: names[0] }));
+  const failed = new Set<string>();
   const views = names.map((symbol) => async (budget: number): Promise<string> => {
     try {
-      return await zoomPath(call, withIdSplit(agent, { ...request, symbol, budget, isOneOfSeveral: true }));
+      return await zoomPath(call, spelledOut(agent, { ...request, symbol, budget, isOneOfSeveral: true }));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      if (budget === request.budget) failures++;
+      failed.add(symbol);
       return shorten(error.message, budget * CHARACTERS_PER_TOKEN);
     }
   });
-  const texts = await withSharedBudget(views, request.budget, (text) => (text.length + 2) / CHARACTERS_PER_TOKEN);
-  if (failures === names.length) throw new UserError(texts.join("\n\n"));
-  return texts.join("\n\n");
+  const texts = await withSharedBudget(views, request.budget);
+  if (failed.size === names.length) throw new UserError(texts.join(SEPARATOR));
+  return texts.join(SEPARATOR);
 }
 
 async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
@@ -96,22 +81,11 @@ async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
   if (symbol === undefined) return zoomDirectory(call, path, budget);
   const { root } = await indexRootOf(call, path);
-  const found = await locateSymbol(call, root, path, symbol);
-  return zoomFile(call, found.path, { ...request, ...found, isLocated: true });
-}
-
-/** An id names its own file, which spares the wait for the graph. */
-function withIdSplit(agent: Agent, request: ZoomRequest): ZoomRequest {
-  const { path, symbol = "", budget } = request;
-  const [, file, name] = SYMBOL_ID.exec(symbol) ?? [];
-  if (file === undefined || name === undefined) return request;
-  const given = path === undefined ? undefined : agent.resolve(path);
-  if (given !== undefined && !withSlashes(given).endsWith(`/${file}`) && given !== agent.resolve(file)) return request;
-  if (!tryStat(given ?? agent.resolve(file))?.isFile()) return request;
-  // Only the graph knows which of several namesakes `~2` means.
-  return /~\d/.test(name)
-    ? { symbol: given ? `${relativePath(agent.requireRoot(), given)}#${name}` : symbol, budget }
-    : { ...request, path: path ?? file, symbol: name };
+  const meanings = await locateSymbol(call, root, path, symbol, request.isOneOfSeveral ? MAX_MEANINGS : 1);
+  const views = meanings.map(
+    (found) => (share: number) => zoomFile(call, found.path, { ...request, ...found, budget: share, isLocated: true }),
+  );
+  return (await withSharedBudget(views, budget)).join(SEPARATOR);
 }
 
 async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?: Cursor): Promise<string> {
@@ -123,13 +97,15 @@ async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?:
   const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));
   if (showsOutline) await preparePeaks(agent.live.pool, analysis);
   const calls = focus ? await callsOf(call, path, analysis, focus) : NO_CALLS;
+  const isNarrow = request.isOneOfSeveral === true || request.lastLine !== undefined;
   const notes = [analysis.facts.note];
   return viewFile(analysis, {
     heading: headingOf(snapshot, !focus, cursor, notes) + problemsIn(focus?.range, request.budget),
     budget: request.budget,
     focus,
     calls,
-    isWide: cursor !== undefined || (request.budget > DEFAULT_BUDGET && !request.isOneOfSeveral),
+    isWide: !isNarrow && (cursor !== undefined || request.budget > DEFAULT_BUDGET),
+    isNarrow,
   });
 }
 
@@ -142,9 +118,8 @@ async function focusBeyondOutline(
 ): Promise<Focus | undefined> {
   if (symbol === undefined) return undefined;
   const root = workspaceOfFile(call.agent, path);
-  const found = isLocated
-    ? { path, line }
-    : root && (await locateSymbol(call, root, path, symbol).catch(() => undefined));
+  const locate = async (): Promise<Location[]> => (root ? locateSymbol(call, root, path, symbol).catch(() => []) : []);
+  const [found] = isLocated ? [{ path, line }] : await locate();
   if (!found || found.path !== path || found.line === undefined) throw unknownSymbol(facts, symbol, path, nameMatcher);
   const at = Math.min(found.line, facts.lineCount) - 1;
   return focusOnLines(facts, [at, at]);
@@ -153,7 +128,7 @@ async function focusBeyondOutline(
 function focusOf(
   analysis: Analysis,
   path: string,
-  { line, symbol }: ZoomRequest,
+  { line, lastLine, symbol }: ZoomRequest,
   cursor: Cursor | undefined,
 ): Focus | undefined {
   const { facts } = analysis;
@@ -162,7 +137,9 @@ function focusOf(
   if (lineCount === 0) return undefined;
   if (line !== undefined) {
     if (line > lineCount) throw new UserError(`line ${line} is past the end of ${path}, which has ${lineCount} lines.`);
-    return focusOnLines(facts, [line - 1, line - 1]);
+    if (lastLine === undefined) return focusOnLines(facts, [line - 1, line - 1]);
+    if (lastLine < line) throw new UserError(`The lines ${line}-${lastLine} of ${path} end before they start.`);
+    return focusOnRange(facts, [line - 1, Math.min(lastLine, lineCount) - 1]);
   }
   if (!cursor) return undefined;
   const [first, last] = linesOfCursor(cursor);

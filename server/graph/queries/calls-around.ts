@@ -1,7 +1,7 @@
 // What some lines call and what calls their declaration, for `zoom`. Only what the graph can prove is listed.
 import { isTestPath } from "../../syntax/test-path.ts";
 import type { Graph } from "../graph.ts";
-import type { Edge, GraphSymbol } from "../model.ts";
+import { type Edge, type GraphSymbol, isFunction, qualifiedNameOf } from "../model.ts";
 import { compareText } from "./answer.ts";
 import { callersOf } from "./reach.ts";
 
@@ -26,10 +26,12 @@ export interface CallsAround {
   readonly callees: Party[];
   readonly callers: Party[];
   readonly callerCount: number;
+  readonly testCallerCount: number;
 }
 
 const MAX_CALLERS: number = 30;
-const FUNCTION_KINDS: ReadonlySet<string> = new Set(["function", "method", "constructor", "macro"]);
+/** Tests are named only to make up so many callers. */
+const FEW_CALLERS: number = 3;
 
 export function callsAround(graph: Graph, file: string, { first, last, declared }: CallFocus): CallsAround {
   const isInside = (place: { file: string; line: number }): boolean =>
@@ -39,7 +41,7 @@ export function callsAround(graph: Graph, file: string, { first, last, declared 
     const home = symbol?.file ?? id;
     const lines = [...new Set(edges.map(({ line }) => line))];
     if (home === file) return { file: undefined, symbol, lines };
-    return { file: home, symbol: symbol && { ...symbol, name: qualifiedName(symbol) }, lines };
+    return { file: home, symbol: symbol && { ...symbol, name: qualifiedNameOf(symbol) }, lines };
   };
 
   const outgoing = new Map<string, Edge[]>();
@@ -63,16 +65,18 @@ export function callsAround(graph: Graph, file: string, { first, last, declared 
         compareText(a.edges[0]!.file, b.edges[0]!.file) ||
         a.edges[0]!.line - b.edges[0]!.line,
     );
+  const named = callers.filter(({ remoteness }, place) => remoteness < 2 || place < FEW_CALLERS);
   return {
     callees: [...outgoing].map(([id, edges]) => partyOf(id, edges)),
-    callers: callers.slice(0, MAX_CALLERS).map(({ id, edges }) => partyOf(id, edges)),
-    callerCount: callers.length,
+    callers: named.slice(0, MAX_CALLERS).map(({ id, edges }) => partyOf(id, edges)),
+    callerCount: named.length,
+    testCallerCount: callers.length - named.length,
   };
 }
 
 /** A function that is handed on as a value counts too. */
 function isCall({ kind }: Edge, target: GraphSymbol): boolean {
-  return kind === "calls" || (kind === "references" && FUNCTION_KINDS.has(target.kind));
+  return kind === "calls" || (kind === "references" && isFunction(target));
 }
 
 function declaredSymbols(
@@ -84,10 +88,6 @@ function declaredSymbols(
   if (onLines.length > 0) return onLines;
   // Something within it starts on its first line.
   return graph.symbolsNamed(name).filter((symbol) => symbol.file === file && lines.includes(symbol.line));
-}
-
-function qualifiedName({ id, file }: GraphSymbol): string {
-  return id.slice(file.length + 1).replace(/~\d+/g, "");
 }
 
 function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {

@@ -2,7 +2,7 @@
 import { UserError } from "../../../protocol/errors.ts";
 import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import type { Graph } from "../graph.ts";
-import type { GraphSymbol } from "../model.ts";
+import { type GraphSymbol, qualifiedNameOf } from "../model.ts";
 import { baseOf } from "../paths.ts";
 import { isRouteQuery } from "../routes/route-table.ts";
 import { compareText, type Project } from "./answer.ts";
@@ -177,11 +177,8 @@ function fullPathOf(symbol: GraphSymbol): string[] {
 }
 
 /** The names of the symbols around one, then its own. */
-function pathOf({ id, file }: GraphSymbol): string[] {
-  return id
-    .slice(file.length + 1)
-    .replace(/~\d+/g, "")
-    .split(".");
+function pathOf(symbol: GraphSymbol): string[] {
+  return qualifiedNameOf(symbol).split(".");
 }
 
 function nearSymbols(graph: Graph, given: string): GraphSymbol[] {

@@ -2,7 +2,7 @@
 import { isTestPath } from "../../syntax/test-path.ts";
 import { conventionsOf } from "../conventions.ts";
 import type { Graph } from "../graph.ts";
-import type { Edge, GraphSymbol } from "../model.ts";
+import { type Edge, type GraphSymbol, isFunction } from "../model.ts";
 import { bySite, groupBy, type Project } from "../queries/answer.ts";
 import { byLikelihood, floorOf, type Line, lineKey, type Possible } from "../queries/floor/floor.ts";
 import { wordSubject } from "../queries/floor/subject.ts";
@@ -197,7 +197,9 @@ function documents({ linesOf }: Project, { file, line }: Line, symbol: GraphSymb
 }
 
 function handlerRow(graph: Graph, route: string): string[] {
-  const handlers = graph.edgesFrom(route).flatMap(({ kind, to }) => (kind === "calls" && to ? titleOf(graph, to) : []));
+  const handlers = graph
+    .edgesFrom(route)
+    .flatMap(({ kind, to }) => (to && (kind === "calls" || isFunction(graph.symbol(to))) ? titleOf(graph, to) : []));
   return listRow("calls", [...new Set(handlers)], MAX_RELATED);
 }
 

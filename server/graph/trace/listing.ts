@@ -6,7 +6,7 @@ import { byPlace } from "../queries/uses.ts";
 export interface Entry extends Line {
   /** The symbol around the line. */
   readonly from: string;
-  /** What follows the line's number, with or without that symbol's name. If absent, only the number is ever shown. */
+  /** What follows the line's number, with or without that symbol's name. An unlikely use has none. */
   readonly text: ((isNamed: boolean) => string) | undefined;
   /** The higher, the longer it is kept. */
   readonly worth: number;
@@ -78,10 +78,14 @@ function allot(all: readonly { entry: Entry; group: string }[], room: number, te
 
 function rowsOf(entries: readonly Entry[], shown: ReadonlyMap<Entry, string>): string[] {
   const inOrder = entries.toSorted(byPlace);
-  const bare = inOrder.filter((entry) => !shown.get(entry)).map(({ line }) => line);
+  const numbers = (hasText: boolean, mark: string): string[] => {
+    const own = inOrder.filter((entry) => !shown.get(entry) && (entry.text !== undefined) === hasText);
+    return own.length > 0 ? [`  ${own.map(({ line }) => line).join(", ")}${mark}`] : [];
+  };
   const full = inOrder.filter((entry) => shown.get(entry));
   return [
     ...full.map((entry, at) => `  ${entry.line} ${entry.text!(entry.from !== full[at - 1]?.from)}`),
-    ...(bare.length > 0 ? [`  ${bare.join(", ")}`] : []),
+    ...numbers(true, ""),
+    ...numbers(false, " (unlikely)"),
   ];
 }

@@ -1,7 +1,7 @@
 // The calls below a declaration, as a tree that has each function once, at its least depth.
-import { isCallableKind, isTypeKind } from "../../syntax/usage/symbols.ts";
+import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import type { Graph } from "../graph.ts";
-import type { Edge, GraphSymbol } from "../model.ts";
+import { type Edge, type GraphSymbol, isFunction } from "../model.ts";
 import { overridesOf } from "../queries/steps.ts";
 import { sizeOf } from "./listing.ts";
 import { listRow, nameOf, titleOf } from "./wording.ts";
@@ -90,16 +90,13 @@ function grow(graph: Graph, id: string, most: number): { branches: Branch[]; isC
   return { branches, isCut: false };
 }
 
-/** To call a class is to run its constructors. */
+/** To call a class is to run its constructors. A variable that no outline lists owns no edges, so its lines are taken. */
 function edgesBelow(graph: Graph, { id, symbol, depth }: Branch): Edge[] {
   const made = depth > 0 && symbol && isTypeKind(symbol.kind) ? graph.constructorsOf(id) : [];
-  return [id, ...made.map((each) => each.id)]
-    .flatMap((each) => graph.edgesFrom(each))
-    .filter(({ kind }) => kind === "calls" || kind === "references");
-}
-
-function isFunction(symbol: GraphSymbol | undefined): boolean {
-  return symbol !== undefined && isCallableKind(symbol.kind);
+  const own = symbol?.isData ? graph.edgesIn(symbol.file, symbol.startLine, symbol.endLine) : graph.edgesFrom(id);
+  return [...own, ...made.flatMap((each) => graph.edgesFrom(each.id))].filter(
+    ({ kind }) => kind === "calls" || kind === "references",
+  );
 }
 
 /** No branch comes before one that lies below it. */

@@ -1,7 +1,8 @@
 // How a trace names things.
+import { isTestPath } from "../../syntax/test-path.ts";
 import { shorten } from "../../text/shortening.ts";
 import type { Graph } from "../graph.ts";
-import type { GraphSymbol } from "../model.ts";
+import { type GraphSymbol, qualifiedNameOf } from "../model.ts";
 import { baseOf, stemOf } from "../paths.ts";
 import { groupBy, type Project } from "../queries/answer.ts";
 import type { Line } from "../queries/floor/floor.ts";
@@ -10,6 +11,7 @@ import { textAt } from "../queries/uses.ts";
 const MAX_NAME_LENGTH: number = 60;
 const MAX_TEST_NAME_LENGTH: number = 40;
 const MAX_TEXT_LENGTH: number = 110;
+const MAX_ARGUMENT_LINES: number = 8;
 const MAX_MENTION_FILES: number = 2;
 const MAX_MENTION_LINES: number = 4;
 
@@ -18,11 +20,7 @@ export function nameOf(graph: Graph, id: string): string {
   const symbol = graph.symbol(id);
   if (!symbol) return "";
   if (symbol.kind === "test" || symbol.kind === "route") return shorten(symbol.name, MAX_NAME_LENGTH);
-  const parts = id
-    .slice(symbol.file.length + 1)
-    .replace(/~\d+/g, "")
-    .split(".");
-  return shorten(parts.slice(-2).join("."), MAX_NAME_LENGTH);
+  return shorten(qualifiedNameOf(symbol).split(".").slice(-2).join("."), MAX_NAME_LENGTH);
 }
 
 /** The name, and where it is declared. */
@@ -44,13 +42,23 @@ export function useText(
     const user = isNamed ? project.graph.symbol(use.from) : undefined;
     const name = !user || user.line === use.line ? "" : userName(project.graph, user);
     const label = [name, ...marks.map((mark) => `[${mark}]`)].filter(Boolean).join(" ");
-    return `${label && `${label}: `}${textAt(project, use, around, MAX_TEXT_LENGTH)}`;
+    return `${label && `${label}: `}${withArguments(project, use, textAt(project, use, around, MAX_TEXT_LENGTH))}`;
   };
 }
 
-/** A class that its file is named after goes without saying, as does a test's suite. */
+/** A line that ends where a call's arguments begin says too little. In tests, that is not worth the room. */
+function withArguments({ linesOf }: Project, { file, line }: Line, text: string): string {
+  if (!text.endsWith("(") || isTestPath(file)) return text;
+  const isOpen = (joined: string): boolean => joined.split("(").length > joined.split(")").length;
+  let joined = text;
+  for (const next of linesOf(file).slice(line, line + MAX_ARGUMENT_LINES))
+    if (isOpen(joined)) joined += `${joined.endsWith(",") ? " " : ""}${next.trim()}`;
+  return shorten(joined.replace(/, \)/g, ")"), MAX_TEXT_LENGTH);
+}
+
+/** A class that its file is named after goes without saying, as does a test's suite. Half a title is of no use. */
 function userName(graph: Graph, user: GraphSymbol): string {
-  if (user.isTestCase) return shorten(user.name, MAX_TEST_NAME_LENGTH);
+  if (user.isTestCase) return user.name.length > MAX_TEST_NAME_LENGTH ? "" : user.name;
   const name = nameOf(graph, user.id);
   const bare = (text: string): string => text.toLowerCase().replace(/[_.-]/g, "");
   return name.includes(".") && bare(name.split(".")[0]!) === bare(baseOf(stemOf(user.file))) ? user.name : name;

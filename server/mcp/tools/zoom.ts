@@ -29,7 +29,7 @@ export const zoomTools: Tool[] = [
     alwaysLoad: true,
     toolsets: ["zoom", "core", "agent"],
     description:
-      "Find and read code, unsaved edits included; one call replaces grep plus reads. query: the code for a question, error message or whole bug report, best hits with source. symbol(s) or line: numbered source, with calls and callers; no path needed. path alone: a file's outline or a folder's map. No arguments: what the user is looking at. Lines are 1-based.",
+      "Find and read code, unsaved edits included; one call replaces grep plus reads. query: the code for a question, error message or whole bug report, best hits with source. symbol, or up to 10 symbols at once: numbered source, with calls and callers; no path needed. A symbol may be file:line or file:first-last. path alone: a file's outline or a folder's map. No arguments: what the user is looking at. Lines are 1-based.",
     input: z.object({
       path: z.string().min(1).optional().describe("File or directory"),
       line: z.int().min(1).optional(),

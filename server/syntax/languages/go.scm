@@ -12,6 +12,8 @@
 (keyed_element . (literal_element (identifier) @name) (literal_element (func_literal) @value)) @function
 ((const_spec (identifier) @name) @constant (#match? @name "^[^a-z_]") (#set! scope "top"))
 ((var_spec (identifier) @name) @variable (#match? @name "^[^a-z_]") (#set! scope "top"))
+((var_spec name: (identifier) @name value: (expression_list . (call_expression) @_wrapped)) @variable
+  (#match? @_wrapped "[(, ]func ?[(]") (#set! scope "top"))
 
 (comment) @comment
 (raw_string_literal) @string

@@ -10,6 +10,8 @@ const MAX_NAMES_PER_FILE: number = 12;
 /** With fewer names than this for each file, a map of the folders says more than a row per file. */
 const FEWEST_NAMES_PER_FILE: number = 2;
 const NAMES_PER_KEY_FILE: number = 3;
+/** Beside a map of the folders, more than one key file for so many characters would be filler. */
+const ROOM_PER_KEY_FILE: number = 400;
 const NAMES_PER_FOLDER: number = 3;
 const FOLDERS_SHARE: number = 0.55;
 const OTHERS_SHARE: number = 0.1;
@@ -77,7 +79,7 @@ function foldersAndKeyFiles(ranked: readonly RankedFile[], room: number): string
   let left = room - sizeOf([...rows, closing(0)]);
   if (left < 0) return [];
   let shown = 0;
-  for (const file of ranked) {
+  for (const file of ranked.slice(0, rows.length > 0 ? Math.ceil(room / ROOM_PER_KEY_FILE) : undefined)) {
     const row = fileRow(file, NAMES_PER_KEY_FILE);
     left -= row.length + 1;
     if (left < 0) break;

@@ -15,6 +15,8 @@ export interface Calls {
   /** The nearest of them. */
   readonly callers: readonly Party[];
   readonly callerCount: number;
+  /** Those in tests that the other two leave out. */
+  readonly testCallerCount?: number;
 }
 
 export const NO_CALLS: Calls = { callees: [], callers: [], callerCount: 0 };

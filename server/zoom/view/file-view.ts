@@ -21,6 +21,8 @@ interface FileView {
   readonly calls?: Calls;
   /** Gives even a small focus full surroundings, as suits a place that the reader did not choose. */
   readonly isWide?: boolean;
+  /** Leaves out the rest of the file, as suits a reader who knows what to ask for. */
+  readonly isNarrow?: boolean;
 }
 
 /** The heading and surroundings may add this share to the source, which keeps a zoom about as cheap as grep and a read. */
@@ -52,7 +54,11 @@ function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: numbe
   const source = sourceRows(withoutMinifiedNeighbours(analysis, focus), focus, calling, room);
   const share = sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length;
   const wanted = view.isWide ? Math.max(share, LEAST_WIDE_SURROUNDINGS) : share;
-  const { above, below } = surroundings(analysis, focus, calls, { most: room - sizeOf(source), wanted });
+  const { above, below } = surroundings(analysis, focus, calls, {
+    most: room - sizeOf(source),
+    wanted,
+    isNarrow: view.isNarrow,
+  });
   return [...above, ...source, ...below];
 }
 

@@ -41,6 +41,14 @@ export function focusOnLines(facts: Facts, point: LineRange): Focus {
   };
 }
 
+/** Exactly these lines, as the declaration that they are, if they are one. */
+export function focusOnRange(facts: Facts, range: LineRange): Focus {
+  const declaration = enclosing(facts, range[0]).find(
+    ({ startLine, endLine }) => startLine === range[0] && endLine === range[1],
+  );
+  return declaration ? { range, declaration } : { range };
+}
+
 /** The first line of the comment that ends just above `line`, or `line` if there is none. */
 export function commentStart({ lineFlags }: Facts, line: number): number {
   let start = line;

@@ -11,12 +11,14 @@ const FEWEST_LINES = 4;
 /** A comment of up to so many lines belongs to the declaration below it. */
 const LONGEST_DOC = 20;
 const MAX_READ_LINES = 2000;
-const MAX_LENGTH = 160;
-const NAMES_PER_WORD = 4;
+/** A longer gap gets a longer row. */
+const [LEAST_LENGTH, LENGTH_PER_LINE, MAX_LENGTH] = [120, 10, 900];
+/** Short of room, every word keeps its place and loses names. */
+const NAMES_PER_WORD = [8, 4, 2, 1];
 /** `has_many :posts` and `export let x` give two words, and `title = Text()` one. */
 const HEAD = /^\s*([@$<]?[\p{L}_][\p{L}\d_.]*[?!]?)(?:[ (]+[:"']?([\p{L}_/][\p{L}\d_./-]*))?/u;
 /** In `private final Map<K, V> cache = …`, the name comes last. */
-const DECLARED = /^\s*(?:[\p{L}_][\p{L}\d_.<>,*&?[\]]*\s+)+[*&$]*([\p{L}_][\p{L}\d_]*)\s*(?:[=;:](?!\w)|$)/u;
+const DECLARED = /^\s*(?:[\p{L}_][\p{L}\d_.<>,*&?[\]]*\s+)+[*&$]*([\p{L}_][\p{L}\d_]*)\s*[=;:](?![\w:])/u;
 
 /** The row for the lines from `first` up to a declaration that starts at `end`, if they are worth one. */
 export function gapRow(analysis: Analysis, first: number, end: number): string | undefined {
@@ -28,10 +30,11 @@ export function gapRow(analysis: Analysis, first: number, end: number): string |
   const read = lines.slice(from, Math.min(to + 1, from + MAX_READ_LINES));
   const imports = facts.lineFlags.subarray(from, to + 1).some((flags) => flags & LineFlag.import);
   if (!imports && read.filter((line) => line.trim() !== "").length < FEWEST_LINES) return undefined;
-  return `${showRange([from, to])} ${shorten(describe(analysis, [from, from + read.length - 1]), MAX_LENGTH)}`;
+  const length = Math.min(MAX_LENGTH, LEAST_LENGTH + LENGTH_PER_LINE * read.length);
+  return `${showRange([from, to])} ${describe(analysis, [from, from + read.length - 1], length)}`;
 }
 
-function describe({ lines, facts }: Analysis, [first, last]: LineRange): string {
+function describe({ lines, facts }: Analysis, [first, last]: LineRange, length: number): string {
   const { lineFlags, indents } = facts;
   const code = Array.from({ length: last - first + 1 }, (_, offset) => first + offset).filter(
     (line) =>
@@ -54,9 +57,11 @@ function describe({ lines, facts }: Analysis, [first, last]: LineRange): string 
     if (!groups.has(word)) groups.set(word, new Set());
     if (name) groups.get(word)!.add(name as string);
   }
-  const parts = Array.from(groups, ([word, names]) => {
-    const more = names.size > NAMES_PER_WORD ? [`+${names.size - NAMES_PER_WORD}`] : [];
-    return [word, ...[...names].slice(0, NAMES_PER_WORD), ...more].join(" ");
-  });
-  return parts.join(", ") || (code.length > 0 ? "data" : "comment");
+  const withNames = (count: number): string =>
+    Array.from(groups, ([word, names]) => {
+      const more = names.size > count ? [`+${names.size - count}`] : [];
+      return [word, ...[...names].slice(0, count), ...more].join(" ");
+    }).join(", ");
+  const text = NAMES_PER_WORD.map(withNames).find((each) => each.length <= length) ?? [...groups.keys()].join(", ");
+  return shorten(text, length) || (code.length > 0 ? "data" : "comment");
 }

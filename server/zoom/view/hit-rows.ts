@@ -22,6 +22,8 @@ export interface ShownHit {
 const SOURCE_SHARES: readonly number[] = [0.34, 0.2, 0.12];
 const WEAKEST_WITH_SOURCE = 0.75;
 const LEAST_SOURCE = 200;
+/** A class is a hit for its own lines. Its members are hits by themselves. */
+const MAX_CLASS_SOURCE = 900;
 const MAX_KEY_LINES = 6;
 const MAX_LINE_LENGTH = 100;
 const MAX_NAME_LENGTH = 100;
@@ -65,5 +67,6 @@ function sourceOf({ text, declaration, range, matched }: ShownHit, room: number)
     .filter((line) => line < range[0])
     .sort((a, b) => a - b);
   const head = comment.map((line) => `${line + 1}\t${shorten(text.lines[line]!, MAX_LINE_LENGTH)}`);
-  return [...head, ...foldedSource(text, range, undefined, room - sizeOf(head), [...keyLines, ...around])];
+  const own = Math.min(room, isSmall ? Infinity : MAX_CLASS_SOURCE) - sizeOf(head);
+  return [...head, ...foldedSource(text, range, undefined, own, [...keyLines, ...around])];
 }

@@ -21,6 +21,7 @@ interface Room {
   readonly most: number;
   /** What is worth spending on more than the names of the nearest things. */
   readonly wanted: number;
+  readonly isNarrow: boolean | undefined;
 }
 
 /** How much of each part is shown. */
@@ -68,6 +69,7 @@ const FURTHER_STEPS: readonly Step[] = [
   ["sections", 5],
   ["neighbours", 3],
 ];
+const WIDER_PARTS: readonly Step[0][] = ["neighbours", "sections", "callSignatures", "otherSignatures"];
 /** What a search prints for a line of another file, besides the path. */
 const TYPICAL_HIT_LENGTH = 60;
 
@@ -87,6 +89,7 @@ export function surroundings(analysis: Analysis, focus: Focus, calls: Calls, roo
   const grow = (steps: readonly Step[], limit: number): void => {
     for (const [part, amount] of steps) {
       if (size >= limit) return;
+      if (room.isNarrow && WIDER_PARTS.includes(part)) continue;
       const richer = { ...detail, [part]: amount };
       const { above, below } = render(richer);
       const richerSize = sizeOf(above) + sizeOf(below);
@@ -101,7 +104,7 @@ export function surroundings(analysis: Analysis, focus: Focus, calls: Calls, roo
 function renderer(
   analysis: Analysis,
   focus: Focus,
-  { callees, callers, callerCount }: Calls,
+  { callees, callers, callerCount, testCallerCount }: Calls,
 ): (detail: Detail) => Surroundings {
   const [first, last] = focus.range;
   const parents = enclosing(analysis.facts, first).filter(
@@ -134,7 +137,7 @@ function renderer(
           (caller) => describeCaller(caller, withSignatures),
           detail.callers,
           callerCount,
-        ),
+        ).map((row) => (testCallerCount ? `${row}; +${testCallerCount} in tests` : row)),
         ...listRow("above", unlisted(lastOf(before, detail.neighbours)), neighbour),
         ...listRow("below", unlisted(after.slice(0, detail.neighbours)), neighbour),
         ...elsewhere[detail.sections]!,

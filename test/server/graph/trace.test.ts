@@ -124,3 +124,36 @@ function utility() {}\n${steps.map((step) => `function ${step}() { utility(); }`
     expect(text).toMatch(/^main .*\n {2}stepNumber0 [\s\S]*\n… \d left out/);
   });
 });
+
+describe("a value that wraps a function", () => {
+  it("is followed from its route, in Go", async () => {
+    const project = await memoryProject({
+      "go.mod": "module app",
+      "main.go": `package main
+import "net/http"
+var share = withUser(func(w http.ResponseWriter) {
+\tsave()
+})
+func withUser(f func(http.ResponseWriter)) http.Handler { return nil }
+func save() {}
+func main() {
+\thttp.Handle("/share", share)
+}`,
+    });
+    expect(project.trace("/share", { direction: "out" })).toMatch(/share :3.*\n +withUser :6\n +save :7/);
+  });
+
+  it("has the calls of its lines, though no outline lists it", async () => {
+    const project = await memoryProject({
+      "a.js": "function save() {}\nconst share = guarded(() => {\n  save();\n});",
+    });
+    expect(project.trace("share", { direction: "out" })).toContain("save :1");
+  });
+});
+
+it("a call that goes on over several lines is shown with its arguments", async () => {
+  const project = await memoryProject({
+    "a.py": "def f(a, b): pass\ndef g():\n    f(\n        1,\n        b=2,\n    )\n    pass",
+  });
+  expect(project.trace("f")).toContain("3 g: f(1, b=2)\n");
+});

@@ -3,7 +3,7 @@ import { isTestPath } from "../../../syntax/test-path.ts";
 import { isTypeKind } from "../../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
-import type { GraphSymbol } from "../../model.ts";
+import { type GraphSymbol, qualifiedNameOf } from "../../model.ts";
 import { baseOf, folderOf, stemOf } from "../../paths.ts";
 import type { Project } from "../answer.ts";
 import { extendsLibrary } from "./libraries.ts";
@@ -84,11 +84,11 @@ export function subjectOf(project: Project, symbol: GraphSymbol): Subject {
   };
 }
 
-function outerName({ id, file, name }: GraphSymbol): string | undefined {
-  const path = id.slice(file.length + 1).replace(/~\d+/g, "");
+function outerName(symbol: GraphSymbol): string | undefined {
+  const path = qualifiedNameOf(symbol);
   return (
     path
-      .slice(0, Math.max(0, path.length - name.length - 1))
+      .slice(0, Math.max(0, path.length - symbol.name.length - 1))
       .split(".")
       .at(-1) || undefined
   );
