@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { posix } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -35,6 +36,8 @@ export default defineConfig(({ mode }) => ({
     exclude: ["test/fixtures/**"],
     globalSetup: "test/support/build-once.ts",
     setupFiles: "test/support/scratch-home.ts",
+    // Most tests wait for other processes, so even two cores serve two files at a time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },

@@ -1,4 +1,5 @@
 // What the graph answers with. Paths are relative to the workspace, with forward slashes, and lines are 1-based.
+import { FUNCTION_LITERAL } from "../syntax/function-literal.ts";
 import type { SiteKind, SymbolKind } from "../syntax/usage/summary.ts";
 import { isCallableKind } from "../syntax/usage/symbols.ts";
 
@@ -25,8 +26,6 @@ export interface GraphSymbol {
   /** A field, an enum's member or a variable that no outline lists. Its signature is empty, and it encloses nothing. */
   readonly isData: boolean;
 }
-
-const FUNCTION_LITERAL: RegExp = /=.*(?:\b(?:func|function|lambda)\b|=>)/;
 
 /** A value that is made from a function literal counts, as in `var handler = withUser(func…)`. */
 export function isFunction(symbol: GraphSymbol | undefined): boolean {

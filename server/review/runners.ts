@@ -13,6 +13,8 @@ interface Runner {
   readonly tests: RegExp;
   /** By file name, what that file must hold to show that this is the runner. The command runs in its folder. */
   readonly evidence: Readonly<Record<string, RegExp>>;
+  /** What the test's own file must hold, where a project has this runner beside another. */
+  readonly imports?: RegExp;
   /** The tests' files are relative to that folder. */
   command(tests: readonly Test[]): string[];
 }
@@ -50,6 +52,12 @@ const RUNNERS: readonly Runner[] = [
     tests: /\.py$/,
     evidence: { "manage.py": /django/ },
     command: (tests) => ["python", "manage.py", "test", ...modulesOf(tests)],
+  },
+  {
+    tests: SCRIPT,
+    imports: /["']@playwright\/test["']/,
+    evidence: { "package.json": /"@playwright\/test"/ },
+    command: withFiles("npx", "playwright", "test"),
   },
   {
     tests: SCRIPT,
@@ -104,9 +112,9 @@ export function quoted(word: string): string {
 }
 
 function runnerOf(project: ReviewedProject, file: string): { runner: Runner; folder: string } | undefined {
-  const runners = RUNNERS.filter(({ tests }) => tests.test(file));
   const holds = (path: string, pattern: RegExp): boolean =>
     project.exists(path) && pattern.test(project.linesOf(path).join("\n"));
+  const runners = RUNNERS.filter(({ tests, imports }) => tests.test(file) && (!imports || holds(file, imports)));
   for (const folder of foldersAround(file)) {
     const runner = runners.find(({ evidence }) =>
       Object.entries(evidence).some(([name, pattern]) => holds(join(folder, name), pattern)),

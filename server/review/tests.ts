@@ -1,6 +1,6 @@
 // A few tests for a whole change: those that it wrote, then in turns the likeliest for each changed function.
 import { type GraphSymbol, qualifiedNameOf } from "../graph/model.ts";
-import { baseOf } from "../graph/paths.ts";
+import { baseOf, stemOf } from "../graph/paths.ts";
 import { testsFor } from "../graph/queries/tests/tests.ts";
 import { isTestPath } from "../syntax/test-path.ts";
 import type { FileChange, TestFindings } from "./model.ts";
@@ -48,12 +48,22 @@ export function testsOfChange(
     const test = tests.size < MAX_TESTS && testOf(graph.symbol(id), id);
     if (test) tests.set([test.file, ...test.path].join("\0"), test);
   }
+  // A framework may stand between a function and a new test that names both it and its file.
+  const texts = written
+    .flatMap((id) => graph.symbol(id) ?? [])
+    .map((test) => ({ test, lines: project.linesOf(test.file) }));
+  const isTestedAlong = ({ file, name }: GraphSymbol): boolean =>
+    texts.some(
+      ({ test, lines }) =>
+        baseOf(test.file).includes(baseOf(stemOf(file))) &&
+        lines.slice(test.startLine - 1, test.endLine).some((line) => line.includes(name)),
+    );
   return {
     likeliest: [...tests.values()].map(({ file, path }) => ({ file, name: path.join(".") })),
     more: Math.max(0, ids.length - tests.size),
     commands: commandsFor(project, [...tests.values()]),
     unreached: examined
-      .filter(({ isFunction }, index) => isFunction && reaching[index]!.length === 0)
+      .filter(({ isFunction, symbol }, index) => isFunction && reaching[index]!.length === 0 && !isTestedAlong(symbol))
       .map(({ name }) => name),
     unexamined: changed.length - examined.length,
   };

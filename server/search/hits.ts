@@ -1,5 +1,7 @@
 // Which passages of the ranked files a reply names, and in what order.
 import type { Declaration } from "../syntax/facts.ts";
+import { functionLiteralAround } from "../syntax/function-literal.ts";
+import { LONGEST_WHOLE } from "./passages.ts";
 import type { RankedFile } from "./rank.ts";
 
 export interface Hit {
@@ -27,13 +29,9 @@ export function hitsOf(files: readonly RankedFile[]): Hit[] {
   const byFile = files.slice(0, MAX_FILES).map((file) => {
     const passages = file.passages.length > 0 ? file.passages : [{ declaration: undefined, matched: [0], score: 1 }];
     return passages.slice(0, MAX_PER_FILE).map(({ declaration, matched, score }, place): Hit => {
-      const telling = matched.slice(0, MAX_RANGED_LINES);
       const range: Hit["range"] = declaration
         ? [declaration.startLine, declaration.endLine]
-        : [
-            Math.max(0, Math.min(...telling) - LINES_AROUND),
-            Math.max(0, Math.min(file.lines.length - 1, Math.max(...telling) + LINES_AROUND)),
-          ];
+        : rangeAround(file, matched);
       return {
         file,
         declaration,
@@ -48,4 +46,15 @@ export function hitsOf(files: readonly RankedFile[]): Hit[] {
     .filter(({ score }) => score >= WEAKEST_FURTHER)
     .sort((a, b) => b.score - a.score);
   return [...byFile.map(([first]) => first!), ...further.slice(0, MAX_FURTHER_HITS)].sort((a, b) => b.score - a.score);
+}
+
+/** For lines that lie outside all declarations. */
+function rangeAround({ lines, facts }: RankedFile, matched: readonly number[]): Hit["range"] {
+  const telling = matched.slice(0, MAX_RANGED_LINES);
+  return (
+    functionLiteralAround(lines, facts, matched[0]!, LONGEST_WHOLE) ?? [
+      Math.max(0, Math.min(...telling) - LINES_AROUND),
+      Math.max(0, Math.min(lines.length - 1, Math.max(...telling) + LINES_AROUND)),
+    ]
+  );
 }

@@ -29,7 +29,7 @@ export interface Passages {
 
 const WINDOW_LINES: number = 30;
 /** A longer function is searched by the functions within it, and a window at a time. */
-const LONGEST_WHOLE: number = 120;
+export const LONGEST_WHOLE: number = 120;
 const USUAL_TERMS: number = 200;
 const SHORTEST_PHRASE: number = 3;
 const MAX_LINE_LENGTH: number = 2000;

@@ -29,6 +29,7 @@ const scratch = createScratch({
   "tests/test_sessions.py":
     "from app.sessions import sign_cookie\n\n\ndef test_sign_cookie():\n    sign_cookie(1, 2)\n",
   "deploy/stack.yml": "services:\n  cache:\n    eviction: volatile\n",
+  "web/server.js": `const app = require("express")();\n\napp.get("/ping", (req, res) => {\n${"  tick();\n".repeat(9)}  res.send("pong");\n});\nfunction tick() {}\n`,
   ".env": "SIGNED_COOKIE_SECRET=hunter2\n",
   ...Object.fromEntries(
     Array.from({ length: 14 }, (_, n) => [`jobs/job${n}.py`, `def run${n}(queue):\n    queue.retry(${n})\n`]),
@@ -53,6 +54,7 @@ describe("a query", () => {
     ["an error message", "the basket has no lines to add up", "app/billing.py:5-8 Invoice.total"],
     ["a name", "sign_cookie", "app/sessions.py:8-10 sign_cookie"],
     ["another script", "お客様", "app/greeting.py:1-2 greet"],
+    ["in a function with no name", "pong", "web/server.js:3-14"],
     ["a setting's key", "cache eviction", "deploy/stack.yml:1-3"],
     ["a wish for tests", "tests for cookie signing", "tests/test_sessions.py:4-5 test_sign_cookie"],
     [
@@ -123,6 +125,11 @@ describe("symbols", () => {
     expect(reply.match(/^\d+(?=\t)/gm)).toEqual(["6", "7", "8", "9", "10"]);
     expect(await agent.text("zoom", { path: "deploy/stack.yml:2-99" })).toMatch(/yml\n2\t {2}cache:\n3\t[^\n]*$/);
     expect(await agent.error("zoom", { path: "app/billing.py:7-6" })).toMatch(/end before they start/);
+  });
+
+  test("may be a route, whose handler may have no name, or a name after its file", async () => {
+    const reply = await agent.text("zoom", { symbols: ["GET /ping", "app/sessions.py:load"] });
+    expect(reply).toMatch(/\n3\tapp\.get.*\n14\t}\);\ncalls: 15 tick\n.*\n4\tdef load/s);
   });
 
   test("show each meaning of a name that has a few", async () => {

@@ -4,9 +4,11 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { packagePath } from "../../protocol/package.ts";
 import { startAgent } from "./agent.ts";
+import { daemonsOf } from "./processes.ts";
 import { startEditor } from "./scripted-editor.ts";
 
 export const BUILT_COMMAND = [process.execPath, packagePath("dist", "wavescope.js")];
+const MAX_STOPS = 50;
 
 /**
  * A user of their own: a scratch home, state directory and project, and clients of the built binary in them.
@@ -66,7 +68,9 @@ export function createScratch(files = {}, { env: extraEnv = {}, command: usual =
     status: async () => JSON.parse((await scratch.run(["status", "--json"])).stdout),
     async close() {
       await Promise.allSettled(clients.splice(0).map(async (client) => client.close()));
-      await scratch.run(["stop"]);
+      // A relay whose daemon was killed may just have started another, which does not listen yet.
+      for (let stops = 0; stops === 0 || (stops < MAX_STOPS && daemonsOf(scratch).length > 0); stops++)
+        await scratch.run(["stop"]);
       rmSync(top, { recursive: true, force: true, maxRetries: 5 });
     },
   };

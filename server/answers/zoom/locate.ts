@@ -4,19 +4,21 @@ import { UserError } from "../../../protocol/errors.ts";
 import { relativePath } from "../../files/paths.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { type GraphSymbol, isFunction, qualifiedNameOf } from "../../graph/model.ts";
-import { groupBy } from "../../graph/queries/answer.ts";
+import { groupBy, type Project } from "../../graph/queries/answer.ts";
 import { declarationsOf, requireSymbol } from "../../graph/queries/search.ts";
-import { noteFlaws } from "../../index/queries/project.ts";
+import { noteFlaws, projectOf } from "../../index/queries/project.ts";
 import { defineQuestion } from "../../index/question.ts";
+import { FUNCTION_LITERAL } from "../../syntax/function-literal.ts";
 import { listCandidates } from "../../zoom/view/symbol-focus.ts";
 import { askIndex, type Call } from "../call.ts";
 
-/** A file, and what picks the declaration out of its outline. What no outline has, such as a field, has only a line. */
+/** A file, and what picks the declaration out of its outline. What no outline has, such as a field, has only its lines. */
 export interface Location {
   readonly path: string;
   readonly symbol: string | undefined;
   /** 1-based. */
   readonly line: number | undefined;
+  readonly lastLine?: number;
 }
 
 interface Sought {
@@ -47,16 +49,28 @@ const locate = defineQuestion("locate", async (asking, sought: Sought): Promise<
       `${matches.length} declarations match "${symbol}". Give one of these as symbol:\n${listCandidates(rows)}`,
     );
   }
-  return meanings.map((overloads) => locationOf(graph, overloads));
+  return meanings.map((overloads) => locationOf(projectOf(asking), overloads));
 });
 
-function locationOf(graph: Graph, overloads: readonly GraphSymbol[]): Location {
+function locationOf({ graph, linesOf }: Project, overloads: readonly GraphSymbol[]): Location {
   const first = overloads[0]!;
-  const found = first.kind === "route" ? (handlerOf(graph, first) ?? first) : first;
-  if (found.kind === "component") return { path: found.file, symbol: undefined, line: undefined };
+  const holdsHandler = (): boolean =>
+    linesOf(first.file)
+      .slice(first.startLine - 1, first.endLine)
+      .some((line) => FUNCTION_LITERAL.test(line));
+  const found = (first.kind === "route" && !holdsHandler() && handlerOf(graph, first)) || first;
+  const { file: path, kind, startLine, endLine } = found;
+  if (kind === "component") return { path, symbol: undefined, line: undefined };
+  // A field that a method assigns says little without that method.
+  const isAssigned = found.isData && isFunction(graph.symbolAt(path, startLine));
+  if (isAssigned) return { path, symbol: undefined, line: found.line };
+  if (found.isData || kind === "route") return { path, symbol: undefined, line: startLine, lastLine: endLine };
   // With no line, the outline's own rule shows overloads together.
-  const line = overloads.length > 1 && found === first && !found.isData ? undefined : found.line;
-  return { path: found.file, symbol: found.isData ? undefined : qualifiedNameOf(found), line };
+  return {
+    path,
+    symbol: qualifiedNameOf(found),
+    line: overloads.length > 1 && found === first ? undefined : found.line,
+  };
 }
 
 function handlerOf(graph: Graph, route: GraphSymbol): GraphSymbol | undefined {

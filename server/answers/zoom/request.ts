@@ -18,8 +18,8 @@ export interface ZoomRequest {
   isLocated?: boolean;
 }
 
-/** `src/a.ts#Parser.parse`. */
-const SYMBOL_ID: RegExp = /^(.+\.\w+)#(.+)$/;
+/** `src/a.ts#Parser.parse`, or with a colon. */
+const SYMBOL_ID: RegExp = /^(.+?\.\w+)(?:#|:(?!:))(.+)$/;
 /** `src/a.ts:12` or `src/a.ts:12-40`. */
 const PLACE: RegExp = /^(.+):([1-9]\d*)(?:-(\d+))?$/;
 

@@ -119,10 +119,10 @@ async function focusBeyondOutline(
   if (symbol === undefined) return undefined;
   const root = workspaceOfFile(call.agent, path);
   const locate = async (): Promise<Location[]> => (root ? locateSymbol(call, root, path, symbol).catch(() => []) : []);
-  const [found] = isLocated ? [{ path, line }] : await locate();
+  const [found]: Location[] = isLocated ? [{ path, symbol, line }] : await locate();
   if (!found || found.path !== path || found.line === undefined) throw unknownSymbol(facts, symbol, path, nameMatcher);
-  const at = Math.min(found.line, facts.lineCount) - 1;
-  return focusOnLines(facts, [at, at]);
+  const [first, last] = [found.line, found.lastLine ?? found.line].map((each) => Math.min(each, facts.lineCount) - 1);
+  return found.lastLine === undefined ? focusOnLines(facts, [first!, last!]) : focusOnRange(facts, [first!, last!]);
 }
 
 function focusOf(

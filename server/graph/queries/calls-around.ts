@@ -41,7 +41,11 @@ export function callsAround(graph: Graph, file: string, { first, last, declared 
     const home = symbol?.file ?? id;
     const lines = [...new Set(edges.map(({ line }) => line))];
     if (home === file) return { file: undefined, symbol, lines };
-    return { file: home, symbol: symbol && { ...symbol, name: qualifiedNameOf(symbol) }, lines };
+    return {
+      file: home,
+      symbol: symbol && { ...symbol, name: symbol.kind === "route" ? symbol.name : qualifiedNameOf(symbol) },
+      lines,
+    };
   };
 
   const outgoing = new Map<string, Edge[]>();

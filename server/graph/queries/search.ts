@@ -187,7 +187,16 @@ function nearSymbols(graph: Graph, given: string): GraphSymbol[] {
   const lower = name.toLowerCase();
   const edits = Math.min(3, Math.ceil(name.length / 3));
   const misspelt = [...graph.names()].filter((other) => withinEdits(lower, other.toLowerCase(), edits));
-  return distinct([...found, ...misspelt.flatMap((other) => graph.symbolsNamed(other)).sort(byLikelihood)]);
+  // Whoever names a class that exists has guessed at its member.
+  const outers = name === given ? [] : graph.symbolsNamed(given.split(SEPARATOR).at(-2) ?? "");
+  const members = outers.flatMap(({ id }) => graph.members(id));
+  const likeMembers = members.filter((member) => withinEdits(lower, member.name.toLowerCase(), edits));
+  return distinct([
+    ...likeMembers,
+    ...members,
+    ...found,
+    ...misspelt.flatMap((other) => graph.symbolsNamed(other)).sort(byLikelihood),
+  ]);
 }
 
 function distinct(symbols: readonly GraphSymbol[]): GraphSymbol[] {

@@ -9,7 +9,7 @@ import { wordSubject } from "../queries/floor/subject.ts";
 import { unnamedUse } from "../queries/floor/unnamed.ts";
 import { reach, USES, wholeOf } from "../queries/reach.ts";
 import { overridesOf, type Step, stepsInto } from "../queries/steps.ts";
-import { firstOnEachLine, listOf, type Unproved, unprovedOf } from "../queries/uses.ts";
+import { firstOnEachLine, listOf, textAt, type Unproved, unprovedOf } from "../queries/uses.ts";
 import { type Entry, listing, type Section, sizeOf } from "./listing.ts";
 import { reachedFrom } from "./reached-from.ts";
 import { counts, listRow, mentionsRow, nameOf, titleOf, useText } from "./wording.ts";
@@ -52,7 +52,7 @@ export function traceInwards(
     const base = traced.length > 1 && graph.reachedThrough(each.id).find(({ id }) => ids.includes(id));
     const none = possible.length > 0 ? "no proved uses" : "no uses";
     const summary = [tally, base && `overrides ${nameOf(graph, base.id)}`].filter(Boolean).join(", ");
-    const heading = [`${titleOf(graph, each.id)}  ${summary || none}`];
+    const heading = [`${titleOf(graph, each.id)}  ${summary || none}`, ...valueRow(project, each.symbol)];
     return { heading, entries: provedEntries(project, each) };
   });
   const tail = [
@@ -87,6 +87,12 @@ export function traceInwards(
       1,
     );
   return { rows: [...listing(sections, room - sizeOf([...tail, ...notes]), GET_MORE), ...tail], notes };
+}
+
+/** Whoever asks where a value is used wants to know what it is. */
+function valueRow(project: Project, symbol: GraphSymbol | undefined): string[] {
+  const isValue = symbol?.kind === "constant" || symbol?.kind === "variable";
+  return isValue && symbol.line === symbol.endLine ? [`  ${symbol.line} ${textAt(project, symbol, symbol.name)}`] : [];
 }
 
 /** One for each line. A call through a base is left to that base if it is traced too. */

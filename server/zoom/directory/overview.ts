@@ -68,7 +68,10 @@ function testRows(tests: readonly RankedFile[]): string[] {
     const prefix = file.path.slice(0, file.path.lastIndexOf("/") + 1);
     folders.set(prefix, [...(folders.get(prefix) ?? []), file]);
   }
-  return [...folders.keys()].sort().map((prefix) => folderRow({ prefix, files: folders.get(prefix)! }, false));
+  return [...folders.keys()].sort().map((prefix) => {
+    const files = folders.get(prefix)!;
+    return folderRow({ prefix: files.length === 1 ? files[0]!.path : prefix, files }, false);
+  });
 }
 
 function foldersAndKeyFiles(ranked: readonly RankedFile[], room: number): string[] {

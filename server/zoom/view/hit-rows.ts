@@ -18,9 +18,9 @@ export interface ShownHit {
   readonly score: number;
 }
 
-/** Of the room that the headings leave. The rest stays unspent, since a reader pays for every row. */
-const SOURCE_SHARES: readonly number[] = [0.34, 0.2, 0.12];
-const WEAKEST_WITH_SOURCE = 0.75;
+/** The most that each of the best hits takes of the room that the headings leave. Most need less, and the rest stays unspent. */
+const SOURCE_SHARES: readonly number[] = [0.36, 0.22, 0.16, 0.13, 0.13];
+const WEAKEST_WITH_SOURCE = 0.72;
 const LEAST_SOURCE = 200;
 /** A class is a hit for its own lines. Its members are hits by themselves. */
 const MAX_CLASS_SOURCE = 900;

@@ -157,3 +157,8 @@ it("a call that goes on over several lines is shown with its arguments", async (
   });
   expect(project.trace("f")).toContain("3 g: f(1, b=2)\n");
 });
+
+it("a constant is shown with its value", async () => {
+  const project = await memoryProject({ "a.py": "LIMIT = 192\ndef g():\n    return LIMIT" });
+  expect(project.trace("LIMIT")).toContain("1 read\n  1 LIMIT = 192\n");
+});

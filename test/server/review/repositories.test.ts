@@ -26,7 +26,7 @@ test("covers commits since the merge base, the stage, the disk and untracked fil
   const review = reviewerOf(repo.root);
   const sinceMain = await review({ base: "main" });
   expect(filesOf(sinceMain)).toEqual(["a.py", "b.py", "c.py", "sub/new.py"]);
-  expect(sinceMain.text).toMatch(/^4 files changed since \w{7}, the merge base with main\n/);
+  expect(sinceMain.text).toMatch(/^4 files changed since \w{7}, the merge base with main;/);
   expect(filesOf(await review({ path: "sub" }))).toEqual(["sub/new.py"]);
   expect(filesOf(await reviewerOf(repo.path("sub"))())).toEqual(["new.py"]);
 });

@@ -141,6 +141,8 @@ class Explorer {
     const isSetUp = symbol.nodeKind === "test" && isCallableKind(symbol.kind);
     const tests = isSetUp ? graph.members(owner.id).filter(({ isTestCase }) => isTestCase) : [];
     if (tests.length > 0) return tests.flatMap(inferred);
+    // With no test beside it and no subclass, it stands for itself.
+    if (isSetUp && graph.edgesTo(owner.id).length === 0) return [];
     return [{ from: owner.id, chance, resolution: "unresolved", isGuess: true }];
   }
 
