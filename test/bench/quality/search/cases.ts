@@ -6,6 +6,8 @@ import { completeGraph } from "../../speed/graph-support.ts";
 import { git, reportsOf } from "./reports.ts";
 
 const REPORTS_PER_REPOSITORY = 25;
+/** Nothing searches these, and a partial clone may lack them. */
+const MEDIA = ["gif", "png", "jpg", "webm", "mp4"];
 
 /** Every third repository, from the second on, is kept aside: no rule or weight was chosen on those. */
 export async function* casesOf(questionsFile, clones) {
@@ -18,6 +20,7 @@ export async function* casesOf(questionsFile, clones) {
     const { root } = scratch;
     try {
       git(root, "clone", "--quiet", "--shared", "--no-checkout", clone, ".");
+      git(root, "sparse-checkout", "set", "--no-cone", "/*", ...MEDIA.map((extension) => `!*.${extension}`));
       let agent;
       for (const each of [...own, ...reportsOf(root, own[0].revision, REPORTS_PER_REPOSITORY)]) {
         git(root, "checkout", "--quiet", "--force", "--detach", each.revision);

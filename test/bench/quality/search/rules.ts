@@ -25,7 +25,9 @@ function withCoarsePeaks(files) {
   return files.map((file, at) => ({ ...file, score: file.score + bonus(file, at) })).sort((a, b) => b.score - a.score);
 }
 
-async function rankings(corpus, text) {
+async function rankings({ read, ...rest }, text) {
+  const texts = new Map();
+  const corpus = { ...rest, read: (file) => texts.get(file) ?? texts.set(file, read(file)).get(file) };
   const filesOf = async (weights, titleWeight) =>
     (await rank(corpus, readQuery(text, titleWeight), { ...WEIGHTS, ...weights })).files;
   const all = { "all rules": await filesOf({}) };
