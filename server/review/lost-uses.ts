@@ -31,7 +31,7 @@ export function lostUses(
   workspace: Workspace,
   changes: readonly DeclarationChange[],
   within: readonly FileChange[],
-): Map<DeclarationChange | string, StaleGroup> {
+): [cause: DeclarationChange | string, group: StaleGroup][] {
   const gone = changes.filter(isLoss);
   const vacated = within.filter((file) => file.before?.summary && (!file.after || isRenamed(file)));
   const fields = new Map(within.map((file) => [file, lostDataIds(file)]));
@@ -57,12 +57,10 @@ export function lostUses(
       };
     }),
   ]);
-  return new Map(
-    losses.map((loss) => [
-      loss.change ?? loss.name,
-      { name: loss.name, cause: loss.cause, uses: staleUses(workspace, loss) },
-    ]),
-  );
+  return losses.map((loss) => [
+    loss.change ?? loss.name,
+    { name: loss.name, cause: loss.cause, uses: staleUses(workspace, loss) },
+  ]);
 }
 
 function isLoss({ status, before, after }: DeclarationChange): boolean {

@@ -222,3 +222,10 @@ describe("after a declaration has gone", () => {
     expect(left.toSorted()).toEqual(["app.py:1", "app.py:2", "app.py:3"]);
   });
 });
+
+test("variables of one name that two files lose each keep their uses", async () => {
+  const lib = "TIMEOUT = 1\nKEPT = 2\n";
+  const files = { "a.py": lib, "b.py": lib, "c.py": "from a import TIMEOUT\n", "d.py": "from b import TIMEOUT\n" };
+  const { left } = await reviewOf(files, { "a.py": "KEPT = 2\n", "b.py": "KEPT = 2\n" });
+  expect(left.toSorted()).toEqual(["c.py:1", "d.py:1"]);
+});
