@@ -64,9 +64,8 @@ async function openChange(
   const { root } = index.options;
   const options = { searchPath, signal };
   const isWanted = (file: string): boolean => paths.some((path) => path === "" || `${file}/`.startsWith(`${path}/`));
-  const head = base === "HEAD" && isCurrent && index.graphSha ? { id: index.graphSha, description: base } : undefined;
   const [{ id, description }, filters] = await Promise.all([
-    head ?? mergeBaseWith(root, base, options),
+    mergeBaseWith(root, base, options),
     filterSettings(root, options),
   ]);
   const suspects = await suspectsSince(index, isCurrent, id, filters, options);
