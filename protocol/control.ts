@@ -33,6 +33,8 @@ export type HookMoment = "prompt" | "before" | "after";
 /** An agent client's event, in no client's words. Paths are absolute, and need not name files. */
 export interface HookEvent {
   moment: HookMoment;
+  /** The client's id for the conversation, if it gives one. */
+  session?: string | undefined;
   cwd: string;
   reads: string[];
   writes: string[];

@@ -46,7 +46,7 @@ export function serveControl(daemon: Daemon, channel: Channel, greeting: Greetin
       const settings = { ...DEFAULT_SETTINGS, ...daemon.live.settings };
       const root = workspaceAround(event.cwd);
       const agent = new Agent(daemon.live, { root, cwd: event.cwd, settings, environment: greeting.environment });
-      return answerHook({ agent, root, answerBy }, event).finally(() => agent.dispose());
+      return answerHook({ agent, root, session: event.session, answerBy }, event).finally(() => agent.dispose());
     },
     async serve({ port }) {
       const { root, settings, warnings } = admit(greeting, daemon.live.settings);

@@ -34,9 +34,10 @@ export const WaveScope = async ({ directory: cwd }) => ({
     const answer = await ask({ hook_event_name: "tool.execute.before", cwd, tool_name: tool, tool_input: args });
     if (answer.decision === "deny") throw new Error(answer.reason);
   },
-  "tool.execute.after": async ({ tool, args }, result) => {
+  "tool.execute.after": async ({ tool, args, sessionID }, result) => {
     if (!AFTER.includes(tool)) return;
-    const answer = await ask({ hook_event_name: "tool.execute.after", cwd, tool_name: tool, tool_input: args });
+    const call = { cwd, session_id: sessionID, tool_name: tool, tool_input: args };
+    const answer = await ask({ hook_event_name: "tool.execute.after", ...call });
     const text = answer.hookSpecificOutput?.additionalContext;
     if (text) result.output += \`\\n\\n\${text}\`;
   },

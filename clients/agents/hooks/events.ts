@@ -17,7 +17,8 @@ export function parseEvent(dialect: Dialect, given: unknown): HookEvent | undefi
   const use = Object.entries(dialect.tools).find(([name]) => name === given.tool_name)?.[1];
   if (!moment || !use || !isRecord(given.tool_input)) return undefined;
   const { reads, writes } = filesOfTool(use, given.tool_input, cwd);
-  const event = { moment, cwd, reads: moment === dialect.readMoment ? reads : [], writes };
+  const session = typeof given.session_id === "string" ? given.session_id : undefined;
+  const event = { moment, session, cwd, reads: moment === dialect.readMoment ? reads : [], writes };
   return event.reads.length + writes.length > 0 ? event : undefined;
 }
 

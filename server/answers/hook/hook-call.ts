@@ -10,6 +10,8 @@ export interface HookCall {
   agent: Agent;
   /** The workspace of the event's directory. Unlike a tool's client, a hook outside any does not borrow an editor's. */
   root: string | undefined;
+  /** The client's id for the conversation, if it gives one. */
+  session: string | undefined;
   /** When the answer is due, as `Date.now()` counts. */
   answerBy: number;
 }

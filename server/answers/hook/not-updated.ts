@@ -13,7 +13,7 @@ import { type HookCall, inTime, timeLeft } from "./hook-call.ts";
 const MAX_PLACES: number = 5;
 const MAX_CAUSES: number = 2;
 
-/** By the files that were written, the uses that their last edit was told of. */
+/** By session and the files that it wrote, the uses that their last edit was told of. */
 const toldOf = (): LRUCache<string, ReadonlySet<string>> => new LRUCache({ max: 200 });
 
 /** `paths` are real. A use is told of once, and not again after each further edit of the same file. */
@@ -22,8 +22,9 @@ export async function notUpdatedRows(call: HookCall, paths: string[]): Promise<s
   if (!groups) return [];
   const told = call.agent.live.service(toldOf);
   const keysOf = ({ name, uses }: StaleGroup): string[] => uses.map(({ file, text }) => `${name}\0${file}\0${text}`);
-  const earlier = told.get(paths.join("\0"));
-  told.set(paths.join("\0"), new Set(groups.flatMap(keysOf)));
+  const edit = [call.session, ...paths].join("\0");
+  const earlier = told.get(edit);
+  told.set(edit, new Set(groups.flatMap(keysOf)));
   const fresh = groups.filter((group) => keysOf(group).some((key) => !earlier?.has(key)));
   const all = fresh.flatMap(({ uses }) => uses);
   const proved = all.filter(({ isPossible }) => !isPossible);
