@@ -7,7 +7,7 @@ import { relativePath } from "../../files/paths.ts";
 import { readTextLines } from "../../files/source-file.ts";
 import { TimeSlice } from "../../files/time-slice.ts";
 import { compareText } from "../../graph/queries/answer.ts";
-import { noteFlaws } from "../../index/queries/project.ts";
+import { noteFlaws, noteSkipped } from "../../index/queries/project.ts";
 import { type Asking, defineQuestion, type Question } from "../../index/question.ts";
 import { unpackOutline } from "../../index/records/outline.ts";
 import type { FileRecord } from "../../index/records/record.ts";
@@ -93,12 +93,14 @@ export async function describeFolder<Description>(
       const facts = unpackOutline(record.outline);
       const text = buffer ?? readTextLines(path) ?? [];
       // The file may have been written since its record was made.
-      const lines = text.length === facts.lineCount ? text : Array.from({ length: facts.lineCount }, () => "");
+      const isCurrent = text.length === facts.lineCount;
+      const lines = isCurrent ? text : Array.from({ length: facts.lineCount }, () => "");
       description = describe(analyse(lines, facts), path);
-      remembered?.set(record, description);
+      if (isCurrent) remembered?.set(record, description);
     }
     files.push({ path: file.slice(prefix.length), record, unsaved: buffer !== undefined, description });
   }
+  noteSkipped(asking, [...chosen]);
   noteFlaws(
     asking,
     [...chosen].filter((file) => contents.records.get(file)?.summary?.note),

@@ -86,6 +86,15 @@ export function noteFlaws({ index, caveat }: Pick<Asking, "index" | "caveat">, f
   if (flaws.length > 0) caveat(someOf(flaws, " "));
 }
 
+/** Names the code among `files` that was not parsed at all. */
+export function noteSkipped({ index, caveat }: Pick<Asking, "index" | "caveat">, files: readonly string[]): void {
+  const names = files.flatMap((file) => {
+    const { skipped, outline } = index.contents.records.get(file) ?? {};
+    return skipped && skipped !== BINARY && !outline ? `${file} (${skipped})` : [];
+  });
+  if (names.length > 0) caveat(`Not read: ${someOf(names, ", ")}.`);
+}
+
 function someOf(items: readonly string[], separator: string): string {
   const rest = items.length > MAX_NAMED ? [`and ${items.length - MAX_NAMED} more (see get_freshness)`] : [];
   return [...items.slice(0, MAX_NAMED), ...rest].join(separator);
