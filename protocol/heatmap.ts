@@ -43,6 +43,8 @@ export interface DirectoryHeat {
   /** Most bits first. */
   files: HeatSummary[];
   truncated: boolean;
+  /** Sentences on what the figures may lack. */
+  note?: string | undefined;
 }
 
 export type Heat = FileHeat | DirectoryHeat;

@@ -28,7 +28,8 @@ export async function heatOf(call: Call, given: string, source: boolean): Promis
   const path = agent.resolve(given);
   await agent.live.editors.sync([path]);
   if (!tryStat(path)?.isDirectory()) return fileHeat(agent, path, source);
-  return { kind: "directory", path, ...(await askFolder(call, path, folderHeat, {})) };
+  const found = await askFolder(call, path, folderHeat, {});
+  return { kind: "directory", path, ...found, note: [...call.caveats].join(" ") || undefined };
 }
 
 async function fileHeat(agent: Agent, path: string, source: boolean): Promise<FileHeat> {

@@ -21,6 +21,7 @@ interface Stream {
   progress: Progress;
   /** Its positions are those not handed out yet. */
   outcome?: DirectoryPositions | { error: string };
+  caveats: Set<string>;
   work: AbortController;
   expiry: NodeJS.Timeout;
 }
@@ -31,7 +32,7 @@ export const streamsOf = (): Streams => new Streams();
 export class Streams {
   private readonly open: Map<string, Stream> = new Map();
 
-  start(scan: (options: Pick<Call, "signal" | "progress">) => Promise<DirectoryPositions>, batchSize: number): string {
+  start(scan: (options: Omit<Call, "agent">) => Promise<DirectoryPositions>, batchSize: number): string {
     if ([...this.open.values()].filter(({ outcome }) => !outcome).length >= MAX_RUNNING_STREAMS) {
       throw new UserError(
         `${MAX_RUNNING_STREAMS} streams are running already. Wait for one, or end one with stream_close.`,
@@ -39,12 +40,18 @@ export class Streams {
     }
     const id = randomUUID();
     const expiry = setTimeout(() => this.close(id), EXPIRY_MS).unref();
-    const stream: Stream = { batchSize, progress: { done: 0, total: 0 }, work: new AbortController(), expiry };
+    const stream: Stream = {
+      batchSize,
+      progress: { done: 0, total: 0 },
+      caveats: new Set(),
+      work: new AbortController(),
+      expiry,
+    };
     this.open.set(id, stream);
     const progress = (done: number, total: number): void => {
       stream.progress = { done, total };
     };
-    void scan({ signal: stream.work.signal, progress })
+    void scan({ signal: stream.work.signal, progress, caveats: stream.caveats })
       .catch((error: unknown) => ({ error: messageOf(error) }))
       .then((outcome) => {
         stream.outcome = outcome;
@@ -52,7 +59,8 @@ export class Streams {
     return id;
   }
 
-  poll(id: string): Poll {
+  /** Adds the scan's caveats to `caveats`. */
+  poll(id: string, caveats?: Set<string>): Poll {
     const stream = this.open.get(id);
     if (!stream) {
       throw new UserError(
@@ -60,6 +68,7 @@ export class Streams {
       );
     }
     stream.expiry.refresh();
+    for (const caveat of stream.caveats) caveats?.add(caveat);
     const { outcome, progress } = stream;
     if (!outcome) return { peaks: [], more: true, complete: false, progress, truncated: false };
     if ("error" in outcome) return { error: outcome.error, complete: true };

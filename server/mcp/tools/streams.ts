@@ -25,7 +25,7 @@ export const streamTools: Tool[] = [
       const streams = agent.service(streamsOf);
       return {
         stream_id: streams.start(
-          (options) => directoryPositions({ ...options, agent, caveats: new Set() }, path, { minCoefficient, limit }),
+          (options) => directoryPositions({ ...options, agent }, path, { minCoefficient, limit }),
           batch_size,
         ),
       };
@@ -38,7 +38,7 @@ export const streamTools: Tool[] = [
       "A stream's progress, then its peaks in batches, strongest first. Poll until complete is true. Lines are 0-indexed.",
     input: streamInput,
     effect: "state",
-    run: ({ stream_id }, { agent }) => agent.service(streamsOf).poll(stream_id),
+    run: ({ stream_id }, { agent, caveats }) => agent.service(streamsOf).poll(stream_id, caveats),
   }),
   defineTool({
     name: "stream_close",
