@@ -3,6 +3,7 @@ import { isRecord } from "../../protocol/json-rpc.ts";
 import { NOT_SYNCED } from "../live/snapshot.ts";
 import type { Reply } from "./tool.ts";
 
+export const NOTE_START: string = "\nnote: ";
 const NOT_SYNCED_CAVEAT: string = `An editor is ${NOT_SYNCED}, so what it holds may be missing here.`;
 
 /** Text gets a last line, an object `note` and `synced`, and a list has them in each of its items. */
@@ -18,5 +19,5 @@ export function withCaveats(reply: Reply, caveats: Iterable<string>, isSynced: b
 export function textWithCaveats(text: string, caveats: Iterable<string>, isSynced: boolean): string {
   const isMarked = isSynced || text.split("\n", 1)[0]!.includes(` · ${NOT_SYNCED}`);
   const sentences = [...caveats, ...(isMarked ? [] : [NOT_SYNCED_CAVEAT])];
-  return sentences.length === 0 ? text : `${text}\nnote: ${sentences.join(" ")}`;
+  return sentences.length === 0 ? text : `${text}${NOTE_START}${sentences.join(" ")}`;
 }

@@ -2,6 +2,7 @@
 
 import { isRecord } from "../../protocol/json-rpc.ts";
 import { toFourDigits } from "../text/rounding.ts";
+import { NOTE_START } from "./caveats.ts";
 import type { Reply } from "./tool.ts";
 
 const HOW_TO_GET_THE_REST: string =
@@ -11,8 +12,12 @@ const HOW_TO_GET_THE_REST: string =
 export function replyText(reply: Reply, maxChars: number, exactNumbers: boolean = false): string {
   if (typeof reply === "string") {
     if (reply.length <= maxChars) return reply;
-    const mark = `\n[truncated: true. ${HOW_TO_GET_THE_REST}]`;
-    return cutText(reply, maxChars - mark.length) + mark;
+    // The caveats are the last line, and matter more than the end of the body.
+    const lastLine = reply.slice(Math.max(0, reply.lastIndexOf("\n")));
+    const note = lastLine.startsWith(NOTE_START) ? lastLine : "";
+    const keptNote = note.length > maxChars >> 1 ? `${cutText(note, maxChars >> 1)}…` : note;
+    const end = `\n[truncated: true. ${HOW_TO_GET_THE_REST}]${keptNote}`;
+    return cutText(reply.slice(0, reply.length - note.length), maxChars - end.length) + end;
   }
   const whole = exactNumbers ? JSON.stringify(reply) : JSON.stringify(reply, roundReals);
   if (whole.length <= maxChars) return whole;

@@ -30,3 +30,10 @@ test("any reply fits the limit and stays valid", () => {
     { seed: 3, numRuns: 200 },
   );
 });
+
+test.each([["a.py was not read."], ["long ".repeat(1000)]])("a text that is cut keeps its note", (note) => {
+  const text = replyText(`${"row\n".repeat(1000)}note: ${note}`, 1000);
+  expect(text.length).toBeLessThanOrEqual(1000);
+  expect(text).toMatch(/^row\n.*\[truncated: true/s);
+  expect(text).toContain(`]\nnote: ${note.slice(0, 400)}`);
+});
