@@ -40,6 +40,8 @@ export class IndexThread {
   private readonly worker: Worker = new Worker(packagePath("dist", "indexer.js"), { resourceLimits: THREAD_LIMITS });
   private readonly hosted: Map<string, Hosted> = new Map();
   private readonly waiters: Map<number, Waiter> = new Map();
+  /** Only the thread's reply disarms one, so that askers who give up cannot keep a stuck thread alive. */
+  private readonly watchdogs: Map<number, NodeJS.Timeout> = new Map();
   private lastId: number = 0;
   private cause: string = "it was closed";
 
@@ -50,6 +52,7 @@ export class IndexThread {
       log(`The index failed: ${error.stack}`);
     });
     this.ended = new Promise((resolve) => this.worker.once("exit", resolve)).then(() => {
+      for (const watchdog of this.watchdogs.values()) clearTimeout(watchdog);
       for (const { root, settle } of this.waiters.values()) {
         settle(new Error(`The index of ${root} ended (${this.cause}); asking again starts a new one`));
       }
@@ -84,7 +87,10 @@ export class IndexThread {
     const { waitMs = USUAL_WAIT_MS, signal } = options;
     signal?.throwIfAborted();
     const id = ++this.lastId;
-    const watchdog = Number.isFinite(waitMs) ? setTimeout(() => this.endAsStuck(), waitMs + GRACE_MS) : undefined;
+    if (Number.isFinite(waitMs)) {
+      const watchdog = setTimeout(() => this.endAsStuck(), waitMs + GRACE_MS);
+      this.watchdogs.set(id, watchdog);
+    }
     const cancel = (): void => {
       this.send({ type: "cancel", id });
       this.waiters.get(id)?.settle(new Error("The question was cancelled."));
@@ -95,7 +101,6 @@ export class IndexThread {
       this.send({ type: "ask", root, id, name, input, waitMs });
     });
     this.waiters.delete(id);
-    clearTimeout(watchdog);
     signal?.removeEventListener("abort", cancel);
     return resultOf(reply) as Result;
   }
@@ -122,6 +127,8 @@ export class IndexThread {
 
   private receive(message: FromIndex): void {
     if (message.type === "reply") {
+      clearTimeout(this.watchdogs.get(message.id));
+      this.watchdogs.delete(message.id);
       const waiter = this.waiters.get(message.id);
       for (const caveat of message.caveats) waiter?.onCaveat?.(caveat);
       waiter?.settle(message.reply);
