@@ -18,7 +18,7 @@ const toldOf = (): LRUCache<string, ReadonlySet<string>> => new LRUCache({ max: 
 
 /** `paths` are real. A use is told of once, and not again after each further edit of the same file. */
 export async function notUpdatedRows(call: HookCall, paths: string[]): Promise<string[]> {
-  const groups = await inTime(call, staleUsesIn(call, paths));
+  const groups = await inTime(call, staleUsesIn(call, paths, AbortSignal.timeout(Math.ceil(timeLeft(call)))));
   if (!groups) return [];
   const told = call.agent.live.service(toldOf);
   const keysOf = ({ name, uses }: StaleGroup): string[] => uses.map(({ file, text }) => `${name}\0${file}\0${text}`);
@@ -37,17 +37,17 @@ export async function notUpdatedRows(call: HookCall, paths: string[]): Promise<s
   return [`${count} not updated (${causes.join("; ")}): ${places.join(", ")}.${rest}`];
 }
 
-/** Before an edit: has the index and the files' old versions ready for the answer after it. */
+/** Before an edit: has the index and the files' old versions ready for the answer after it. It outlasts its hook. */
 export function prepareForEdit(call: HookCall, paths: string[]): void {
   void staleUsesIn(call, paths);
 }
 
-async function staleUsesIn(call: HookCall, paths: string[]): Promise<StaleGroup[] | undefined> {
+async function staleUsesIn(call: HookCall, paths: string[], signal?: AbortSignal): Promise<StaleGroup[] | undefined> {
   const { agent, root } = call;
   if (root === undefined || workTreeOf(root) === undefined) return undefined;
   const files = paths.filter((path) => belongsTo(root, path) && isCode(path)).map((path) => relativePath(root, path));
   if (files.length === 0) return undefined;
   const request = { base: "HEAD", paths: files, searchPath: agent.environment.PATH };
-  const asked = agent.live.service(indexesOf).ask(root, staleUsesQuestion, request, { waitMs: timeLeft(call) });
+  const asked = agent.live.service(indexesOf).ask(root, staleUsesQuestion, request, { waitMs: timeLeft(call), signal });
   return asked.catch((error: unknown) => void agent.live.log.debug(`A hook's review failed: ${error}`));
 }

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Lines } from "../../../protocol/lines.ts";
 import { mergeBaseWith } from "../../files/git/changes.ts";
 import { filterSettings } from "../../files/git/stored-form.ts";
+import { TimeSlice } from "../../files/time-slice.ts";
 import { noteFlaws, projectOf } from "../../index/queries/project.ts";
 import { type Asking, defineQuestion } from "../../index/question.ts";
 import { unpackOutline } from "../../index/records/outline.ts";
@@ -68,8 +69,10 @@ async function openChange(
     mergeBaseWith(root, base, options),
     filterSettings(root, options),
   ]);
-  const suspects = await suspectsSince(index, isCurrent, id, filters, options);
-  const files = pairFiles(await readChangedFiles(asking, suspects, isWanted, filters, options));
+  // What git finds for a current index is kept, so it may finish: in a large repository, no hook would wait for it.
+  const suspects = await suspectsSince(index, isCurrent, id, filters, isCurrent ? { searchPath } : options);
+  const changed = await readChangedFiles(asking, suspects, isWanted, filters, options);
+  const files = await pairFiles(changed, new TimeSlice(signal));
   const isUnderReview = ({ file, before }: FileChange): boolean => isWanted(file) || isWanted(before?.file ?? file);
   const within = await withRecords(asking, files.filter(isUnderReview));
   signal.throwIfAborted();

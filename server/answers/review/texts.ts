@@ -54,7 +54,7 @@ export async function readChangedFiles(
     .map((file) => ({ file, marks: ["denied"] }));
   /** Their bytes are not the blob's, and only git can tell whether that is a change. */
   const undecided: Unpaired[] = [];
-  const slice = new TimeSlice();
+  const slice = new TimeSlice(options.signal);
   let room = MAX_READ_BYTES;
   for (const [place, file] of pending.entries()) {
     if (slice.isOver) await slice.next();
