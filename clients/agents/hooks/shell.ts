@@ -1,7 +1,7 @@
 // The files that a shell command plainly reads or writes. Codex has no other way to read, and every agent likes `sed -i`.
 // A word that is no file does no harm, since the daemon only looks for open buffers among them.
-import { basename, resolve } from "node:path";
-import { expandHome } from "../../../protocol/files.ts";
+import { basename, join, resolve } from "node:path";
+import { expandHome, tryStat } from "../../../protocol/files.ts";
 
 /** Absolute paths. */
 export interface FileUses {
@@ -10,6 +10,8 @@ export interface FileUses {
 }
 
 interface SimpleCommand {
+  /** The operator before it. */
+  follows?: string;
   words: string[];
   /** The targets of `<`, and of `>` and `>>`. */
   inputs: string[];
@@ -30,17 +32,20 @@ const QUOTED: RegExp = /'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|\\([\s\S])/g;
 export function filesOfCommand(script: string, cwd: string): FileUses {
   const uses: FileUses = { reads: [], writes: [] };
   let folder = cwd;
+  const outerFolders: string[] = [];
   const paths = (names: string[]): string[] => names.map((name) => resolve(folder, expandHome(name)));
-  for (const { words, inputs, outputs, hereDocument = "" } of simpleCommands(script)) {
-    const [path = "", ...args] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
+  for (const { follows, words, inputs, outputs, hereDocument = "" } of simpleCommands(script)) {
+    if (follows === "(") outerFolders.push(folder);
+    else if (follows === ")") folder = outerFolders.pop() ?? folder;
+    const [path = "", ...args] = withoutGit(words.slice(words.findIndex((word) => !PREFIX.test(word))));
     const program = basename(path);
     const operands = args.filter((word) => !word.startsWith("-"));
     const isInPlace = /^(g?sed|perl)$/.test(program) && args.some((word) => IN_PLACE.test(word));
     uses.reads.push(...paths(inputs));
     uses.writes.push(...paths(outputs));
-    if (isInPlace || program === "tee") uses.writes.push(...paths(operands));
+    if (isInPlace || program === "tee" || program === "rm") uses.writes.push(...paths(operands));
     else if (READERS.test(program)) uses.reads.push(...paths(operands));
-    else if (program === "cp" || program === "mv") uses.writes.push(...paths(operands.slice(-1)));
+    else if (program === "cp" || program === "mv") uses.writes.push(...filesOfCopy(paths(operands), program === "mv"));
     else if (program === "apply_patch") uses.writes.push(...filesOfPatch(operands[0] ?? hereDocument, folder));
     else if (program === "cd") folder = paths(operands)[0] ?? folder;
     else if (SHELLS.test(program) && args.some((word) => /^-\w*c$/.test(word))) {
@@ -55,6 +60,22 @@ export function filesOfCommand(script: string, cwd: string): FileUses {
 /** The files of a patch in the format of `apply_patch`. */
 export function filesOfPatch(patch: string, cwd: string): string[] {
   return [...patch.matchAll(PATCH_HEADER)].map(([, name]) => resolve(cwd, name!.trim()));
+}
+
+/** A git command that changes the files that it names becomes `mv`, or `rm`, since their text is lost likewise. */
+function withoutGit(words: string[]): string[] {
+  const [program = "", verb = "", ...args] = words;
+  if (basename(program) !== "git" || !/^(mv|rm|restore|checkout)$/.test(verb)) return words;
+  const has = (option: RegExp): boolean => args.some((word) => option.test(word));
+  const sparesFiles = has(/^(--cached|--staged|-S|--dry-run|-n)$/) && !has(/^(--worktree|-W)$/);
+  return sparesFiles ? words : [verb === "mv" ? "mv" : "rm", ...args];
+}
+
+function filesOfCopy(operands: string[], isMove: boolean): string[] {
+  const [sources, target] = [operands.slice(0, -1), operands.at(-1)];
+  if (target === undefined) return [];
+  const copies = tryStat(target)?.isDirectory() ? sources.map((source) => join(target, basename(source))) : [target];
+  return isMove ? [...sources, ...copies] : copies;
 }
 
 function simpleCommands(script: string): SimpleCommand[] {
@@ -73,7 +94,7 @@ function simpleCommands(script: string): SimpleCommand[] {
       else if (/^>[>|]?$/.test(redirection) && text !== "/dev/null") command.outputs.push(text);
     }
     redirection = operator && /^[<>]/.test(operator) ? operator : undefined;
-    if (operator && !redirection) commands.push({ words: [], inputs: [], outputs: [] });
+    if (operator && !redirection) commands.push({ follows: operator, words: [], inputs: [], outputs: [] });
     // The lines of a here-document are text, whatever they look like.
     for (const { command: owner, end } of operator === "\n" ? awaitingText.splice(0) : []) {
       const lines = script.slice(tokens.lastIndex).split("\n");

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { DIALECTS } from "../../../clients/agents/hooks/dialects.ts";
 import { parseEvent } from "../../../clients/agents/hooks/events.ts";
@@ -11,6 +12,14 @@ it.each([
   ["echo x>>a.py; LANG=C tee -a b.py", [], ["a.py", "b.py"]],
   ["sed -Ei.bak -e1d a.py\nperl -pi -e1 b.py", [], ["a.py", "b.py"]],
   ["cp a.py b.py", [], ["b.py"]],
+  ["rm -f a.py; mv b.py c.py", [], ["a.py", "b.py", "c.py"]],
+  [
+    "git restore a.py; git checkout -- b.py; git rm c.py; git mv d.py e.py",
+    [],
+    ["a.py", "b.py", "c.py", "d.py", "e.py"],
+  ],
+  ["git restore --staged a.py; git rm --cached a.py; git add a.py", [], []],
+  ["(cd src && cat a.py); cat b.py", ["src/a.py", "b.py"], []],
   ["cat > a.py <<'END'\nit's > b.py\nEND\ncat c.py", ["c.py"], ["a.py"]],
   ["apply_patch <<END\n*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\nEND", [], ["a.py", "b.py"]],
   ["git commit -m 'echo > a.py' # > b.py", [], []],
@@ -32,4 +41,9 @@ it.each([
   { cwd: "/repo", hook_event_name: "PostToolUse", tool_name: "Read", tool_input: { file_path: "a.py" } },
 ])("%j is no question for the daemon", (event) => {
   expect(parseEvent(DIALECTS.claude, event)).toBeUndefined();
+});
+
+it("a copy into a folder writes the file of that name there", () => {
+  const folder = import.meta.dirname;
+  expect(filesOfCommand("cp sub/a.py .", folder).writes).toEqual([join(folder, "a.py")]);
 });
