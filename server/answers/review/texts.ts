@@ -1,7 +1,7 @@
 // Both sides of every changed file.
 import { lstatSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
-import { realPath } from "../../../protocol/files.ts";
+import { realPath, tryStat } from "../../../protocol/files.ts";
 import { type Lines, splitLines } from "../../../protocol/lines.ts";
 import { decodeLines } from "../../files/decode.ts";
 import { denyMatcher } from "../../files/deny.ts";
@@ -49,11 +49,14 @@ export async function readChangedFiles(
   );
   const blobs = await readBlobs(root, ids, LARGEST_SOURCE_BYTES, options);
 
-  const changes: Unpaired[] = all
-    .filter((file) => isDenied(join(root, file)))
-    .map((file) => ({ file, marks: ["denied"] }));
-  /** Their bytes are not the blob's, and only git can tell whether that is a change. */
+  const changes: Unpaired[] = [];
+  /** Their bytes are not the blob's, or are not read here, and only git can tell whether they have changed. */
   const undecided: Unpaired[] = [];
+  for (const file of all.filter((each) => isDenied(join(root, each)))) {
+    const entry = entries.get(file);
+    const isStillRegular = isRegular(entry) && modes.get(file) === entry!.mode && tryStat(join(root, file))?.isFile();
+    (isStillRegular && !unmerged.has(file) ? undecided : changes).push({ file, marks: ["denied"] });
+  }
   const slice = new TimeSlice(options.signal);
   let room = MAX_READ_BYTES;
   for (const [place, file] of pending.entries()) {

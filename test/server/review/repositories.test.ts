@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratchFolder, scratchRepository } from "../../support/repository.ts";
 import { reviewerOf, reviewOf } from "../../support/reviewed.ts";
@@ -118,4 +118,10 @@ test.each([
     return (await reviewOf(files, { "a.py": save(ONE.replace("()", "(x)")) })).text;
   };
   expect(await review(saved)).toBe(await review(String));
+});
+
+test("a denied file of which only the time differs is no change", async () => {
+  const repo = committed({ "secret.py": ONE });
+  utimesSync(repo.path("secret.py"), 1000, 1000);
+  expect((await reviewerOf(repo.root, { deny: ["secret.py"] })()).text).toBe("No changes since HEAD.");
 });
