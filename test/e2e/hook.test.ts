@@ -131,6 +131,21 @@ describe("beside an editor", () => {
     await editor.closeFile(file);
   });
 
+  it("edits that another editor's clean buffer hides from zoom are guarded, and left to the user", async () => {
+    scratch.write("twice.py", "x = 1\n");
+    await editor.open("twice.py");
+    await editor.edit("twice.py", [1, 0], "typed = 1\n");
+    expect(await answer(edit("twice.py"))).toMatchObject({ hookSpecificOutput: { permissionDecision: "deny" } });
+    const other = await scratch.editor();
+    await other.open("twice.py");
+    await other.moveCursor("twice.py", 0);
+    const { permissionDecisionReason } = (await answer(edit("twice.py"))).hookSpecificOutput;
+    for (const text of [permissionDecisionReason, await context(read("twice.py"))]) {
+      expect(text).toMatch(/unsaved edits.*Another editor.*ask the user to save/);
+    }
+    for (const each of [other, editor]) await each.closeFile("twice.py");
+  });
+
   it("a suspended editor's unsaved file is still guarded, and a prompt says that it is not synced", async () => {
     editor.relay.kill("SIGSTOP");
     try {

@@ -37,3 +37,9 @@ export function unsavedBuffer({ agent }: HookCall, path: string): OpenDocument |
     .filter((document) => document.path === path && document.diskStatus().dirty)
     .sort((a, b) => b.touchedAt - a.touchedAt)[0];
 }
+
+/** What to do about a buffer that tools do not reach, since another editor was in its file more lately. */
+export function remedyIfShadowed({ agent }: HookCall, buffer: OpenDocument): string | undefined {
+  if (agent.live.editors.holderOf(buffer.path)?.document === buffer) return undefined;
+  return "Another editor has it open too, and zoom and edit_buffer use that one's text: ask the user to save the edits.";
+}

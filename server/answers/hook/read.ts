@@ -2,7 +2,7 @@
 import type { OpenDocument } from "../../live/editors/open-document.ts";
 import { type Hunk, hunksBetween } from "../../text/line-diff.ts";
 import { showRange, sourceRow } from "../../zoom/view/rows.ts";
-import { type HookCall, maySee, unsavedBuffer } from "./hook-call.ts";
+import { type HookCall, maySee, remedyIfShadowed, unsavedBuffer } from "./hook-call.ts";
 
 /** For the lines of all files of one event. */
 const MAX_CHARACTERS: number = 6000;
@@ -13,10 +13,14 @@ export function describeUnsavedLines(call: HookCall, paths: string[], isSynced: 
     .filter((buffer) => !call.agent.live.isDeniedBuffer(buffer));
   const rows = buffers.flatMap((buffer) => {
     const unsaved = `${buffer.path} has unsaved edits in the user's editor, so the disk is stale.`;
-    if (!maySee(call, buffer)) return `${unsaved} Read it with zoom, and change it with edit_buffer.`;
+    const remedy = remedyIfShadowed(call, buffer);
+    if (!maySee(call, buffer)) return `${unsaved} ${remedy ?? "Read it with zoom, and change it with edit_buffer."}`;
     const { diskChanged, gone } = buffer.diskStatus();
     const ofDisk = gone ? " The file is gone." : diskChanged ? " The disk has a change that the editor lacks." : "";
-    return [`${unsaved}${ofDisk} Change it with edit_buffer.`, ...changeRows(buffer, MAX_CHARACTERS / buffers.length)];
+    return [
+      `${unsaved}${ofDisk} ${remedy ?? "Change it with edit_buffer."}`,
+      ...changeRows(buffer, MAX_CHARACTERS / buffers.length),
+    ];
   });
   return rows.length > 0 && !isSynced ? [...rows, "The editor is not synced, so later edits may be missing."] : rows;
 }
