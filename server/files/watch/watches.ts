@@ -23,6 +23,7 @@ export class Watches {
   /** None once some may have been lost. */
   private events: Map<string, FolderEvents> | undefined = new Map();
   private eventsThisTurn: number = 0;
+  private isClosed: boolean = false;
   /** Node drops the kernel's notice of an overflow, so any one read near the queue's size is taken for one. */
   private readonly safeBurst: number = kernelLimit("max_queued_events", 16_384) / 4;
   /** Editors and build tools need watches too. */
@@ -38,7 +39,7 @@ export class Watches {
 
   /** Starts afresh even if the path is watched, since it may be another folder by now. */
   add(folder: string): void {
-    if (this.givenUp) return;
+    if (this.isClosed || this.givenUp) return;
     const earlier = this.watchers.get(folder);
     this.watchers.delete(folder);
     try {
@@ -67,7 +68,9 @@ export class Watches {
     return events;
   }
 
+  /** Final: a walk that is under way adds no more. */
   close(): void {
+    this.isClosed = true;
     for (const folder of this.watchers.keys()) this.remove(folder);
   }
 
