@@ -9,6 +9,7 @@ import { installedBuild } from "../../protocol/package.ts";
 import { canBeWorkspace } from "../../protocol/workspace.ts";
 import type { Log } from "../files/log.ts";
 import { statOf } from "../files/stamp.ts";
+import { fileLimitSetting } from "./file-limit.ts";
 import { type AskOptions, IndexThread } from "./index-thread.ts";
 import type { Question } from "./question.ts";
 import { cacheKeyOf } from "./records/cache.ts";
@@ -132,7 +133,7 @@ export class Indexes {
     return {
       root,
       deny: this.live.denyList,
-      maxFiles: canBeWorkspace(root) ? workspace.graph_max_files : workspace.scan_max_files,
+      maxFiles: workspace[fileLimitSetting(root)],
       cache,
     };
   }

@@ -2,6 +2,7 @@
 // it, in a module that both threads load, and only its name, input and result cross. Paths in those are relative.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FileNeed } from "./backlog.ts";
+import { fileLimitSetting } from "./file-limit.ts";
 import type { WorkspaceIndex } from "./workspace-index.ts";
 
 /** What a question must have before it can be answered. With nothing set, that is every file's record. */
@@ -86,7 +87,8 @@ export async function ask<Input, Result>(
     const { done, total } = index.progress;
     if (isBehind) caveat(`Indexing is not done (${done} of ${total} files), so uses may be missing.`);
     if (index.tree.truncated) {
-      caveat(`Only ${index.options.maxFiles} files are indexed; the setting graph_max_files raises that.`);
+      const { maxFiles, root } = index.options;
+      caveat(`Only ${maxFiles} files are indexed; the setting ${fileLimitSetting(root)} raises that.`);
     }
   }
 }

@@ -6,6 +6,7 @@ import { statOf } from "../../files/stamp.ts";
 import type { Project } from "../../graph/queries/answer.ts";
 import { countOf, termsRequiredBy } from "../../search/words.ts";
 import { isCode } from "../../syntax/detect.ts";
+import { fileLimitSetting } from "../file-limit.ts";
 import type { Asking } from "../question.ts";
 import type { WorkspaceIndex } from "../workspace-index.ts";
 
@@ -109,5 +110,5 @@ function whyAbsent({ options, contents, tree }: WorkspaceIndex, file: string): s
   if (skipped) return `it was skipped (${skipped})`;
   if (!isCode(file)) return "its language has no parser";
   if (!tree.admits(path)) return "it is ignored, or belongs to another work tree";
-  return tree.has(path) ? "it has not been indexed yet" : "it is beyond the setting graph_max_files";
+  return tree.has(path) ? "it has not been indexed yet" : `it is beyond the setting ${fileLimitSetting(options.root)}`;
 }
