@@ -95,6 +95,10 @@ export interface Conventions {
   readonly bareSuper?: boolean;
 
   // Others.
+  /** Only the lexical scorer has read it, so its symbols are less sure and it has no family. */
+  readonly isUnparsed?: boolean;
+  /** A filter for this language admits these too. */
+  readonly variants?: readonly string[];
   /** A function's first string documents it. */
   readonly hasDocstrings?: boolean;
   /** A route that is written `/` ends its prefix with a slash. */
@@ -133,7 +137,7 @@ const INCLUDES: Conventions = { foundByBase: true };
 
 const CONVENTIONS: Readonly<Record<string, Conventions>> = {
   javascript: JAVASCRIPT,
-  typescript: TYPESCRIPT,
+  typescript: { ...TYPESCRIPT, variants: ["tsx"] },
   tsx: TYPESCRIPT,
   python: {
     ...DYNAMIC,
@@ -210,6 +214,7 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
     callOperator: "callAsFunction",
   },
   verilog: { hasPorts: true },
+  text: { isUnparsed: true },
   bash: INCLUDES,
   scheme: INCLUDES,
   elisp: INCLUDES,

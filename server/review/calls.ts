@@ -67,10 +67,9 @@ export function callsAt(language: Language, lines: Lines, line: number, names: r
       positions: list.items.length - named.length - spreading.length,
       names: named.map(([name]) => name!),
       spreads: spreading.length > 0,
-      isQualified:
-        language.id === "rust"
-          ? texts[at - 1] === "::"
-          : list.items[0]?.join() === "self" && /\b[A-Z]\w* \.$/.test(lead),
+      isQualified: dialectOf(language).qualifier
+        ? texts[at - 1] === dialectOf(language).qualifier
+        : list.items[0]?.join() === "self" && /\b[A-Z]\w* \.$/.test(lead),
       usesResult: !isStatement || (ending !== ";" && (ending !== undefined || continuesAbove(language, lines, line))),
       lastLine: tokens[list.end]!.line,
       words: [...texts.slice(0, at), ...list.items.flat()].filter(isWord),

@@ -23,7 +23,7 @@ import type { DeclarationChange } from "./declarations.ts";
 import type { Entry } from "./entries.ts";
 import { LIKELIHOOD } from "./lost-uses.ts";
 import type { StaleGroup, StaleUse } from "./model.ts";
-import { outerIndex, signatureOf } from "./signatures.ts";
+import { dialectOf, outerIndex, signatureOf } from "./signatures.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** One header that is gone, with the way from it to each header that the name has now. */
@@ -63,7 +63,7 @@ export function headerChangesOf(
     })),
   );
   const hints = (): Refit["types"] => (sameLines(bodyOf(before), bodyOf(after)) ? "described" : "hinted");
-  const types = after.source.language.id === "python" ? hints() : "checked";
+  const types = dialectOf(after.source.language).typesAreUnchecked ? hints() : "checked";
   const lacks = (side: typeof olds, key: string): boolean => !side!.some(({ signature }) => signature.key === key);
   const fresh = currents!.find(({ signature }) => lacks(olds, signature.key)) ?? currents![0]!;
   return olds!

@@ -36,21 +36,31 @@ export interface Dialect {
   readonly naming?: "=" | ":";
   /** Whether a program runs whatever its types say. */
   readonly typesAreHints?: true;
+  /** No compiler reads the types, so a changed one may only describe what the body already took. */
+  readonly typesAreUnchecked?: true;
+  /** A list of parameters needs no parentheses. */
+  readonly omitsParentheses?: true;
+  /** A type that ends in `*` takes any number of arguments. */
+  readonly repeatsByStar?: true;
+  /** The parameters after a variadic one can only be given by name. */
+  readonly namesAfterVariadic?: true;
+  /** What joins a type to its method in a call that passes the receiver as the first argument. */
+  readonly qualifier?: string;
 }
 
 const DIALECTS: Readonly<Record<string, Dialect>> = {
-  python: { types: "after colon", naming: "=", typesAreHints: true },
+  python: { types: "after colon", naming: "=", typesAreHints: true, typesAreUnchecked: true, namesAfterVariadic: true },
   javascript: { types: "after colon", typesAreHints: true },
-  rust: { types: "after colon" },
+  rust: { types: "after colon", qualifier: "::" },
   kotlin: { types: "after colon", naming: "=" },
-  scala: { types: "after colon", naming: "=" },
+  scala: { types: "after colon", naming: "=", repeatsByStar: true },
   swift: { types: "after colon", naming: ":" },
   go: { types: "after" },
   c: { types: "before" },
   java: { types: "before" },
   csharp: { types: "before", naming: ":" },
   php: { types: "before", naming: ":" },
-  ruby: { types: "none", naming: ":" },
+  ruby: { types: "none", naming: ":", omitsParentheses: true },
 };
 /** Words before a function's name that are no part of its result's type. */
 const MODIFIERS: ReadonlySet<string> = words(`async suspend static unsafe export pub public private protected internal
@@ -143,19 +153,18 @@ function untilBody(tokens: readonly Token[]): string[] {
 }
 
 /** The parameter list that follows a name, and what follows that. */
-function listIn(rest: readonly string[], { id }: Language): { items?: string[][]; after: string[] } {
+function listIn(rest: readonly string[], language: Language): { items?: string[][]; after: string[] } {
   let depth = 0;
   const start = rest.findIndex((text) => {
     depth += Number(text === "<" || text === "[") - Number(text === ">" || text === "]");
     return text === "(" && depth === 0;
   });
-  // Ruby needs no parentheses, nor does an arrow function with one parameter.
-  const bare =
-    id === "ruby"
-      ? rest.filter((text, index) => index > 0 || !/^[?!=]$/.test(text))
-      : rest.at(-1) === "=>"
-        ? rest.slice(-2, -1)
-        : undefined;
+  // An arrow function with one parameter needs no parentheses either.
+  const bare = dialectOf(language).omitsParentheses
+    ? rest.filter((text, index) => index > 0 || !/^[?!=]$/.test(text))
+    : rest.at(-1) === "=>"
+      ? rest.slice(-2, -1)
+      : undefined;
   const tokens = start < 0 && bare ? ["(", ...bare, ")"] : rest;
   const list =
     start >= 0 || bare ? splitList(tokens, Math.max(0, start), (index) => isWord(tokens[index - 1])) : undefined;
@@ -177,7 +186,9 @@ function parametersOf(items: readonly string[][], language: Language): Parameter
     const keys = fields && new Map(fields.map((field) => [field[0]!, field.includes("=") || field[0] === "..."]));
     const starred = types !== "before" && types !== "after" && /^\*/.test(item[0]!);
     const isVariadic =
-      starred || /^(?:vararg|params) |^[^=({[]*\.\.\./.test(written) || (language.id === "scala" && type.endsWith("*"));
+      starred ||
+      /^(?:vararg|params) |^[^=({[]*\.\.\./.test(written) ||
+      (dialectOf(language).repeatsByStar === true && type.endsWith("*"));
     const isKeyword = types === "none" && item[1] === ":";
     const takes = item[0] === "**" ? "more names" : isVariadic ? "more positions" : isKeyword ? "name" : usual;
     parameters.push({
@@ -187,7 +198,7 @@ function parametersOf(items: readonly string[][], language: Language): Parameter
       takes,
       isOptional: isOptional || isVariadic || (isKeyword && item.length > 2),
     });
-    if (isVariadic && language.id === "python") usual = "name";
+    if (isVariadic && dialectOf(language).namesAfterVariadic) usual = "name";
   }
   if (types !== "after") return parameters;
   return parameters.map((each, index) => ({

@@ -1,8 +1,11 @@
 // The workspace's Verilog modules. The index says which files declare one, and a worker reads those when they are asked for.
+
 import { join } from "node:path";
+import { conventionsOf } from "../../graph/conventions.ts";
 import type { Library } from "../../graph/design/locate.ts";
 import type { Asking } from "../../index/question.ts";
 import type { Block, Design } from "../../syntax/design/design.ts";
+import { detectLanguage } from "../../syntax/detect.ts";
 import { type FileSummary, Summary, Symbols } from "../../syntax/usage/summary.ts";
 import { dumpPool } from "./pool.ts";
 
@@ -16,8 +19,8 @@ export function libraryOf({ index, signal, caveat }: Asking): Library {
   const { contents, options } = index;
   const summaries = new Map<string, FileSummary>();
   for (const [file, { summary, skipped }] of contents.records) {
-    if (summary?.language === "verilog") summaries.set(file, summary);
-    else if (skipped && /\.s?v$/i.test(file)) caveat(`${file} was not read: ${skipped}.`);
+    if (summary && conventionsOf(summary.language).hasPorts) summaries.set(file, summary);
+    else if (skipped && conventionsOf(detectLanguage(file).id).hasPorts) caveat(`${file} was not read: ${skipped}.`);
   }
 
   const designOf = async (file: string): Promise<Design | undefined> => {

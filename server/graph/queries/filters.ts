@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { UserError } from "../../../protocol/errors.ts";
 import { HOSTS } from "../../syntax/embedded/hosts.ts";
 import { LANGUAGES, TEXT } from "../../syntax/languages/table.ts";
+import { conventionsOf } from "../conventions.ts";
 
 /** The files at or below `path`, or if there are none, those that it matches as a glob. Never none for a `path`. */
 export function filesUnder(files: readonly string[], path: string | undefined): readonly string[] {
@@ -27,8 +28,7 @@ export function languageFilter(given: string | undefined): (id: string) => boole
   if (meant.length === 0) {
     throw new UserError(`Unknown language "${given}". There are: ${all.map(({ id }) => id).join(", ")}.`);
   }
-  const ids = new Set(meant.map(({ id }) => id));
-  if (ids.has("typescript")) ids.add("tsx");
+  const ids = new Set(meant.flatMap(({ id }) => [id, ...(conventionsOf(id).variants ?? [])]));
   return (id) => ids.has(id);
 }
 

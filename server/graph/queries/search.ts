@@ -1,6 +1,8 @@
 // From what someone typed to symbols.
+
 import { UserError } from "../../../protocol/errors.ts";
 import { isTypeKind } from "../../syntax/usage/symbols.ts";
+import { conventionsOf } from "../conventions.ts";
 import type { Graph } from "../graph.ts";
 import { type GraphSymbol, qualifiedNameOf } from "../model.ts";
 import { baseOf } from "../paths.ts";
@@ -17,7 +19,7 @@ const MAX_RIVALS: number = 3;
 const CLAIMS: readonly ((symbol: GraphSymbol) => boolean)[] = [
   ({ isData }) => !isData,
   // What the lexical scorer saw in a language with no parser is less sure.
-  ({ language }) => language !== "text",
+  ({ language }) => !conventionsOf(language).isUnparsed,
   // A type's constructors bear its name.
   ({ kind }) => kind !== "constructor",
   ({ nodeKind }) => nodeKind === "source",

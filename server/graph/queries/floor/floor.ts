@@ -94,7 +94,7 @@ class Judge {
   ) {
     const { graph } = project;
     const language = graph.languageOf(file);
-    this.family = language === undefined || language === "text" ? undefined : familyOf(language);
+    this.family = language === undefined || conventionsOf(language).isUnparsed ? undefined : familyOf(language);
     this.namings = graph.namingsIn(file, subject.name) ?? NO_NAMINGS;
     this.sitesByLine = groupBy(this.namings.sites, ({ line }) => String(line));
     const lines = project.linesOf(file);

@@ -1,8 +1,10 @@
 // Where a name stands as a whole word in a text, and whether that is in code, a string or prose.
+
 import type { Lines } from "../../../../protocol/lines.ts";
 import { detectLanguage, type Language } from "../../../syntax/detect.ts";
 import { type Lexed, lex } from "../../../syntax/generic/lexer.ts";
 import type { Prose } from "../../../syntax/line-flags.ts";
+import { conventionsOf } from "../../conventions.ts";
 import type { Range } from "../../namings.ts";
 
 export type Context = "code" | "string" | "prose";
@@ -125,7 +127,7 @@ export class Contexts {
   }
 
   private isDocstring({ line, code }: Range & Lexed, row: number): boolean {
-    if (this.language.id !== "python" || !DOCSTRING.test(this.lines[line - 1 + row]!)) return false;
+    if (!conventionsOf(this.language.id).hasDocstrings || !DOCSTRING.test(this.lines[line - 1 + row]!)) return false;
     let previous = row - 1;
     while (previous >= 0 && code[previous]!.trim() === "") previous--;
     return !GOES_ON.test(code[previous] ?? "");
