@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Range } from "vscode-languageserver";
 import { timestamp } from "../../protocol/clock.ts";
 import { UserError } from "../../protocol/errors.ts";
@@ -35,7 +36,11 @@ interface Focus {
 
 /** The cursors that one agent may know of: the editors' within its workspace, and its own. The latest move wins. */
 export class AgentCursors {
-  private readonly own: Map<string, CursorMark> = new Map();
+  private readonly own: LRUCache<string, CursorMark> = new LRUCache({
+    max: MAX_OWN_CURSORS,
+    noDisposeOnSet: true,
+    dispose: (_, path) => this.relay.keep?.(KEPT_PREFIX + path, undefined),
+  });
 
   constructor(
     private readonly agent: Agent,
@@ -49,13 +54,8 @@ export class AgentCursors {
   /** Sets this agent's own cursor, which no other agent sees. */
   set(path: string, line: number, column: number): void {
     const mark: CursorMark = { position: { line, character: column }, source: "agent", at: timestamp() };
-    this.own.delete(path);
     this.own.set(path, mark);
     this.relay.keep?.(KEPT_PREFIX + path, mark);
-    for (const oldest of [...this.own.keys()].slice(0, -MAX_OWN_CURSORS)) {
-      this.own.delete(oldest);
-      this.relay.keep?.(KEPT_PREFIX + oldest, undefined);
-    }
   }
 
   /** The real path of the file that was last moved in or opened. None is an error, which ends in `advice`. */
@@ -79,7 +79,7 @@ export class AgentCursors {
   }
 
   ownFiles(): string[] {
-    return [...this.own.keys()];
+    return [...this.own.rkeys()];
   }
 
   /** A sentence, if `path` is the last of an editor's buffers that this agent sees, and the person has left it. */

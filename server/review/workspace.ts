@@ -1,14 +1,12 @@
 // The graph as a review needs it: beside the change, and for a moment as it was before.
 import type { GraphSymbol } from "../graph/model.ts";
-import { excerpt, groupBy, type Project } from "../graph/queries/answer.ts";
+import { excerpt, groupBy, LONGEST_SITE, type Project } from "../graph/queries/answer.ts";
 import type { Line } from "../graph/queries/floor/floor.ts";
 import type { Declaration } from "../syntax/facts.ts";
 import type { FileSummary } from "../syntax/usage/summary.ts";
 import { lineAfter } from "../text/line-diff.ts";
 import type { Entry } from "./entries.ts";
 import type { FileChange } from "./model.ts";
-
-const MAX_SITE_LENGTH: number = 120;
 
 export interface ReviewedProject extends Project {
   /** What the graph holds of a file now. */
@@ -87,6 +85,6 @@ export class Workspace {
 
   textAt({ file, line }: Line, name: string): string {
     const text = (this.project.linesOf(file)[line - 1] ?? "").trim();
-    return excerpt(text, text.indexOf(name), MAX_SITE_LENGTH);
+    return excerpt(text, text.indexOf(name), LONGEST_SITE);
   }
 }

@@ -1,11 +1,11 @@
 // The part of `search_pattern` that runs in the pool.
 import { join } from "node:path";
-import { createContext, Script } from "node:vm";
-import { codeOf, UserError } from "../../../protocol/errors.ts";
+import { UserError } from "../../../protocol/errors.ts";
 import type { Lines } from "../../../protocol/lines.ts";
 import { decodeLines } from "../../files/decode.ts";
 import { BINARY, readSourceBytes, reasonToSkip, TOO_LARGE } from "../../files/source-file.ts";
 import { excerpt, type Paging } from "../../graph/queries/answer.ts";
+import { DeadlineError, withDeadline } from "../../workers/deadline.ts";
 
 export interface Search extends Paging {
   readonly root: string;
@@ -51,8 +51,6 @@ export function matchLines(search: Search): Matches {
       }
     }
   };
-  // Only a script's time limit can interrupt a regular expression.
-  const [script, context] = [new Script("run()"), createContext({ run: matchStretch })];
   while (found.filesSearched < files.length && Date.now() < deadline) {
     stretch = [];
     for (let size = 0; size < STRETCH_CHARS && found.filesSearched < files.length; ) {
@@ -62,9 +60,9 @@ export function matchLines(search: Search): Matches {
       size += lines.reduce((sum, text) => sum + text.length + 1, 100);
     }
     try {
-      script.runInContext(context, { timeout: STALL_MS });
+      withDeadline(STALL_MS, matchStretch);
     } catch (error) {
-      if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT" && !(error instanceof RangeError)) throw error;
+      if (!(error instanceof DeadlineError || error instanceof RangeError)) throw error;
       throw new UserError(
         `The pattern ${pattern.source} was stopped at ${file}:${line}, where it backtracks too much. Avoid nested repeats such as (a+)+ and a leading .*, or narrow "path".`,
       );
