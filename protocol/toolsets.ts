@@ -5,7 +5,7 @@ import { packagePath } from "./package.ts";
 /** Every tool is in exactly one of these. */
 export const TOOLSETS = ["zoom", "editor", "graph", "session"] as const;
 /** Short selections across those, for clients that pay for every tool that is listed. */
-export const SELECTIONS = ["core", "agent"] as const;
+const SELECTIONS = ["core", "agent"] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 export type Selection = (typeof SELECTIONS)[number];
 

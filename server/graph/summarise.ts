@@ -2,17 +2,11 @@ import type { Lines } from "../../protocol/lines.ts";
 import { detectLanguage } from "../syntax/detect.ts";
 import { Follower } from "../syntax/grafts/follow.ts";
 import type { Language } from "../syntax/language.ts";
-import { readSyntax, readSyntaxNow } from "../syntax/parse.ts";
+import { readSyntaxNow } from "../syntax/parse.ts";
 import { startRuntime } from "../syntax/tree/grammar.ts";
 import { RULES } from "../syntax/usage/languages/index.ts";
 import { readUsage } from "../syntax/usage/read-usage.ts";
 import type { FileSummary } from "../syntax/usage/summary.ts";
-
-/** All that the graph needs of a file. It depends on nothing but the path within the workspace and the text. */
-export function summariseFile(path: string, lines: Lines): Promise<FileSummary> {
-  const language = detectLanguage(path, { firstLine: lines[0] });
-  return readSyntax(language, lines, (facts, tree) => readUsage(path, lines, facts, tree));
-}
 
 /** Follows one document through its versions. */
 export interface SummaryFollower {

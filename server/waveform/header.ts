@@ -76,7 +76,7 @@ export function readHeader(stream: ByteStream): Header {
   throw new UserError(`it is truncated: it ends at line ${words.line}, inside the header, before any value`);
 }
 
-export function joinPath(scopePath: string, name: string): string {
+function joinPath(scopePath: string, name: string): string {
   return scopePath && name ? `${scopePath}.${name}` : scopePath || name;
 }
 

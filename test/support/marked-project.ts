@@ -4,8 +4,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Graph } from "../../server/graph/graph.ts";
 import { isManifest } from "../../server/graph/manifests.ts";
-import { summariseFile } from "../../server/graph/summarise.ts";
 import { isSourcePath } from "../../server/syntax/detect.ts";
+import { summariseFile } from "./summarise.ts";
 
 const FOLDER = new URL("../fixtures/graph/", import.meta.url);
 

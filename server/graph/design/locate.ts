@@ -37,7 +37,7 @@ export interface Located {
 const UNNAMED = /^(?:genblk\d+|unnamedblk[\d_]+|\$\w+|_?unnamed.*|#.*|)$/;
 const FOUND = 1e6;
 
-export function withoutIndex(name: string): string {
+function withoutIndex(name: string): string {
   return name.replace(/[\\\s]/g, "").replace(/(?:\[[^\]]*\]|\(\d+\))+$/, "");
 }
 

@@ -1,24 +1,13 @@
 // Every use of a symbol, proved or possible.
 import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../conventions.ts";
-import type { Edge, EdgeKind, GraphSymbol, Resolution } from "../model.ts";
-import { type Answer, bySite, compareText, excerpt, LONGEST_SITE, type Project } from "./answer.ts";
+import type { Edge, GraphSymbol } from "../model.ts";
+import { type Answer, compareText, excerpt, LONGEST_SITE, type Project } from "./answer.ts";
 import { byLikelihood, type Floor, floorOf, type Line, lineKey, type Possible } from "./floor/floor.ts";
 import { wordIn } from "./floor/occurrences.ts";
-import { ownerOf, subjectOf, wordSubject } from "./floor/subject.ts";
+import { ownerOf, subjectOf } from "./floor/subject.ts";
 import { composedUses, unnamedUse } from "./floor/unnamed.ts";
 import { type Step, stepsInto } from "./steps.ts";
-
-export interface Use extends Line {
-  /** The line, trimmed, and of a long one the part around the name. */
-  readonly text: string;
-  /** The id of the symbol around it, or the file's path. */
-  readonly from: string;
-  /** Absent where no parser saw a use, as in a string. */
-  readonly kind: EdgeKind | undefined;
-  /** `unresolved` for a use that is only possible. */
-  readonly resolution: Resolution;
-}
 
 /** The floor of a symbol or file, with that of its members. */
 export interface Unproved extends Floor {
@@ -32,23 +21,6 @@ const MAX_MEMBER_FILES: number = 2000;
 /** Where the answer is about a class's own name, only so many possible uses of its members are listed. */
 const MAX_OF_MEMBERS: number = 10;
 const MAX_NAMED: number = 5;
-
-/** One for each line: the proved uses in order of place, then the possible ones, the likeliest first. */
-export function usesOf(project: Project, symbol: GraphSymbol): Use[] {
-  const steps = stepsInto(project.graph, symbol.id);
-  const proved = firstOnEachLine(steps.map(({ edge }) => edge).sort(bySite)).map(
-    ({ file, line, from, kind, resolution }) => {
-      const text = textAt(project, { file, line }, symbol.name);
-      return { file, line, text, from, kind, resolution };
-    },
-  );
-  return [...proved, ...floorUnder(project, symbol, steps).possible.map((each) => asUse(project, each))];
-}
-
-/** For a name that no symbol has any more: where it stands in code or strings and is not proved to be something else. */
-export function usesOfWord(project: Project, word: string): Use[] {
-  return floorOf(project, wordSubject(word), new Set()).possible.map((each) => asUse(project, each));
-}
 
 /** What may use a symbol besides its `steps`. */
 export function floorUnder(project: Project, symbol: GraphSymbol, steps: readonly Step[]): Floor {
@@ -186,9 +158,4 @@ function isConstructor({ kind, name }: GraphSymbol): boolean {
 
 function showPossible(project: Project, possible: Possible): string {
   return `${possible.file}:${possible.line}: ${textAt(project, possible, possible.column)}`;
-}
-
-function asUse(project: Project, possible: Possible): Use {
-  const { file, line, from, kind, column } = possible;
-  return { file, line, text: textAt(project, possible, column), from, kind, resolution: "unresolved" };
 }

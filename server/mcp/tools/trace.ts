@@ -15,7 +15,7 @@ const CAVEAT_CHARS: number = 120;
 /** How long a complete answer is worth waiting for, once the files that hold the name are read. */
 const PATIENCE_MS: number = 8000;
 
-export const traceQuestion: Question<TraceRequest, string> = defineQuestion(
+const traceQuestion: Question<TraceRequest, string> = defineQuestion(
   "trace",
   async ({ index, ready, caveat }, request: TraceRequest) => {
     const words = request.symbol.match(/\w+/g)?.slice(-1) ?? [];

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Graph } from "../../../server/graph/graph.ts";
 import { isManifest } from "../../../server/graph/manifests.ts";
-import { summariseFile } from "../../../server/graph/summarise.ts";
 import { isSourcePath } from "../../../server/syntax/detect.ts";
+import { summariseFile } from "../../support/summarise.ts";
 
 export function filesUnder(root) {
   return readdirSync(root, { recursive: true, withFileTypes: true })

@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import { Graph } from "../../../server/graph/graph.ts";
 import { callersOf } from "../../../server/graph/queries/reach.ts";
-import { summariseFile } from "../../../server/graph/summarise.ts";
 import { createScratch } from "../../support/scratch.ts";
+import { summariseFile } from "../../support/summarise.ts";
 import { median, printTable, timed } from "../measure.ts";
 import { graphOf } from "../quality/graph-corpus.ts";
 import { rustc } from "../real-code.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { isManifest } from "../../../server/graph/manifests.ts";
-import { summariseFile } from "../../../server/graph/summarise.ts";
 import { edgesAsMarks, graphFrom, readProject } from "../../support/marked-project.ts";
+import { summariseFile } from "../../support/summarise.ts";
 
 const ids = (symbols) => symbols.map(({ id }) => id);
 const project = (name) => graphFrom(readProject(name).files);

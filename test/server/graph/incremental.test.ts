@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Graph } from "../../../server/graph/graph.ts";
 import { isManifest } from "../../../server/graph/manifests.ts";
-import { summariseFile } from "../../../server/graph/summarise.ts";
 import { graphFrom, projectNames, put, readProject } from "../../support/marked-project.ts";
+import { summariseFile } from "../../support/summarise.ts";
 
 const RUNS = Number(process.env.GRAPH_RUNS ?? 4);
 

@@ -4,7 +4,7 @@ import { splitLines } from "../../../protocol/lines.ts";
 import { isManifest } from "../../../server/graph/manifests.ts";
 import { callersOf } from "../../../server/graph/queries/reach.ts";
 import { Evaluator } from "../../../server/graph/resolve/evaluator.ts";
-import { followSummary, summariseFile } from "../../../server/graph/summarise.ts";
+import { followSummary } from "../../../server/graph/summarise.ts";
 import { detectLanguage } from "../../../server/syntax/detect.ts";
 import { HOSTS } from "../../../server/syntax/embedded/hosts.ts";
 import { draftOf } from "../../../server/syntax/grafts/emit.ts";
@@ -16,6 +16,7 @@ import { readUsage } from "../../../server/syntax/usage/read-usage.ts";
 import { withDeadline } from "../../../server/workers/deadline.ts";
 import { malformed, watchParses } from "../../support/facts.ts";
 import { projectNames, readProject } from "../../support/marked-project.ts";
+import { summariseFile } from "../../support/summarise.ts";
 import { answersAbout, changedWords, graphOf, randomEdit, seeded } from "../../support/typing.ts";
 
 const STEPS = Number(process.env.TYPING_STEPS ?? 30);

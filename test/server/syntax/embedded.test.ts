@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitLines } from "../../../protocol/lines.ts";
 import { Graph } from "../../../server/graph/graph.ts";
-import { summariseFile } from "../../../server/graph/summarise.ts";
 import { detectLanguage } from "../../../server/syntax/detect.ts";
 import { LineFlag } from "../../../server/syntax/facts.ts";
 import { openParser, parseText } from "../../../server/syntax/parse.ts";
 import { graphFrom, readProject } from "../../support/marked-project.ts";
 import { factsOf } from "../../support/marked-sample.ts";
+import { summariseFile } from "../../support/summarise.ts";
 
 const { files } = readProject("components");
 

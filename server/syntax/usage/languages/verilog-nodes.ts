@@ -67,7 +67,7 @@ export function pathOf(tree: FlatTree, node: Node): { names: Node[]; others: Nod
 }
 
 /** The paths of the nets that an expression only names, selects from or joins. `isWiring` is false if it does more. */
-export function netsOf(tree: FlatTree, node: Node): { nets: Node[][]; isWiring: boolean } {
+function netsOf(tree: FlatTree, node: Node): { nets: Node[][]; isWiring: boolean } {
   const nets: Node[][] = [];
   let isWiring = node !== NONE;
   for (const pending = node ? [node] : []; pending.length > 0; ) {

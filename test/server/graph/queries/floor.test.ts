@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { usesOf, usesOfWord } from "../../../../server/graph/queries/uses.ts";
+import { floorOf } from "../../../../server/graph/queries/floor/floor.ts";
+import { wordSubject } from "../../../../server/graph/queries/floor/subject.ts";
+import { unprovedOf } from "../../../../server/graph/queries/uses.ts";
 import { memoryProject } from "../../../support/memory-project.ts";
 
 const placesIn = ({ possible = [] }) => possible.map((line) => line.split(": ")[0]);
@@ -155,15 +157,12 @@ it.each([
   expect(note).toEqual(reason && expect.stringContaining(reason));
 });
 
-it("gives every use of a symbol, and of a name that is gone", async () => {
+it("gives the unproved uses of a symbol, and of a name that is gone", async () => {
   const { project } = await memoryProject({
     "a.py": "def kept(): pass\ndef f(x):\n    kept()\n    x.kept()\n    gone()\ndef g(gone):\n    gone()  # gone",
   });
-  expect(usesOf(project, project.graph.symbol("a.py#kept"))).toMatchObject([
-    { line: 3, text: "kept()", from: "a.py#f", resolution: "static" },
-    { line: 4, text: "x.kept()", resolution: "unresolved" },
-  ]);
-  expect(usesOfWord(project, "gone")).toMatchObject([{ file: "a.py", line: 5, text: "gone()" }]);
+  expect(unprovedOf(project, "a.py#kept").possible).toMatchObject([{ line: 4, from: "a.py#f" }]);
+  expect(floorOf(project, wordSubject("gone"), new Set()).possible).toMatchObject([{ file: "a.py", line: 5 }]);
 });
 
 describe("a name", () => {

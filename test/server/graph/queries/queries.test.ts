@@ -7,7 +7,7 @@ import { findCallers, getImpact } from "../../../../server/graph/queries/reach.t
 import { searchSymbols } from "../../../../server/graph/queries/search.ts";
 import { findSymbol, getSymbol } from "../../../../server/graph/queries/symbols.ts";
 import { findTestsForSymbol } from "../../../../server/graph/queries/tests/tests.ts";
-import { summariseFile } from "../../../../server/graph/summarise.ts";
+import { summariseFile } from "../../../support/summarise.ts";
 
 async function projectOf(files) {
   const graph = new Graph();
