@@ -10,7 +10,7 @@ import { Backlog } from "./backlog.ts";
 import { BufferRecords } from "./records/buffers.ts";
 import type { Job } from "./records/reader.ts";
 import type { FileRecord } from "./records/record.ts";
-import { isByChance, type RecordStore } from "./records/store.ts";
+import { isTransientFailure, type RecordStore } from "./records/store.ts";
 
 const PARSE_RETRIES: number = 2;
 
@@ -114,8 +114,10 @@ export class Contents {
 
   /** A worker may have died of this very file, so that is not tried for ever. */
   private retriesAfter(file: string, record: FileRecord, before: FileRecord | undefined): number {
-    if (!isByChance(record)) return 0;
+    if (!isTransientFailure(record)) return 0;
     if (record.skipped?.startsWith(UNREADABLE)) return Infinity;
-    return before && isByChance(before) ? Math.min(PARSE_RETRIES, (this.retries.get(file) ?? 0) - 1) : PARSE_RETRIES;
+    return before && isTransientFailure(before)
+      ? Math.min(PARSE_RETRIES, (this.retries.get(file) ?? 0) - 1)
+      : PARSE_RETRIES;
   }
 }

@@ -27,7 +27,7 @@ export interface Question<Input, Result> {
   answer(asking: Asking, input: Input): Promise<Result>;
 }
 
-export interface Patience {
+export interface WaitOptions {
   /** May be infinite. */
   readonly waitMs: number;
   readonly signal: AbortSignal;
@@ -56,7 +56,7 @@ export async function ask<Input, Result>(
   index: WorkspaceIndex,
   question: Question<Input, Result>,
   input: Input,
-  { waitMs, signal, caveat }: Patience,
+  { waitMs, signal, caveat }: WaitOptions,
 ): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
   const outOfTime = new Promise<false>((resolve) => {

@@ -54,8 +54,8 @@ async function answer({ root, id, name, input, waitMs }: ToIndex & { type: "ask"
   const controller = new AbortController();
   unanswered.set(id, controller);
   const caveats: string[] = [];
-  const patience = { waitMs, signal: controller.signal, caveat: (sentence: string) => void caveats.push(sentence) };
-  const reply = await replyOf(() => ask(indexes.get(root)!, questionNamed(name), input as never, patience));
+  const waitOptions = { waitMs, signal: controller.signal, caveat: (sentence: string) => void caveats.push(sentence) };
+  const reply = await replyOf(() => ask(indexes.get(root)!, questionNamed(name), input as never, waitOptions));
   unanswered.delete(id);
   send({ type: "reply", id, reply, caveats });
 }

@@ -8,8 +8,8 @@ import { scratchRepository } from "./repository.ts";
 export function reviewerOf(root, options) {
   const { index } = openIndex(root, options);
   return async ({ base = "HEAD", path = "", budget = 2000 } = {}) => {
-    const patience = { waitMs: Infinity, caveat: () => {}, signal: new AbortController().signal };
-    const { since, findings } = await ask(index, reviewQuestion, { base, paths: [path] }, patience);
+    const waitOptions = { waitMs: Infinity, caveat: () => {}, signal: new AbortController().signal };
+    const { since, findings } = await ask(index, reviewQuestion, { base, paths: [path] }, waitOptions);
     return { ...findings, text: reviewText(findings, [], since, budget * 4) };
   };
 }

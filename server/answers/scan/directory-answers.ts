@@ -1,6 +1,6 @@
 import { type Asking, defineQuestion } from "../../index/question.ts";
 import type { FileRecord } from "../../index/records/record.ts";
-import { type Digest, type DigestedFile, digestOf } from "../../zoom/directory/digest.ts";
+import { type Digest, type DigestedFile, digestFile } from "../../zoom/directory/digest.ts";
 import { directoryOverview } from "../../zoom/directory/overview.ts";
 import { type FilePosition, strongestAcross } from "../../zoom/directory/positions.ts";
 import { CHARACTERS_PER_TOKEN } from "../../zoom/text.ts";
@@ -23,7 +23,7 @@ export interface DirectoryPositions {
 const digests: WeakMap<FileRecord, Digest> = new WeakMap();
 
 async function digestFolder(asking: Asking, folder: Folder): Promise<{ files: DigestedFile[]; truncated: boolean }> {
-  const { files, truncated } = await describeFolder(asking, folder, digestOf, digests);
+  const { files, truncated } = await describeFolder(asking, folder, digestFile, digests);
   return {
     files: files.map(({ path, record, unsaved, description: digest }) => ({
       ...{ path, digest, unsaved },

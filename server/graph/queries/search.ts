@@ -16,7 +16,7 @@ const MAX_CANDIDATES: number = 25;
 const MAX_SUGGESTIONS: number = 5;
 const MAX_RIVALS: number = 3;
 /** Each narrows the symbols of one name, unless it would leave none. */
-const CLAIMS: readonly ((symbol: GraphSymbol) => boolean)[] = [
+const PREFERENCES: readonly ((symbol: GraphSymbol) => boolean)[] = [
   ({ isData }) => !isData,
   // What the lexical scorer saw in a language with no parser is less sure.
   ({ language }) => !conventionsOf(language).isUnparsed,
@@ -74,10 +74,10 @@ export function symbolsCalled(graph: Graph, given: string, within: string = ""):
   return (own.length > 0 ? own : inherited(graph, name).filter(isWithin)).sort(byLikelihood);
 }
 
-/** The one way from a `symbol` argument to declarations: those of `symbolsCalled` that have the best claim to it. */
+/** The one way from a `symbol` argument to declarations: those of `symbolsCalled` that are likeliest to be meant. */
 export function declarationsOf(graph: Graph, given: string, within?: string): GraphSymbol[] {
-  return CLAIMS.reduce(
-    (left, hasClaim) => (left.some(hasClaim) ? left.filter(hasClaim) : left),
+  return PREFERENCES.reduce(
+    (left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left),
     symbolsCalled(graph, given, within),
   );
 }

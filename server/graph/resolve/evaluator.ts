@@ -31,7 +31,7 @@ import {
 import type { View } from "./view.ts";
 
 const MAX_DEPTH = 120;
-/** Steps that each site adds to the allowance, and the most that can be saved up. */
+/** Steps that each site adds to the budget, and the most that can be saved up. */
 const STEPS_PER_SITE = 2_000;
 const MAX_STEPS = 100_000;
 const USES = { value: 0, type: 1, call: 2 } as const;
@@ -57,7 +57,7 @@ export class Evaluator {
     this.steps = Math.min(MAX_STEPS, Math.max(0, this.steps) + STEPS_PER_SITE);
   }
 
-  /** Takes one step from the allowance, if there is any left. */
+  /** Takes one step from the budget, if there is any left. */
   spend(): boolean {
     return this.steps-- > 0;
   }

@@ -70,7 +70,7 @@ export class Reader {
     while (this.queue.length > 0 || running.size > 0) {
       const batch = running.size <= this.pool.size ? this.queue.shift() : undefined;
       if (batch) {
-        const work: Promise<unknown> = this.readInPool(this.claim(batch)).finally(() => running.delete(work));
+        const work: Promise<unknown> = this.readInPool(this.takeUnstarted(batch)).finally(() => running.delete(work));
         running.add(work);
       } else await Promise.race(running);
     }
@@ -81,7 +81,7 @@ export class Reader {
   }
 
   /** The jobs of a batch that are still to be read. */
-  private claim(batch: readonly Job[]): Job[] {
+  private takeUnstarted(batch: readonly Job[]): Job[] {
     const jobs = batch.filter(({ isStarted }) => !isStarted);
     for (const job of jobs) job.isStarted = true;
     if (this.textBytes <= MAX_TEXT_MB * 2 ** 20) return jobs;

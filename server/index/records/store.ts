@@ -102,7 +102,8 @@ export class RecordStore {
       const { followers } = this.reading.get(file)!;
       this.reading.delete(file);
       if (record.outline) this.parsed++;
-      if (!isByChance(record) && (stamp || record.digest)) this.save({ file, stamps: stamp ? [stamp] : [], record });
+      if (!isTransientFailure(record) && (stamp || record.digest))
+        this.save({ file, stamps: stamp ? [stamp] : [], record });
       done(read);
       const others = followers.filter((job) => {
         const same = this.find(job.root, file, statOf(join(job.root, file)));
@@ -176,6 +177,6 @@ export class RecordStore {
 }
 
 /** Such a failure may pass without any change to the file. */
-export function isByChance({ skipped }: FileRecord): boolean {
+export function isTransientFailure({ skipped }: FileRecord): boolean {
   return skipped?.startsWith(UNREADABLE) === true || skipped?.startsWith(UNPARSED) === true;
 }

@@ -14,7 +14,7 @@ import { type Draft, PARTS, sameCells } from "./draft.ts";
 import { emit } from "./emit.ts";
 import { Excerpt } from "./excerpt.ts";
 import { applyGraft, type Graft, graftOf, ofChangedLines } from "./graft.ts";
-import { draftOfWhole, identifyNew, identifyOld, type Reading } from "./identities.ts";
+import { draftOfWhole, identifyNew, identifyOld, type TracedExcerpt } from "./identities.ts";
 import { Needs } from "./needs.ts";
 import { Pool } from "./pool.ts";
 import { toDraft, trace } from "./read-draft.ts";
@@ -49,7 +49,7 @@ export class Follower {
   private last: (State & { summary: FileSummary }) | undefined;
   private mostPooled = 0;
   /** The readings of the base that were last used, and the excerpt of the last graft. Typing on a line reuses them. */
-  private readings: Reading[] = [];
+  private readings: TracedExcerpt[] = [];
   private excerpt: Excerpt | undefined;
 
   constructor(path: string, language: Language, grammar: Grammar, wholeFunction: number = WHOLE_FUNCTION_LINES) {
@@ -83,7 +83,7 @@ export class Follower {
     }
   }
 
-  private settle(state: State, readings: Reading[] = []): State {
+  private settle(state: State, readings: TracedExcerpt[] = []): State {
     this.base = state;
     this.readings = readings;
     return state;
@@ -120,7 +120,7 @@ export class Follower {
     const excerpt = new Excerpt(base.version, version, shift, isSameLine ? earlier.levels.slice() : undefined);
     const needs = new Needs(excerpt, base.draft);
     excerpt.renewChanged(this.wholeFunction);
-    let after: Reading | undefined;
+    let after: TracedExcerpt | undefined;
     for (let count = 0; count < MAX_READINGS && needs.meet(mostLines(version)); count++) {
       const before = this.readOld(base, excerpt);
       after = this.readNew(base, excerpt, before, after);
@@ -147,7 +147,7 @@ export class Follower {
     return { version, draft: applyGraft(ofChangedLines(graft), false), isExact: false };
   }
 
-  private readOld({ version, draft }: State, excerpt: Excerpt): Reading {
+  private readOld({ version, draft }: State, excerpt: Excerpt): TracedExcerpt {
     const rows = excerpt.oldRows();
     const known = this.readings.find((reading) => sameCells(reading.rows, rows));
     if (known) return known;
@@ -158,7 +158,12 @@ export class Follower {
     return reading;
   }
 
-  private readNew({ draft }: State, { next, rows, shift }: Excerpt, before: Reading, earlier?: Reading): Reading {
+  private readNew(
+    { draft }: State,
+    { next, rows, shift }: Excerpt,
+    before: TracedExcerpt,
+    earlier?: TracedExcerpt,
+  ): TracedExcerpt {
     if (earlier && sameCells(earlier.rows, rows)) return earlier;
     const traced = trace(this.path, next, rows);
     const identities = identifyNew(draft, before, traced, shift);

@@ -14,7 +14,7 @@ import {
   symbolsById,
 } from "./draft.ts";
 import { type Excerpt, Level } from "./excerpt.ts";
-import type { Reading } from "./identities.ts";
+import type { TracedExcerpt } from "./identities.ts";
 import { LINE_PARTS, lineKey, type Run, renewedRuns, renewRows, rowsOn, shiftLines } from "./line-rows.ts";
 import { type LocalChanges, localChanges, renewLocals } from "./locals.ts";
 import {
@@ -42,7 +42,7 @@ export interface Graft {
   readonly functions: readonly LineRange[];
 }
 
-export function graftOf(base: Draft, excerpt: Excerpt, before: Reading, after: Reading): Graft {
+export function graftOf(base: Draft, excerpt: Excerpt, before: TracedExcerpt, after: TracedExcerpt): Graft {
   return {
     ...{ base, excerpt, before: before.draft, after: after.draft, runs: renewedRuns(excerpt) },
     functions: after.traced.functions,

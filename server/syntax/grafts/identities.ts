@@ -8,7 +8,7 @@ import { type Identities, type Traced, toDraft } from "./read-draft.ts";
 import type { Shift } from "./shift.ts";
 
 /** An excerpt of one version. */
-export interface Reading {
+export interface TracedExcerpt {
   readonly rows: readonly number[];
   readonly traced: Traced;
   readonly identities: Identities;
@@ -48,7 +48,7 @@ export function identifyOld(base: Draft, traced: Traced): Identities {
 }
 
 /** Of an excerpt of the next text, given that of the same lines in the old one. */
-export function identifyNew(base: Draft, before: Reading, traced: Traced, shift: Shift): Identities {
+export function identifyNew(base: Draft, before: TracedExcerpt, traced: Traced, shift: Shift): Identities {
   const { summary, lineOf } = traced;
   const old = before.traced;
   const ids = new Map(before.identities.symbols.map((id, row) => [old.summary.getString(Symbols.id, row), id]));

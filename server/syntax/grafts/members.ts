@@ -13,7 +13,7 @@ import {
   sameRows,
   TABLE,
 } from "./draft.ts";
-import type { Reading } from "./identities.ts";
+import type { TracedExcerpt } from "./identities.ts";
 
 /** A table that nothing can reach any more, or that another version of the text has. */
 const NO_TABLE: Row = new Uint32Array(TABLE.width).map((_, column) =>
@@ -35,7 +35,7 @@ export interface EntryChange {
   readonly after: Row[];
 }
 
-export function tableChanges(before: Reading, after: Reading): TableChange[] {
+export function tableChanges(before: TracedExcerpt, after: TracedExcerpt): TableChange[] {
   const [old, next] = [before, after].map(
     ({ draft, identities }) => new Map(rowsOf(draft, "tables").map((row, at) => [identities.tables[at]!, row])),
   ) as [Map<number, Row>, Map<number, Row>];

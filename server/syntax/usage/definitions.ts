@@ -156,7 +156,7 @@ export function namedFunction(shape: FunctionShape): Rule {
 }
 
 export function declareConstructor(w: Walker, symbol: FoundSymbol | undefined, value: Expression): void {
-  if (symbol) w.scope.add(CONSTRUCTOR, w.claim(symbol, { value, typed: true }));
+  if (symbol) w.scope.add(CONSTRUCTOR, w.bindSymbol(symbol, { value, typed: true }));
 }
 
 /** A constructor that is declared by a keyword, which then is its name. */

@@ -38,7 +38,7 @@ function enterNamespace(w: Walker, name: Node): void {
   for (const part of segments(w.tree.text(name))) {
     w.enter("open", w.share(new Table(), nestedSpace(w.scope.openTable().space, part)));
   }
-  w.claim(w.symbolAt(name), { value: space(w.scope.openTable().space ?? "") });
+  w.bindSymbol(w.symbolAt(name), { value: space(w.scope.openTable().space ?? "") });
 }
 
 /** A namespace with a body, or one that lasts to the end of the file. */

@@ -118,7 +118,7 @@ export class Recorder {
   }
 
   /** Makes a binding that of a symbol, if there is one, and gives the symbol its value. */
-  claim(symbol: FoundSymbol | undefined, binding: Binding): Binding {
+  bindSymbol(symbol: FoundSymbol | undefined, binding: Binding): Binding {
     if (!symbol) return binding;
     symbol.bound = true;
     symbol.value = binding.value;
@@ -252,14 +252,13 @@ export class Recorder {
     return this.lookUp(variable).table === undefined;
   }
 
-  tableOf(object: Expression, allowance = { steps: MAX_ALIASES }): Table | undefined {
+  tableOf(object: Expression, budget = { steps: MAX_ALIASES }): Table | undefined {
     let value: Expression | undefined = object;
-    while (value && allowance.steps-- > 0) {
+    while (value && budget.steps-- > 0) {
       const inner = value.a as Expression;
       if (value.op === Op.table) return value.a as Table;
       if (value.op === Op.name) value = this.bindingsOf(value)[0]?.value;
-      else if (value.op === Op.member)
-        value = this.tableOf(inner, allowance)?.members.get(value.b as string)?.[0]?.value;
+      else if (value.op === Op.member) value = this.tableOf(inner, budget)?.members.get(value.b as string)?.[0]?.value;
       else if (value.op === Op.both) value = value.b as Expression;
       else if (value.op === Op.instance && inner.op === Op.table) value = inner;
       else return undefined;

@@ -156,7 +156,7 @@ export class Walker extends Recorder {
   declare(name: Node, binding: Binding, scope: Scope = this.scope): void {
     if (!name) return;
     const [text, { table }] = [this.tree.text(name), scope];
-    this.claim(this.symbolAt(name), binding);
+    this.bindSymbol(this.symbolAt(name), binding);
     this.locals.declare(this.source.text, scope, text, this.tree.start(name), binding);
     if (!table || binding.symbol || binding.role) scope.add(text, binding);
     else {

@@ -21,7 +21,7 @@ export interface DigestedFile {
   looksGenerated: boolean;
 }
 
-export function digestOf(analysis: Analysis): Digest {
+export function digestFile(analysis: Analysis): Digest {
   const { lines, facts } = analysis;
   return {
     language: facts.language,

@@ -15,11 +15,11 @@ def page(text: str) -> str:
     return text
 
 
-class Allowance:
+class PageBudget:
     def __init__(self) -> None:
         self._left = _MAX_CHARS_PER_RUN
 
-    def claim(self, text: str) -> int:
+    def take(self, text: str) -> int:
         """The room to add for the pages that `text` holds."""
         if "\n" not in text:
             return 0

@@ -22,7 +22,7 @@ from ..waves.waveform import Waveform
 from . import guard, interrupting
 from .bridge import Engine, Interrupted, connect
 from .files import flush_files
-from .pages import Allowance
+from .pages import PageBudget
 from .summary import Summariser, cut
 from .tools import Code
 
@@ -40,10 +40,10 @@ class _Output(io.TextIOBase):
         self._limit = self._usual_limit = limit
         self._kept = ""
         self._length = 0
-        self._allowance = Allowance()
+        self._page_budget = PageBudget()
 
     def write(self, text: str) -> int:
-        if extra := self._allowance.claim(text):
+        if extra := self._page_budget.take(text):
             # A table is shown with its heading and its line's end, whatever was cut before it.
             unused = max(self._limit - self._length, 0)
             if self._length > self._limit:

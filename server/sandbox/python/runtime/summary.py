@@ -8,7 +8,7 @@ from itertools import islice
 from ..np.array import ndarray
 from ..waves.match_result import MatchResult, MatchStatus
 from ..waves.waveform import Waveform
-from .pages import Allowance
+from .pages import PageBudget
 
 _LARGEST_EXACT = (1 << 53) - 1
 _LONGEST_DECIMAL_BITS = 14_000
@@ -28,7 +28,7 @@ class Summariser:
         self._max_chars = max_chars
         self._max_items = max_items
         self._items_left = _TOTAL_SHARE * max_items
-        self._allowance = Allowance()
+        self._page_budget = PageBudget()
 
     def summarise(self, value: object, depth: int = 0) -> object:
         self._items_left -= 1
@@ -58,7 +58,7 @@ class Summariser:
 
     def _text(self, text: str) -> str:
         self._items_left -= min(len(text), self._max_chars) // 20
-        return cut(text, self._max_chars + self._allowance.claim(text))
+        return cut(text, self._max_chars + self._page_budget.take(text))
 
     def _preview(self, values: Collection[object], depth: int) -> list[object]:
         first = islice(values, self._max_items if depth < _DEEPEST else 0)

@@ -62,7 +62,7 @@ function lastName({ tree }: Walker, qualified: Node): Node {
 function declareUntyped(w: Walker, declared: Node, value: Expression): void {
   const symbol = w.symbolAt(declared);
   if (symbol?.kind === "constructor") declareConstructor(w, symbol, value);
-  else w.claim(symbol, { value });
+  else w.bindSymbol(symbol, { value });
 }
 
 /** The types of the variables that hold an object itself, where pointers to it would have the same members. */

@@ -45,7 +45,7 @@ export function addComponent(recorder: Recorder): void {
   const symbol = new FoundSymbol({ kind: "component", name: title, signature: `<${title}>` }, 0, 0, source.text.length);
   recorder.symbols.push(symbol);
   const options = exports.members.get("default")?.[0]?.value;
-  exports.members.set("default", [recorder.claim(symbol, { value: UNKNOWN })]);
+  exports.members.set("default", [recorder.bindSymbol(symbol, { value: UNKNOWN })]);
   // The markup sees the methods of Vue's `export default { methods: … }`.
   if (options) top.bases.push(options, call(member(options, "setup")));
   if (file.endsWith(".vue")) {

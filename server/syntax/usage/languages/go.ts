@@ -63,7 +63,7 @@ const method: Rule = (w, node) => {
       w.scope.add(text, { value: generic(table, index), role: "type" });
     return readNamed(w, node);
   });
-  addBinding(table.members, w.tree.text(declared), w.claim(w.symbolAt(declared), { value }));
+  addBinding(table.members, w.tree.text(declared), w.bindSymbol(w.symbolAt(declared), { value }));
 };
 
 function readMembers(w: Walker, type: Node, table: Table): void {

@@ -97,7 +97,7 @@ const method: Rule = (w, node) => {
   const symbol = w.symbolAt(name);
   if (symbol) symbol.static = STATIC.test(keywords);
   const value = readCallable(w, node, symbol?.static && w.scope.table ? tableValue(w.scope.table) : undefined);
-  if (accessor === "s") w.claim(symbol, { value });
+  if (accessor === "s") w.bindSymbol(symbol, { value });
   else declareFunction(w, node, name, accessor ? (value.a as Expression) : value);
 };
 
@@ -185,7 +185,7 @@ const object: Rule = (w, node) => {
       addBinding(
         table.members,
         r.unquote(tree.text(key)),
-        w.claim(type === "pair" ? w.symbolAt(key) : undefined, { value }),
+        w.bindSymbol(type === "pair" ? w.symbolAt(key) : undefined, { value }),
       );
     }
   }

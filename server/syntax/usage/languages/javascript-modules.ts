@@ -91,7 +91,7 @@ function exportDeclaration(w: Walker, node: Node): void {
     }
   } else if (isDefault || keywords.includes("=")) {
     const symbol = value.op === Op.name ? undefined : w.unboundSymbolOver(tree.start(node), tree.end(exported));
-    addBinding(w.exports.members, isDefault ? "default" : WHOLE_MODULE, w.claim(symbol, { value }));
+    addBinding(w.exports.members, isDefault ? "default" : WHOLE_MODULE, w.bindSymbol(symbol, { value }));
   }
 }
 

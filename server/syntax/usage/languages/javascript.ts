@@ -71,7 +71,7 @@ const assignment: Rule = (w, node) => {
   const owner = w.read(onPrototype ? tree.first(holder) : holder);
   const value = readWithSelf(w, right, onPrototype ? constructed(owner, []) : owner, expectedMember(w, owner, key));
   const stated = documentedType(w, tree.start(node));
-  const binding: Binding = w.claim(w.symbolAt(key), { value: stated ?? value, typed: stated !== undefined });
+  const binding: Binding = w.bindSymbol(w.symbolAt(key), { value: stated ?? value, typed: stated !== undefined });
   if (exportAssignment(w, left, binding)) return value;
   if (!binding.symbol && tree.type(holder) === "this") binding.origin = w.originOf(key);
   if (!binding.symbol) w.use("references", w.memberAt(owner, key));

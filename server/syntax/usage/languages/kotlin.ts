@@ -44,7 +44,7 @@ const functionDeclaration: Rule = (w, node) => {
   const read = (): Expression => readFunction(w, node, FUNCTION, { self: table?.extension?.target });
   const value = table ? w.within("open", table, read) : read();
   describeFunction(w, node, FUNCTION, w.symbolAt(name));
-  if (table) addBinding(table.members, w.tree.text(name), w.claim(w.symbolAt(name), { value }));
+  if (table) addBinding(table.members, w.tree.text(name), w.bindSymbol(w.symbolAt(name), { value }));
   else w.declare(name, { value, typed: true });
 };
 

@@ -112,7 +112,7 @@ export class LispWalker extends Recorder {
     const { dialect } = this;
     const symbol = this.byStart.get(this.start(form));
     if (dialect.imports.has(head)) this.readImports(form, dialect.id === "elisp" ? rest.slice(0, 1) : rest);
-    else if (dialect.exports.has(head) || NO_CODE.test(head)) this.claim(symbol, { value: UNKNOWN });
+    else if (dialect.exports.has(head) || NO_CODE.test(head)) this.bindSymbol(symbol, { value: UNKNOWN });
     else if (symbol) this.readDefinition(symbol, head, rest);
     else if (dialect.definers.has(head) && rest[0]?.type === "atom") {
       this.readAll(rest.slice(1));
@@ -126,7 +126,7 @@ export class LispWalker extends Recorder {
 
   private readDefinition(symbol: FoundSymbol, head: string, rest: readonly Form[]): void {
     symbol.testCase = TEST_DEFINER.test(head);
-    const binding = this.claim(symbol, { value: UNKNOWN });
+    const binding = this.bindSymbol(symbol, { value: UNKNOWN });
     if (symbol.kind === "module" || symbol.kind === "namespace") {
       this.readImports(
         rest[0]!,

@@ -29,7 +29,7 @@ export function addAccessors(w: Walker, name: Node, modifiers: string, type: Exp
       );
       Object.assign(symbol, { data: true, parent: owner, arity: [count, count] });
       w.symbols.push(symbol);
-      addBinding(table.members, method, w.claim(symbol, { value }));
+      addBinding(table.members, method, w.bindSymbol(symbol, { value }));
     };
     add(GETTER, (isBoolean ? "is" : "get") + stem, functionOf(type, []), 0);
     if (!/\bfinal\b/.test(modifiers)) add(SETTER, `set${stem}`, functionOf(library("void"), [type]), 1);

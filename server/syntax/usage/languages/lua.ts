@@ -35,13 +35,13 @@ function store(w: Walker, target: Node, value: Expression): void {
     const variable = w.nameAt(tree.text(target), tree.start(target));
     if (!w.isLocal(variable))
       w.declare(target, { value: shared(w, value, tree.text(target)) }, new Scope(undefined, "open", w.top));
-    else if (w.symbolAt(target)) w.claim(w.symbolAt(target), Object.assign(w.bindingsOf(variable)[0]!, { value }));
+    else if (w.symbolAt(target)) w.bindSymbol(w.symbolAt(target), Object.assign(w.bindingsOf(variable)[0]!, { value }));
     else w.assign(variable, value);
   } else if (tree.type(target) === "bracket_index_expression") w.read(target);
   else if (isGlobalPath(w, tree.first(target))) {
     const [owner, key] = [tree.text(tree.first(target)), tree.last(target)];
     const object = w.read(tree.first(target));
-    const binding = w.claim(w.symbolAt(key), { value: shared(w, value, `${owner}.${tree.text(key)}`) });
+    const binding = w.bindSymbol(w.symbolAt(key), { value: shared(w, value, `${owner}.${tree.text(key)}`) });
     if (!binding.symbol) w.use("references", w.memberAt(object, key));
     const last = w.shared.at(-1);
     w.store(last?.space === owner ? last : w.share(new Table(), owner), tree.text(key), binding);
@@ -49,7 +49,7 @@ function store(w: Walker, target: Node, value: Expression): void {
     w.attach(
       w.read(tree.first(target)),
       tree.text(tree.last(target)),
-      w.claim(w.symbolAt(tree.last(target)), { value }),
+      w.bindSymbol(w.symbolAt(tree.last(target)), { value }),
     );
 }
 
@@ -101,7 +101,7 @@ const tableConstructor: Rule = (w, node) => {
     const key = w.tree.child(field, "name");
     const value = w.read(w.tree.child(field, "value"));
     if (w.tree.startsWith(field, "[")) w.read(key);
-    else if (key) addBinding(table.members, w.tree.text(key), w.claim(w.symbolAt(key), { value }));
+    else if (key) addBinding(table.members, w.tree.text(key), w.bindSymbol(w.symbolAt(key), { value }));
   }
   return tableValue(table);
 };

@@ -31,7 +31,7 @@ const namespace: Rule = (w, node) => {
   const declared = w.tree.child(node, "name");
   const table = w.share(new Table(), segments(w.tree.text(declared)).join("."));
   table.outer = w.top;
-  w.claim(w.symbolAt(declared), { value: space(table.space!) });
+  w.bindSymbol(w.symbolAt(declared), { value: space(table.space!) });
   w.scope = new Scope(undefined, "open", table);
   w.readChildren(w.tree.child(node, "body"));
 };
@@ -87,7 +87,11 @@ const property: Rule = (w, node) => {
 function declareProperty(w: Walker, table: Table | undefined, variable: Node, binding: Binding): void {
   const declared = w.tree.first(variable);
   if (table)
-    w.store(table, w.tree.text(declared), w.claim(w.symbolAt(declared), { ...binding, origin: w.originOf(declared) }));
+    w.store(
+      table,
+      w.tree.text(declared),
+      w.bindSymbol(w.symbolAt(declared), { ...binding, origin: w.originOf(declared) }),
+    );
 }
 
 const constant: Rule = (w, node) => {

@@ -41,7 +41,7 @@ export function defineFunction(w: Walker, node: Node, decorators: string): void 
   if (symbol) symbol.bodiless = /@(?:\w+\.)?overload\b/.test(decorators);
   foldOverloads(w, symbol);
   const held = /^@[\w.]*property\b/m.test(decorators) ? (value.a as Expression) : value;
-  if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.claim(symbol, { value });
+  if (/^@\w+\.(?:setter|deleter)/m.test(decorators)) w.bindSymbol(symbol, { value });
   else w.declare(name, { value: held, typed: true, ...defining(w, w.tree.text(name), node) }, w.scope.home);
 }
 

@@ -97,7 +97,7 @@ function declareScope(w: Walker, table: Table, { node, values: [name, ...rest] }
   const symbol = new FoundSymbol(what, tree.start(node), tree.end(name!), tree.end(node));
   symbol.static = true;
   w.symbols.push(symbol);
-  addBinding(table.members, what.name, w.claim(symbol, { value: functionOf(tableValue(table), []) }));
+  addBinding(table.members, what.name, w.bindSymbol(symbol, { value: functionOf(tableValue(table), []) }));
   for (const value of rest) w.read(value);
   return true;
 }

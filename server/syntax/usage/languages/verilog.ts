@@ -161,7 +161,7 @@ const routine: Rule = (w, node) => {
 
 const process: Rule = (w, node) => {
   const keyword = /^\w+/.exec(w.tree.source.slice(w.tree.start(node), w.tree.start(node) + "always_latch".length))?.[0];
-  w.claim(w.symbolEndingAt(w.tree.start(node) + (keyword?.length ?? 0)), { value: UNKNOWN });
+  w.bindSymbol(w.symbolEndingAt(w.tree.start(node) + (keyword?.length ?? 0)), { value: UNKNOWN });
   w.readChildren(node);
 };
 
@@ -282,7 +282,7 @@ export const verilog: UsageRules = {
     },
     text_macro_definition: (w, node) => {
       const name = w.tree.first(w.tree.first(node));
-      w.store(w.top, w.tree.text(name), w.claim(w.symbolAt(name), { value: UNKNOWN }));
+      w.store(w.top, w.tree.text(name), w.bindSymbol(w.symbolAt(name), { value: UNKNOWN }));
     },
     include_compiler_directive: (w, node) =>
       w.site("imports", w.tree.start(node), moduleAt(r.unquote(w.tree.text(w.tree.first(node))))),

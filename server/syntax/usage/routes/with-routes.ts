@@ -11,13 +11,13 @@ import { readRailsRoutes } from "./rails.ts";
 import { MAY_REQUEST, readRequest } from "./requests.ts";
 import { Routes } from "./routes.ts";
 
-interface Reading {
+interface RouteState {
   readonly routes: Routes;
   readonly calls: RouteCalls | undefined;
   readonly isTest: boolean;
 }
 
-type Hook = (w: Walker, node: Node, reading: Reading, read: () => Expression) => Expression;
+type Hook = (w: Walker, node: Node, reading: RouteState, read: () => Expression) => Expression;
 
 /** The routes that need no scopes, and so are read before the rest. */
 const DECLARED: Readonly<Record<string, (w: Walker, routes: Routes) => void>> = {
@@ -27,7 +27,7 @@ const DECLARED: Readonly<Record<string, (w: Walker, routes: Routes) => void>> = 
 };
 
 /** Only of the files whose calls may matter. */
-const readings = new WeakMap<Walker, Reading>();
+const readings = new WeakMap<Walker, RouteState>();
 
 const onCall: Hook = (w, node, { routes, calls, isTest }, read) => {
   const call = callAt(w.tree, node);
