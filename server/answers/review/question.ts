@@ -4,7 +4,7 @@ import { mergeBaseWith } from "../../files/git/changes.ts";
 import { filterSettings } from "../../files/git/stored-form.ts";
 import { TimeSlice } from "../../files/time-slice.ts";
 import { noteFlaws, projectOf } from "../../index/queries/project.ts";
-import { type Asking, defineQuestion } from "../../index/question.ts";
+import { type Asking, defineQuestion, type Question } from "../../index/question.ts";
 import { unpackOutline } from "../../index/records/outline.ts";
 import type { Job } from "../../index/records/reader.ts";
 import { digestOf, type FileRecord } from "../../index/records/record.ts";
@@ -31,7 +31,7 @@ const MAX_KEPT_CHARACTERS: number = 8_000_000;
 /** By path and digest. A base's files are asked for again after every edit. */
 const parsed: LRUCache<string, FileRecord> = new LRUCache({ maxSize: MAX_KEPT_CHARACTERS });
 
-export const reviewQuestion = defineQuestion(
+export const reviewQuestion: Question<ReviewRequest, { since: string; findings: Findings }> = defineQuestion(
   "review",
   async (asking, request: ReviewRequest): Promise<{ since: string; findings: Findings }> => {
     const { since, workspace, within } = await openChange(asking, request, await asking.ready());
@@ -47,7 +47,7 @@ export const reviewQuestion = defineQuestion(
 );
 
 /** Nothing while the index is behind, since a hook can neither wait nor explain. */
-export const staleUsesQuestion = defineQuestion(
+export const staleUsesQuestion: Question<ReviewRequest, StaleGroup[] | undefined> = defineQuestion(
   "staleUses",
   async (asking, request: ReviewRequest): Promise<StaleGroup[] | undefined> => {
     if (!(await asking.ready())) return undefined;

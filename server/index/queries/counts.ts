@@ -1,5 +1,5 @@
 import type { Counts } from "../../graph/model.ts";
-import { defineQuestion } from "../question.ts";
+import { defineQuestion, type Question } from "../question.ts";
 import type { WorkspaceIndex } from "../workspace-index.ts";
 
 interface GraphStamp {
@@ -8,13 +8,16 @@ interface GraphStamp {
   readonly generatedAt: string | null;
 }
 
-export const graphCounts = defineQuestion("counts", async ({ index, ready }): Promise<Counts & GraphStamp> => {
-  await ready({ allEdges: true });
-  return { ...totalOf(index.contents.graph.counts()), ...stampOf(index) };
-});
+export const graphCounts: Question<undefined, Counts & GraphStamp> = defineQuestion(
+  "counts",
+  async ({ index, ready }) => {
+    await ready({ allEdges: true });
+    return { ...totalOf(index.contents.graph.counts()), ...stampOf(index) };
+  },
+);
 
 /** Cheap enough to ask with a short wait at any time. */
-export const graphStamp = defineQuestion("stamp", async ({ index, ready }): Promise<GraphStamp> => {
+export const graphStamp: Question<undefined, GraphStamp> = defineQuestion("stamp", async ({ index, ready }) => {
   await ready();
   return stampOf(index);
 });

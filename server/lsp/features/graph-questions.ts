@@ -6,7 +6,7 @@ import { searchSymbols } from "../../graph/queries/search.ts";
 import { stepsInto } from "../../graph/queries/steps.ts";
 import { floorUnder } from "../../graph/queries/uses.ts";
 import { projectOf } from "../../index/queries/project.ts";
-import { defineQuestion } from "../../index/question.ts";
+import { defineQuestion, type Question } from "../../index/question.ts";
 
 export interface Callers {
   readonly symbol: GraphSymbol;
@@ -22,21 +22,18 @@ const FIRST_CALLERS: number = 10;
 const MAX_FILES_READ: number = 100;
 
 /** By fuzzy name, the best first. */
-export const symbolsLike = defineQuestion(
+export const symbolsLike: Question<{ query: string; limit: number }, GraphSymbol[]> = defineQuestion(
   "symbolsLike",
-  async ({ index, ready }, { query, limit }: { query: string; limit: number }) => {
+  async ({ index, ready }, { query, limit }) => {
     await ready();
     return searchSymbols(index.contents.graph, query).slice(0, limit);
   },
 );
 
 /** Of the symbol whose name is on that line (1-based). Nothing while the graph is behind, lest the count mislead. */
-export const callersAt = defineQuestion(
+export const callersAt: Question<{ file: string; line: number; name: string }, Callers | undefined> = defineQuestion(
   "callersAt",
-  async (
-    { index, ready, caveat },
-    place: { file: string; line: number; name: string },
-  ): Promise<Callers | undefined> => {
+  async ({ index, ready, caveat }, place) => {
     const { graph } = index.contents;
     if (!(await ready())) return undefined;
     const named = graph.symbolsIn(place.file).filter(({ name }) => name === place.name);
