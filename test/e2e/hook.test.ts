@@ -103,7 +103,7 @@ describe("beside an editor", () => {
     scratch.write("raced.py", "x = 1\n");
     await editor.open("raced.py");
     await editor.edit("raced.py", [1, 0], "typed = 1\n");
-    expect(await answer(edit("raced.py"))).toBeDefined();
+    expect(await answer(edit("raced.py"))).toMatchObject({ hookSpecificOutput: { permissionDecision: "deny" } });
     scratch.write("raced.py", "x = 2\n");
     expect(await context(tool("PostToolUse", "Write", { file_path: "raced.py" }))).toMatch(
       /raced\.py.*lack this write/,

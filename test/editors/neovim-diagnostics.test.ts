@@ -66,7 +66,8 @@ describe.skipIf(lacks("nvim"))("the diagnostics of Neovim's other servers", () =
       const { scratch, neovim, state, settled } = await opened({ "a.txt": "wrong0\n" }, [SLOW, kind]);
       await settled().toBe("current");
       // Pauses shorter and longer than the server's delay, so that its answers arrive at every stage.
-      for (const [step, pause] of [50, 300, 450, 200, 900, 100, 500, 350].entries()) {
+      // The endless one lasts until an answer is current, so that at least one such sample is checked.
+      for (const [step, pause] of [50, 300, 450, 200, Infinity, 100, 500, 350].entries()) {
         const word = `wrong${step + 1}`;
         if (step % 3 === 2) {
           await neovim.command("write");
@@ -75,6 +76,7 @@ describe.skipIf(lacks("nvim"))("the diagnostics of Neovim's other servers", () =
         for (const until = Date.now() + pause; Date.now() < until; await sleep(30)) {
           const { diagnostics, diagnosticsState } = await state();
           expect(diagnostics.map(({ message }) => message)).toEqual(diagnosticsState === "current" ? [word] : []);
+          if (pause === Infinity && diagnosticsState === "current") break;
         }
       }
       await settled().toBe("current");
