@@ -21,7 +21,7 @@ export interface Variable {
   right: number;
 }
 
-export interface DumpScope {
+export interface HeaderScope {
   name: string;
   path: string;
   /** Its index in the header's `scopes`. The root is its own. */
@@ -33,7 +33,7 @@ export interface DumpScope {
 
 export interface Header {
   /** The first is the unnamed root. */
-  scopes: DumpScope[];
+  scopes: HeaderScope[];
   timescale: string | undefined;
   /** What wrote the dump, from its `$version`. */
   writer: string;
@@ -47,7 +47,7 @@ const BODY_START = /^(#\d|\$dump(vars|all|on|off)$)/;
 /** Reads the declarations. It accepts what simulators write, which is more than IEEE 1364 allows. */
 export function readHeader(stream: ByteStream): Header {
   const words = new Words(stream);
-  const scopes: DumpScope[] = [{ name: "", path: "", parent: 0, variables: [], children: new Map() }];
+  const scopes: HeaderScope[] = [{ name: "", path: "", parent: 0, variables: [], children: new Map() }];
   const open = [0];
   let timescale: string | undefined;
   let writer = "";
@@ -93,7 +93,7 @@ export function splitRange(text: string): { name: string; suffix: string; left: 
 }
 
 /** A scope that is opened twice is one scope. */
-function enterScope(scopes: DumpScope[], index: number, name: string): number {
+function enterScope(scopes: HeaderScope[], index: number, name: string): number {
   const parent = scopes[index]!;
   if (!parent.children.has(name)) {
     parent.children.set(name, scopes.length);

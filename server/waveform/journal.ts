@@ -1,5 +1,5 @@
 import { ChangeLog, LogPlayer, type Reserve } from "./change-log.ts";
-import type { DumpScope, Variable } from "./header.ts";
+import type { HeaderScope, Variable } from "./header.ts";
 import type { Sampler } from "./sampler.ts";
 import type { ScanReport } from "./scanner.ts";
 
@@ -67,7 +67,7 @@ export class Journal {
  * The wanted variables, the rest of their scopes, and with `goesFar` the other scopes. Those are declared depth first,
  * so the ones declared nearby are children, siblings and parents.
  */
-export function* nearestFirst(scopes: DumpScope[], wanted: Variable[], goesFar: boolean): Iterable<Variable> {
+export function* nearestFirst(scopes: HeaderScope[], wanted: Variable[], goesFar: boolean): Iterable<Variable> {
   yield* wanted;
   const reached = new Set(wanted.map(({ scope }) => scope));
   for (const index of reached) {

@@ -1,7 +1,7 @@
 // What the start of a dump tells: its scopes, its time range and its likely clocks.
 import { UserError } from "../../protocol/errors.ts";
 import { CodeTable } from "./code-table.ts";
-import { type DumpScope, type Header, pathOf, readHeader, type Variable } from "./header.ts";
+import { type Header, type HeaderScope, pathOf, readHeader, type Variable } from "./header.ts";
 import { Scanner } from "./scanner.ts";
 import type { ByteStream } from "./text-window.ts";
 import { LEVELS, ONE, type Recorder, ZERO } from "./track.ts";
@@ -108,7 +108,7 @@ function likelyClocks(header: Header, bits: Variable[], rises: Map<string, Rises
 }
 
 /** The shallowest scopes that fit, each under its parent. */
-function scopeTree(scopes: DumpScope[], maxChars: number): string[] {
+function scopeTree(scopes: HeaderScope[], maxChars: number): string[] {
   const lineOf = (index: number, depth: number): string =>
     `${"  ".repeat(depth)}${scopes[index]!.name || "(no name)"} ${scopes[index]!.variables.length}`;
   const shown = new Set<number>();
