@@ -99,6 +99,16 @@ describe("zoom on a directory", () => {
   });
 });
 
+test("a scan, a stream and a heat map name the code that they skip", async () => {
+  const scratch = scratchForTest({ "a.ts": functionOf("f", 9), "huge.ts": "step();\n".repeat(300_000) });
+  const agent = await scratch.agent();
+  const note = "Not read: huge.ts (larger than 2 MB).";
+  expect(await agent.call("get_important_positions", { directory: "." })).toMatchObject({ note });
+  const stream = await agent.call("stream_start", { directory: "." });
+  await expect.poll(() => agent.call("stream_poll", stream)).toMatchObject({ complete: true, note });
+  expect((await scratch.run(["heatmap", "."])).stdout).toContain(note);
+});
+
 describe("streams", () => {
   test("hand out in batches exactly what get_important_positions gives", async () => {
     const agent = await scratchForTest(manyFiles(60)).agent();

@@ -57,10 +57,10 @@ test("a wrong base or path is an error that names it", async () => {
   expect(await agent.error("review_changes", { path: ".env" })).toContain("is denied");
 });
 
-test("the hook tells once of the uses that an edit left behind", async () => {
-  const afterEdit = async (text) => {
+test("the hook tells each session once of the uses that an edit left behind", async () => {
+  const afterEdit = async (text, session_id = "one") => {
     const tool_input = { file_path: scratch.write("lib.py", text) };
-    const event = { cwd: scratch.root, hook_event_name: "PostToolUse", tool_name: "Edit", tool_input };
+    const event = { cwd: scratch.root, session_id, hook_event_name: "PostToolUse", tool_name: "Edit", tool_input };
     const { stdout } = await scratch.run(["hook", "claude"], { input: JSON.stringify(event) });
     return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
   };
@@ -71,6 +71,8 @@ test("the hook tells once of the uses that an edit left behind", async () => {
   // A hook that runs out of time says nothing, as it does while the index is busy.
   await expect.poll(fitsThenBreaks).toEqual(["", "WaveScope: 1 use not updated (send has a new signature): app.py:2."]);
   expect(await afterEdit(`${LIB.replace("(to)", "(to, body)")}# more\n`)).toBe("");
+  let session = 0;
+  await expect.poll(() => afterEdit(LIB.replace("(to)", "(to, body)"), `other ${session++}`)).toContain("not updated");
 });
 
 test.skipIf(lacks("nvim"))(":WaveScope review fills the quickfix list", async () => {

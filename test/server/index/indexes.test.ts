@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { settingsSchema } from "../../../protocol/config/settings.ts";
 import { Indexes } from "../../../server/index/indexes.ts";
 import { graphCounts } from "../../../server/index/queries/counts.ts";
@@ -64,4 +64,28 @@ it("keeps at most eight graphs, and survives a cancelled question", async () => 
   controller.abort();
   await expect(cancelled).rejects.toThrow("cancelled");
   expect((await graphs.ask(roots[1], graphCounts, undefined)).files).toBe(0);
+});
+
+it("replaces a thread that stays silent on a cancelled question, and keeps one that answers it", async () => {
+  const { root } = scratchFolder(LIB);
+  const graphs = openGraphs();
+  await graphs.ask(root, graphCounts, undefined);
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const askAndCancel = () => {
+    const asking = new AbortController();
+    const asked = graphs.ask(root, graphCounts, undefined, { signal: asking.signal });
+    asking.abort();
+    return expect(asked).rejects.toThrow("cancelled");
+  };
+  await askAndCancel();
+  await graphs.ask(root, graphCounts, undefined);
+  await graphs.ask(root, graphCounts, undefined);
+  expect(vi.getTimerCount()).toBe(0);
+
+  // The loop does not turn between these two lines, so no reply can arrive.
+  await askAndCancel();
+  vi.runOnlyPendingTimers();
+  vi.useRealTimers();
+  await expect.poll(() => graphs.roots).toEqual([]);
 });
