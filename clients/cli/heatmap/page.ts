@@ -111,7 +111,7 @@ function directoryView(directory: DirectoryHeat, sources: FileHeat[]): Markup {
 <header><h1>${basename(directory.path)}</h1><p>${totalsOf(directory)}</p></header>
 <aside>${hotspots}${legend()}</aside>
 <main><table><tr><th>File<th>Bits<th>Lines<th>Heat, first line to last${directory.files.slice(0, LISTED_FILES).map(row)}</table>
-${rest > 0 ? html`<p>and ${counted(rest, "cooler file")}</p>` : ""}</main>
+${rest > 0 ? html`<p>and ${counted(rest, "cooler file")}</p>` : ""}${directory.note ? html`<p>${directory.note}</p>` : ""}</main>
 </section>`;
 }
 

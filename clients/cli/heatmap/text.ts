@@ -20,7 +20,8 @@ const LEVEL_COLOURS: Record<FunctionHeat["level"], number> = { flat: 67, simple:
 
 export function heatText(heat: Heat): string[] {
   const heading = `${paint("bold", shortPath(heat.path))}  ${paint("dim", totalsOf(heat))}`;
-  return [heading, "", ...(heat.kind === "file" ? fileText(heat) : directoryText(heat))];
+  if (heat.kind === "file") return [heading, "", ...fileText(heat)];
+  return [heading, "", ...directoryText(heat), ...(heat.note ? ["", `note: ${oneLine(heat.note)}`] : [])];
 }
 
 function fileText(file: FileHeat): string[] {
