@@ -12,6 +12,7 @@ import type { Workspace } from "./workspace.ts";
 
 export interface Consequences {
   readonly header: HeaderChange | undefined;
+  readonly wereUsesSought: boolean;
   /** How many uses it left behind. */
   readonly proved: number;
   readonly possible: number;
@@ -24,7 +25,7 @@ const DOCSTRING: RegExp = /^(?:"""|''')/;
 export function describeChange(
   workspace: Workspace,
   change: DeclarationChange,
-  { header, proved, possible }: Consequences,
+  { header, wereUsesSought, proved, possible }: Consequences,
 ): DeclarationFinding {
   const { status, before, after, isEdited, members } = change;
   const entry = (after ?? before)!;
@@ -32,9 +33,11 @@ export function describeChange(
   const symbol = after && workspace.symbolOf(after);
   const isTest = isTestPath(source.file) || symbol?.nodeKind === "test";
   const isProse = before && after && isEdited && differsInDocstringOnly(before, after);
-  const calls =
+  const uses =
     symbol && !isTest && !isProse && isFunction(main) ? stepsInto(workspace.project.graph, symbol.id) : undefined;
-  const callers = calls && new Set(calls.filter(({ edge }) => edge.kind === "calls").map(({ edge }) => edge.from)).size;
+  const calls = uses?.map(({ edge }) => edge).filter(({ kind }) => kind === "calls");
+  const callers = calls && new Set(calls.map(({ from }) => from)).size;
+  const isCleanlyGone = status === "removed" && !isTest && wereUsesSought && proved + possible === 0;
   const rise = after && isEdited && isFunction(main) ? entropyRise(before, after) : undefined;
   const changedLines = before && after && isEdited ? changedLinesOf(before, after) : [];
   const isTypeRespelled =
@@ -66,7 +69,11 @@ export function describeChange(
     changedLines,
     members: members.map(({ qualifiedName }) => qualifiedName.slice(entry.qualifiedName.length + 1)),
     callers,
-    remarks: [isProse && "docstring only", rise].filter((remark) => typeof remark === "string"),
+    calledAt:
+      (header && calls?.filter(({ file }) => !isTestPath(file)).map(({ file, line }) => ({ file, line }))) ?? [],
+    remarks: [isProse && "docstring only", isCleanlyGone && "no use is left", rise].filter(
+      (remark) => typeof remark === "string",
+    ),
     risk: (proved > 0 ? 1000 : 0) + (possible > 0 ? 100 : 0) + weight / (isTest || isProse ? 10 : 1),
   };
 }
@@ -110,8 +117,8 @@ function changedLinesOf(before: Entry, after: Entry): number[] {
   });
 }
 
+/** Only a language whose blocks are made by indentation has a token for that, and docstrings. */
 function differsInDocstringOnly(before: Entry, after: Entry): boolean {
-  if (after.source.language.id !== "python") return false;
   const isDocstring = (tokens: readonly string[], index: number): boolean =>
     DOCSTRING.test(tokens[index] ?? "") && /^\t/.test(tokens[index - 1] ?? "");
   const [old, current] = [before, after].map(({ ownTokens }) =>

@@ -45,7 +45,12 @@ export function findingsOf(workspace: Workspace, within: readonly FileChange[]):
   const described = changes.map((change): [DeclarationChange, DeclarationFinding] => {
     const uses = usesLeft.get(change) ?? [];
     const possible = uses.filter(({ isPossible }) => isPossible).length;
-    const consequences = { header: headers.get(change)?.[0], proved: uses.length - possible, possible };
+    const consequences = {
+      header: headers.get(change)?.[0],
+      wereUsesSought: usesLeft.has(change),
+      proved: uses.length - possible,
+      possible,
+    };
     return [change, describeChange(workspace, change, consequences)];
   });
   described.sort(([, a], [, b]) => b.risk - a.risk || compareText(a.file, b.file) || a.line - b.line);
@@ -116,9 +121,8 @@ function fileFindings(files: readonly FileChange[], declarations: readonly Decla
     .map((change) => {
       const { file, before, after, hunks } = change;
       // A deleted file's text, and that of one which a program wrote, would tell nothing.
-      const telling = after && !change.marks.includes("generated") ? hunks : [];
-      const rows =
-        room > 0 ? telling.map((hunk) => hunkRows(change, hunk)).filter(({ length }) => length > 0) : undefined;
+      const isTelling = after !== undefined && !change.marks.includes("generated");
+      const rows = !isTelling ? [] : room > 0 ? hunkRows(change) : undefined;
       room -= sizeOf(rows?.flat() ?? []);
       const origin = isRenamed(change)
         ? `renamed from ${before!.file}`
@@ -133,7 +137,7 @@ function fileFindings(files: readonly FileChange[], declarations: readonly Decla
         added: hunks.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0),
         removed: hunks.reduce((sum, { start, end }) => sum + end - start, 0),
         hunks: rows ?? [],
-        hunkCount: (rows ?? telling).length,
+        hunkCount: (rows ?? hunks).length,
       };
     });
 }

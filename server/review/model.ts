@@ -78,6 +78,8 @@ export interface DeclarationFinding {
   /** The members that came or went with it. */
   readonly members: readonly string[];
   readonly callers?: number | undefined;
+  /** Where source that is no test calls it, if its signature changed. */
+  readonly calledAt: readonly { readonly file: string; readonly line: number }[];
   readonly remarks: readonly string[];
   readonly risk: number;
 }

@@ -21,6 +21,7 @@ export interface EditorError {
 
 /** Of one change's possible uses, which can be hundreds for a common name. */
 const MAX_POSSIBLE: number = 8;
+const MAX_CALL_SITES: number = 3;
 const MAX_RANGES: number = 4;
 const MAX_MEMBERS: number = 30;
 const MAX_MESSAGE_LENGTH: number = 200;
@@ -37,7 +38,7 @@ export function reviewText(findings: Findings, errors: readonly EditorError[], s
   const heading = [
     `${counted(files.length, "file")} changed since ${since}`,
     conflicts > 0 ? `, ${conflicts} with an unresolved conflict` : "",
-    stale.length === 0 && declarations.some(concernsUsers) ? "; no use was left behind" : "",
+    stale.length === 0 && declarations.some(concernsUsers) ? "; no use is known to be left behind" : "",
   ].join("");
   const declaring = new Set(declarations.map(({ file }) => file));
   const sections = [
@@ -79,12 +80,16 @@ export function declarationRow(finding: DeclarationFinding): string {
   const facts = [
     origin && `from ${origin}`,
     changedLines.length > 0 && line !== endLine && rangesOf(changedLines),
-    callers !== undefined && (callers === 0 ? "no known caller" : counted(callers, "caller")),
+    callers !== undefined && (callers === 0 ? "no known caller" : counted(callers, "caller") + placesOf(finding)),
     ...remarks,
     listed && `with ${listed}`,
     signaturesOf(finding),
   ].filter(Boolean);
   return `${status} ${name}${place}${facts.length > 0 ? `: ${facts.join("; ")}` : ""}`;
+}
+
+function placesOf({ calledAt }: DeclarationFinding): string {
+  return calledAt.length > 0 && calledAt.length <= MAX_CALL_SITES ? ` (${calledAt.map(placeOf).join(", ")})` : "";
 }
 
 /** Every file that has a use comes before any file's second use, and what is proved before what is possible. */

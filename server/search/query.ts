@@ -35,7 +35,7 @@ export interface Query {
   readonly isShort: boolean;
 }
 
-export const TITLE_WEIGHT: number = 3;
+const TITLE_WEIGHT: number = 3;
 const MAX_TITLE_LENGTH: number = 200;
 const MAX_SHORT_WORDS: number = 16;
 /** A word is found as it stands and by its stems, and should not count twice. */

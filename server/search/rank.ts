@@ -43,7 +43,7 @@ export interface Ranking {
   readonly total: number;
   /** The words of the query's first line that no file has, and whether too little of it is left without them. */
   readonly absent: string[];
-  readonly isVain: boolean;
+  readonly lacksMostWords: boolean;
 }
 
 /** So many files are read, unless they hold more terms than this. */
@@ -121,7 +121,10 @@ function distinct(passages: RankedFile["passages"]): RankedFile["passages"] {
     .map((passage) => ({ ...passage, score: passage.score / best }));
 }
 
-function absentWords({ terms, isShort }: Query, fileCounts: readonly number[]): Pick<Ranking, "absent" | "isVain"> {
+function absentWords(
+  { terms, isShort }: Query,
+  fileCounts: readonly number[],
+): Pick<Ranking, "absent" | "lacksMostWords"> {
   const shares = new Map<string, { found: number; all: number }>();
   terms.forEach(({ titleWord, weight }, index) => {
     if (titleWord === undefined) return;
@@ -129,5 +132,5 @@ function absentWords({ terms, isShort }: Query, fileCounts: readonly number[]): 
     shares.set(titleWord, { found: found + (fileCounts[index] ? weight : 0), all: all + weight });
   });
   const absent = [...shares].flatMap(([word, { found, all }]) => (found <= all / 2 ? word : []));
-  return { absent: isShort ? absent : [], isVain: isShort && absent.length > shares.size / 2 };
+  return { absent: isShort ? absent : [], lacksMostWords: isShort && absent.length > shares.size / 2 };
 }

@@ -9,7 +9,7 @@ const ASCII_WORD: RegExp = /\w+/g;
 /** A longer run is data, such as a hash or an image. */
 const MAX_WORD_LENGTH: number = 120;
 /** A file with more is data too, and is not indexed. */
-export const MAX_TERMS: number = 200_000;
+const MAX_TERMS: number = 200_000;
 const MAX_COUNT: number = 255;
 const MAX_REMEMBERED_WORDS: number = 100_000;
 

@@ -33,7 +33,7 @@ errors:
 lib.py:1 body is unused
 declarations:
 lib.py +1 -1 (unsaved)
-  modified send 1-2: line 1; 1 caller; def send(to) → def send(to, body)
+  modified send 1-2: line 1; 1 caller (app.py:2); def send(to) → def send(to, body)
 tests:
   no test is known to reach: send
 hunks:

@@ -30,6 +30,8 @@ const scratch = createScratch({
     "from app.sessions import sign_cookie\n\n\ndef test_sign_cookie():\n    sign_cookie(1, 2)\n",
   "deploy/stack.yml": "services:\n  cache:\n    eviction: volatile\n",
   "web/server.js": `const app = require("express")();\n\napp.get("/ping", (req, res) => {\n${"  tick();\n".repeat(9)}  res.send("pong");\n});\nfunction tick() {}\n`,
+  ".gitignore": "*.log\n",
+  "out.log": "secret\n",
   ".env": "SIGNED_COOKIE_SECRET=hunter2\n",
   ...Object.fromEntries(
     Array.from({ length: 14 }, (_, n) => [`jobs/job${n}.py`, `def run${n}(queue):\n    queue.retry(${n})\n`]),
@@ -92,6 +94,12 @@ describe("a query", () => {
     expect(await agent.error("zoom", { query: "secret", path: ".env" })).toMatch(/deny/);
   });
 
+  test("with a number says that it was left out, and how to find it", async () => {
+    expect(await search("eviction 1045")).toContain("trace finds 1045");
+    scratch.write("deploy/codes.yml", "denied: 1045\n");
+    expect(await agent.text("trace", { symbol: "1045" })).toContain("denied: 1045");
+  });
+
   test("that matches nothing says so, with near words", async () => {
     expect(await search("invoise")).toBe('Nothing matches: no file has "invoise". Near words: Invoice.');
     expect(await search("привет мир")).toMatch(/^Nothing matches/);
@@ -101,6 +109,8 @@ describe("a query", () => {
     [{ query: "" }, /query/],
     [{ query: " \n" }, /no word/],
     [{ query: "?!->{}" }, /no word/],
+    [{ query: "404" }, /trace finds a number/],
+    [{ query: "secret", path: "out.log" }, /out\.log is not searched: it is ignored/],
     [{ query: "word ".repeat(4001) }, /query.*20000/],
     [{ query: "load", symbol: "load" }, /query alone/],
     [{ query: "load", path: "nowhere" }, /nowhere/],

@@ -28,10 +28,12 @@ interface Sought {
   /** What goes before an id for the asker to give it back. */
   readonly shownRoot: string;
   readonly maxMeanings: number;
+  /** Gives nothing for an unknown name, which else is an error with near names. */
+  readonly mayLack: boolean;
 }
 
 const locate = defineQuestion("locate", async (asking, sought: Sought): Promise<Location[]> => {
-  const { symbol, within, shownRoot, maxMeanings } = sought;
+  const { symbol, within, shownRoot, maxMeanings, mayLack } = sought;
   const { graph, records } = asking.index.contents;
   // A route's path is put together from many files.
   await asking.ready(/^(?:[A-Z]+ )?\//.test(symbol) ? {} : { words: symbol.match(/\w+(?=\W*(?:~\d+)?$)/) ?? [symbol] });
@@ -41,7 +43,7 @@ const locate = defineQuestion("locate", async (asking, sought: Sought): Promise<
       asking,
       [...records.keys()].filter((file) => records.get(file)!.summary?.note),
     );
-  if (matches.length === 0) matches.push(requireSymbol(graph, symbol, within));
+  if (matches.length === 0 && !mayLack) matches.push(requireSymbol(graph, symbol, within));
   const meanings = [...groupBy(matches, (match) => `${match.file}#${qualifiedNameOf(match)}`).values()];
   if (meanings.length > maxMeanings) {
     const rows = matches.map(({ id, line, signature }) => ({ place: `${shownRoot}${id} (line ${line})`, signature }));
@@ -84,7 +86,7 @@ export async function locateSymbol(
   root: string,
   place: string,
   symbol: string,
-  maxMeanings: number = 1,
+  { maxMeanings = 1, mayLack = false }: Partial<Sought>,
 ): Promise<Location[]> {
   const shownRoot = root === call.agent.root ? "" : `${root}/`;
   const found = await askIndex(call, root, locate, {
@@ -92,6 +94,7 @@ export async function locateSymbol(
     within: relativePath(root, place),
     shownRoot,
     maxMeanings,
+    mayLack,
   });
   return found.map((location) => ({ ...location, path: join(root, location.path) }));
 }

@@ -5,7 +5,7 @@ import { tryStat } from "../../../protocol/files.ts";
 import { isInside, relativePath } from "../../files/paths.ts";
 import { withinEdits } from "../../graph/queries/fuzzy.ts";
 import { corpusOf } from "../../index/queries/corpus.ts";
-import { noteFlaws, noteUnsearched } from "../../index/queries/project.ts";
+import { noteFlaws, noteUnsearched, projectOf } from "../../index/queries/project.ts";
 import { defineQuestion } from "../../index/question.ts";
 import { hitsOf } from "../../search/hits.ts";
 import { readQuery } from "../../search/query.ts";
@@ -21,6 +21,7 @@ interface Search {
   readonly query: string;
   /** A folder or file of the index, or empty. */
   readonly path: string;
+  readonly isFile: boolean;
   /** What goes before the index's paths to make them the workspace's. */
   readonly shownRoot: string;
   readonly room: number;
@@ -29,16 +30,24 @@ interface Search {
 const MAX_NEAR_WORDS: number = 8;
 const MAX_ABSENT_WORDS: number = 6;
 
-const search = defineQuestion("search", async (asking, { query: text, path, shownRoot, room }: Search) => {
+const search = defineQuestion("search", async (asking, input: Search) => {
+  const { query: text, path, isFile, shownRoot, room } = input;
   const { index, ready } = asking;
   await ready(path ? { files: (file) => file.startsWith(path) } : {});
   const query = readQuery(text);
-  const { files, total, absent, isVain } = await rank(await corpusOf(index, path), query);
+  const corpus = await corpusOf(index, path);
+  if (isFile && corpus.files.length === 0)
+    throw new UserError(
+      `${shownRoot}${path} is not searched: ${projectOf(asking).whyAbsent(path)}. Zoom on it instead.`,
+    );
+  const number = query.isShort && /(?<![\w.:])\d{3,}(?![\w.])/.exec(text);
+  if (number) asking.caveat(`Numbers are not searched for; trace finds ${number[0]}.`);
+  const { files, total, absent, lacksMostWords } = await rank(corpus, query);
   const missing = absent
     .slice(0, MAX_ABSENT_WORDS)
     .map((word) => JSON.stringify(shorten(word, 60)))
     .join(", ");
-  if (files.length === 0 || isVain) {
+  if (files.length === 0 || lacksMostWords) {
     noteUnsearched(asking);
     const near = nearWords(index.contents.graph.names(), absent);
     const cause = missing ? `: no file has ${missing}` : "";
@@ -66,9 +75,9 @@ const search = defineQuestion("search", async (asking, { query: text, path, show
 
 /** `path` is a real path. */
 export async function zoomQuery(call: Call, path: string, query: string, budget: number): Promise<string> {
-  if (!/[\p{L}\p{N}]/u.test(query)) {
+  if (!/\p{L}/u.test(query)) {
     throw new UserError(
-      `The query ${JSON.stringify(shorten(query, 60))} has no word in it. Give words or a name; search_pattern finds punctuation.`,
+      `The query ${JSON.stringify(shorten(query, 60))} has no word in it. Give words or a name; trace finds a number, and search_pattern punctuation.`,
     );
   }
   const isFolder = tryStat(path)?.isDirectory() === true;
@@ -81,6 +90,7 @@ export async function zoomQuery(call: Call, path: string, query: string, budget:
   return askIndex(call, root, search, {
     query,
     path: relativePath(root, path),
+    isFile: !isFolder,
     shownRoot,
     room: budget * CHARACTERS_PER_TOKEN,
   });

@@ -81,7 +81,9 @@ async function zoomPath(call: Call, request: ZoomRequest): Promise<string> {
   if (line !== undefined) throw new UserError(`${path} is a directory, and line needs a file. Give a file as path.`);
   if (symbol === undefined) return zoomDirectory(call, path, budget);
   const { root } = await indexRootOf(call, path);
-  const meanings = await locateSymbol(call, root, path, symbol, request.isOneOfSeveral ? MAX_MEANINGS : 1);
+  const meanings = await locateSymbol(call, root, path, symbol, {
+    maxMeanings: request.isOneOfSeveral ? MAX_MEANINGS : 1,
+  });
   const views = meanings.map(
     (found) => (share: number) => zoomFile(call, found.path, { ...request, ...found, budget: share, isLocated: true }),
   );
@@ -118,7 +120,8 @@ async function focusBeyondOutline(
 ): Promise<Focus | undefined> {
   if (symbol === undefined) return undefined;
   const root = workspaceOfFile(call.agent, path);
-  const locate = async (): Promise<Location[]> => (root ? locateSymbol(call, root, path, symbol).catch(() => []) : []);
+  const locate = async (): Promise<Location[]> =>
+    root ? locateSymbol(call, root, path, symbol, { mayLack: true }) : [];
   const [found]: Location[] = isLocated ? [{ path, symbol, line }] : await locate();
   if (!found || found.path !== path || found.line === undefined) throw unknownSymbol(facts, symbol, path, nameMatcher);
   const [first, last] = [found.line, found.lastLine ?? found.line].map((each) => Math.min(each, facts.lineCount) - 1);

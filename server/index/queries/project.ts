@@ -108,7 +108,7 @@ function whyAbsent({ options, contents, tree }: WorkspaceIndex, file: string): s
   if (!stats) return `it does not exist in ${options.root}`;
   if (stats.isDirectory()) return "it is a folder";
   if (skipped) return `it was skipped (${skipped})`;
-  if (!isCode(file)) return "its language has no parser";
   if (!tree.admits(path)) return "it is ignored, or belongs to another work tree";
+  if (!isCode(file)) return "its language has no parser";
   return tree.has(path) ? "it has not been indexed yet" : `it is beyond the setting ${fileLimitSetting(options.root)}`;
 }

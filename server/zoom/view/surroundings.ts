@@ -69,7 +69,13 @@ const FURTHER_STEPS: readonly Step[] = [
   ["sections", 5],
   ["neighbours", 3],
 ];
-const WIDER_PARTS: readonly Step[0][] = ["neighbours", "sections", "callSignatures", "otherSignatures"];
+const MAX_WHEN_NARROW: Partial<Detail> = {
+  callers: 4,
+  neighbours: 0,
+  sections: 0,
+  callSignatures: 0,
+  otherSignatures: 0,
+};
 /** What a search prints for a line of another file, besides the path. */
 const TYPICAL_HIT_LENGTH = 60;
 
@@ -89,7 +95,7 @@ export function surroundings(analysis: Analysis, focus: Focus, calls: Calls, roo
   const grow = (steps: readonly Step[], limit: number): void => {
     for (const [part, amount] of steps) {
       if (size >= limit) return;
-      if (room.isNarrow && WIDER_PARTS.includes(part)) continue;
+      if (room.isNarrow && amount > (MAX_WHEN_NARROW[part] ?? Infinity)) continue;
       const richer = { ...detail, [part]: amount };
       const { above, below } = render(richer);
       const richerSize = sizeOf(above) + sizeOf(below);

@@ -67,7 +67,7 @@ export function unknownSymbol(facts: Facts, symbol: string, path: string, matche
 }
 
 /** Whether a qualified name is `symbol` or ends in it. Any language's separators will do. */
-export function nameTest(symbol: string): (named: { readonly qualifiedName: string }) => boolean {
+function nameTest(symbol: string): (named: { readonly qualifiedName: string }) => boolean {
   const wanted = dotted(symbol);
   // A Rust trait's method is asked for as `Box.show`, and declared in `impl Show for Box`.
   const endings = [`.${wanted}`, ` for ${wanted}`];
@@ -75,7 +75,7 @@ export function nameTest(symbol: string): (named: { readonly qualifiedName: stri
 }
 
 /** Narrows `items` by each preference in turn, passing over one that would leave none. */
-export function preferring<T>(items: T[], ...preferences: ((item: T) => boolean)[]): T[] {
+function preferring<T>(items: T[], ...preferences: ((item: T) => boolean)[]): T[] {
   return preferences.reduce((left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left), items);
 }
 

@@ -47,7 +47,7 @@ test("gives signatures, lines, callers and a rise in entropy", async () => {
   const tangle = QUOTE.split("\n").slice(2, -2).join("\n");
   const edit = [/def base_price\(item\):/, `def base_price(item, tax=0):\n${tangle}`];
   expect((await reviewOf({ "shop.py": SHOP }, { "shop.py": edit })).text).toMatch(
-    /modified base_price 38-50: lines 38-49; 1 caller; entropy 0 → \d+ bits, now \w+; def base_price\(item\) → def base_price\(item, tax=0\)/,
+    /modified base_price 38-50: lines 38-49; 1 caller \(shop\.py:22\); entropy 0 → \d+ bits, now \w+; def base_price\(item\) → def base_price\(item, tax=0\)/,
   );
 });
 

@@ -40,6 +40,10 @@ test("a function that its file's new test names is not called unreached", async 
 test("the first line says so when a new signature left no use behind", async () => {
   const files = { "a.py": "def f(a):\n    pass\n\n\nf(1)\n" };
   const updated = "def f(a, b):\n    pass\n\n\nf(1, 2)\n";
-  expect((await reviewOf(files, { "a.py": updated })).text).toMatch(/^1 file changed.*; no use was left behind\n/);
-  expect((await reviewOf(files, { "a.py": ["f(a)", "f(a, b)"] })).text).not.toContain("no use was left behind");
+  expect((await reviewOf(files, { "a.py": updated })).text).toMatch(
+    /^1 file changed.*; no use is known to be left behind\n/,
+  );
+  expect((await reviewOf(files, { "a.py": ["f(a)", "f(a, b)"] })).text).not.toContain(
+    "no use is known to be left behind",
+  );
 });
