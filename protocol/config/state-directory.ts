@@ -7,7 +7,7 @@ import { messageOf, UserError } from "../errors.ts";
 import { expandHome, tryStat } from "../files.ts";
 
 /** Systems cut a socket's path silently at 104 or 108 bytes; this leaves room for a file name. */
-const LONGEST_RUN_DIRECTORY: number = 80;
+const MAX_RUN_DIRECTORY_LENGTH: number = 80;
 
 export const USES_NAMED_PIPE: boolean = process.platform === "win32";
 
@@ -19,7 +19,7 @@ export function stateDirectory(): string {
 /** Holds the socket and the editors' presence files. */
 export function runDirectory(): string {
   const usual = join(stateDirectory(), "run");
-  if (USES_NAMED_PIPE || Buffer.byteLength(usual) <= LONGEST_RUN_DIRECTORY) return usual;
+  if (USES_NAMED_PIPE || Buffer.byteLength(usual) <= MAX_RUN_DIRECTORY_LENGTH) return usual;
   return `/tmp/wavescope-${process.getuid?.()}-${shortHash(usual)}`;
 }
 

@@ -26,7 +26,7 @@ import { HttpSwitch } from "./http/switch.ts";
 import { Lifetime } from "./lifetime.ts";
 
 const SELF_CHECK_MS: number = 2000;
-const LONGEST_FAREWELL_MS: number = 2000;
+const MAX_FAREWELL_MS: number = 2000;
 
 /** The one process that holds the live state: it admits clients, and decides when to end. */
 export class Daemon {
@@ -100,7 +100,7 @@ export class Daemon {
       return channel.closed;
     });
     const disposals = [...this.agents].map((agent) => agent.dispose());
-    await Promise.race([Promise.all([...farewells, ...disposals, this.live.dispose()]), sleep(LONGEST_FAREWELL_MS)]);
+    await Promise.race([Promise.all([...farewells, ...disposals, this.live.dispose()]), sleep(MAX_FAREWELL_MS)]);
     try {
       this.lock.withdraw();
     } finally {

@@ -3,7 +3,7 @@ import { codeOf } from "../../protocol/errors.ts";
 import { decodeLines, decodeText, SNIFFED_BYTES } from "./decode.ts";
 import { MAX_FILE_BYTES } from "./disk-file.ts";
 
-export const LARGEST_SOURCE_BYTES: number = 2 << 20;
+export const MAX_SOURCE_BYTES: number = 2 << 20;
 export const TOO_LARGE: string = "larger than 2 MB";
 /** Starts the reasons that may pass without any change to the file, as a lack of descriptors does. */
 export const UNREADABLE: string = "unreadable";
@@ -12,7 +12,7 @@ const UNSNIFFED_BYTES: number = 1 << 16;
 
 /** The bytes of a project's file, or the reason why scans leave it out. */
 export function readSourceBytes(path: string): Buffer | string {
-  return readStart(path, LARGEST_SOURCE_BYTES, LARGEST_SOURCE_BYTES);
+  return readStart(path, MAX_SOURCE_BYTES, MAX_SOURCE_BYTES);
 }
 
 /** As `readSourceBytes`, up to the size that any tool reads. Of a large binary file only the start is read. */
@@ -24,7 +24,7 @@ export function readTextBytes(path: string): Buffer | string {
 }
 
 /** Judged from the file's size and its start alone. */
-export function reasonToSkip(path: string, largest: number = LARGEST_SOURCE_BYTES): string | undefined {
+export function reasonToSkip(path: string, largest: number = MAX_SOURCE_BYTES): string | undefined {
   const start = readStart(path, SNIFFED_BYTES, largest);
   if (typeof start === "string") return start;
   return decodeText(start) === undefined ? BINARY : undefined;
@@ -51,7 +51,7 @@ function readStart(path: string, most: number, largest: number): Buffer | string
 export function readSmallFile(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? readFileSync(path, "utf8") : undefined;
+    return stats?.isFile() && stats.size <= MAX_SOURCE_BYTES ? readFileSync(path, "utf8") : undefined;
   } catch {
     return undefined;
   }

@@ -32,7 +32,7 @@ interface Hosted {
 const USUAL_WAIT_MS: number = 20_000;
 /** A thread that is this late with an answer is stuck, and is replaced. The next one starts from the cache. */
 const GRACE_MS: number = 60_000;
-const LONGEST_CLOSE_MS: number = 10_000;
+const MAX_CLOSE_MS: number = 10_000;
 
 /** The daemon's end of one repository's thread. If the thread dies, only the questions under way fail. */
 export class IndexThread {
@@ -110,7 +110,7 @@ export class IndexThread {
     this.hosted.delete(root);
     this.send({ type: "close", root });
     if (this.hosted.size > 0) return;
-    const timer = setTimeout(() => this.worker.terminate(), LONGEST_CLOSE_MS);
+    const timer = setTimeout(() => this.worker.terminate(), MAX_CLOSE_MS);
     await this.ended;
     clearTimeout(timer);
   }

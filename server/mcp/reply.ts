@@ -41,12 +41,12 @@ function roundReals(_key: string, value: unknown): unknown {
 }
 
 /** Short strings, such as paths and names, are never cut. */
-const SHORTEST_CUT: number = 200;
+const MIN_CUT: number = 200;
 
 /** A copy in which no string or list takes more than `room` characters. */
 function shrunk(value: unknown, room: number): unknown {
   if (typeof value === "string") {
-    const most = Math.max(room, SHORTEST_CUT);
+    const most = Math.max(room, MIN_CUT);
     return value.length > most ? `${cutText(value, most)}…` : value;
   }
   if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shrunk(part, room)]));
@@ -56,7 +56,7 @@ function shrunk(value: unknown, room: number): unknown {
   for (const item of value) {
     const smaller = shrunk(item, room >> 1);
     used += JSON.stringify(smaller).length + 1;
-    if (used > Math.max(room, SHORTEST_CUT)) break;
+    if (used > Math.max(room, MIN_CUT)) break;
     kept.push(smaller);
   }
   return kept;

@@ -19,9 +19,9 @@ export interface DeclarationChange {
 }
 
 /** How alike two declarations must be to count as one, by what else they share. */
-const LEAST_LIKENESS = { name: 0.4, parent: 0.6, nothing: 0.85 } as const;
+const MIN_LIKENESS = { name: 0.4, parent: 0.6, nothing: 0.85 } as const;
 /** Declarations shorter than this resemble each other by chance, and must be all but equal. */
-const FEWEST_TELLING_TOKENS: number = 20;
+const MIN_TELLING_TOKENS: number = 20;
 /** With more pairs than this to try, none are looked for that have another name and lie in another file. */
 const MAX_PAIRS: number = 20_000;
 const MAX_CANDIDATES: number = 200;
@@ -141,13 +141,13 @@ class Pairs {
     const [before, after] = [this.shinglesOf(old), this.shinglesOf(current)];
     const areSiblings = this.areSiblings(old, current);
     const isNamesake = old.main.name === current.main.name;
-    const isShort = Math.min(before.size, after.size) < FEWEST_TELLING_TOKENS;
+    const isShort = Math.min(before.size, after.size) < MIN_TELLING_TOKENS;
     // Every class has its `__init__`, and many a function has its `callback`.
     const isCommon = old.parent !== undefined && (old.main.kind === "constructor" || old.host !== undefined);
     if (isShort && !areSiblings && (!isNamesake || isCommon)) return 0;
     const shared = isNamesake && !isCommon ? "name" : areSiblings ? "parent" : "nothing";
     const score = likeness(before, after);
-    return score >= (isShort && !isNamesake ? 0.9 : LEAST_LIKENESS[shared]) ? score + Number(areSiblings) / 10 : 0;
+    return score >= (isShort && !isNamesake ? 0.9 : MIN_LIKENESS[shared]) ? score + Number(areSiblings) / 10 : 0;
   }
 
   /** Its pairs of neighbouring tokens. */

@@ -1,6 +1,6 @@
 // The graph as a review needs it: beside the change, and for a moment as it was before.
 import type { GraphSymbol } from "../graph/model.ts";
-import { excerpt, groupBy, LONGEST_SITE, type Project } from "../graph/queries/answer.ts";
+import { excerpt, groupBy, MAX_SITE_LENGTH, type Project } from "../graph/queries/answer.ts";
 import type { Line } from "../graph/queries/floor/floor.ts";
 import type { Declaration } from "../syntax/facts.ts";
 import type { FileSummary } from "../syntax/usage/summary.ts";
@@ -85,6 +85,6 @@ export class Workspace {
 
   textAt({ file, line }: Line, name: string): string {
     const text = (this.project.linesOf(file)[line - 1] ?? "").trim();
-    return excerpt(text, text.indexOf(name), LONGEST_SITE);
+    return excerpt(text, text.indexOf(name), MAX_SITE_LENGTH);
   }
 }

@@ -1,7 +1,7 @@
 // Which passages of the ranked files a reply names, and in what order.
 import type { Declaration } from "../syntax/facts.ts";
 import { functionLiteralAround } from "../syntax/function-literal.ts";
-import { LONGEST_WHOLE } from "./passages.ts";
+import { MAX_WHOLE_LINES } from "./passages.ts";
 import type { RankedFile } from "./rank.ts";
 
 export interface Hit {
@@ -16,11 +16,11 @@ export interface Hit {
 }
 
 const MAX_FILES: number = 10;
-const MAX_FURTHER_HITS: number = 6;
+const MAX_FURTHER_HITS: number = 4;
 const MAX_PER_FILE: number = 4;
 /** A file's other passages rank as a file of this share of its score would, times their own. */
 const FURTHER_SHARE: number = 0.9;
-const WEAKEST_FURTHER: number = 0.55;
+const MIN_FURTHER_SCORE: number = 0.6;
 const LINES_AROUND: number = 2;
 const MAX_RANGED_LINES: number = 4;
 
@@ -43,7 +43,7 @@ export function hitsOf(files: readonly RankedFile[]): Hit[] {
   });
   const further = byFile
     .flatMap((hits) => hits.slice(1))
-    .filter(({ score }) => score >= WEAKEST_FURTHER)
+    .filter(({ score }) => score >= MIN_FURTHER_SCORE)
     .sort((a, b) => b.score - a.score);
   return [...byFile.map(([first]) => first!), ...further.slice(0, MAX_FURTHER_HITS)].sort((a, b) => b.score - a.score);
 }
@@ -52,7 +52,7 @@ export function hitsOf(files: readonly RankedFile[]): Hit[] {
 function rangeAround({ lines, facts }: RankedFile, matched: readonly number[]): Hit["range"] {
   const telling = matched.slice(0, MAX_RANGED_LINES);
   return (
-    functionLiteralAround(lines, facts, matched[0]!, LONGEST_WHOLE) ?? [
+    functionLiteralAround(lines, facts, matched[0]!, MAX_WHOLE_LINES) ?? [
       Math.max(0, Math.min(...telling) - LINES_AROUND),
       Math.max(0, Math.min(lines.length - 1, Math.max(...telling) + LINES_AROUND)),
     ]

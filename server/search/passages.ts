@@ -29,9 +29,9 @@ export interface Passages {
 
 const WINDOW_LINES: number = 30;
 /** A longer function is searched by the functions within it, and a window at a time. */
-export const LONGEST_WHOLE: number = 120;
+export const MAX_WHOLE_LINES: number = 120;
 const USUAL_TERMS: number = 200;
-const SHORTEST_PHRASE: number = 3;
+const MIN_PHRASE_WORDS: number = 3;
 const MAX_LINE_LENGTH: number = 2000;
 
 interface Tally {
@@ -56,10 +56,10 @@ export function passagesOf(lines: Lines, facts: Facts, listed: Listed, query: Qu
   lines.forEach((whole, line) => {
     const owner = owners[line]!;
     const declaration = facts.declarations[owner];
-    const isWhole = declaration && declaration.endLine - declaration.startLine <= LONGEST_WHOLE;
+    const isWhole = declaration && declaration.endLine - declaration.startLine <= MAX_WHOLE_LINES;
     const offset = Math.max(0, line - (declaration?.startLine ?? 0));
     const key =
-      owner + 1 + (isWhole ? 0 : Math.floor(offset / (declaration ? LONGEST_WHOLE / 2 : WINDOW_LINES)) * 2 ** 20);
+      owner + 1 + (isWhole ? 0 : Math.floor(offset / (declaration ? MAX_WHOLE_LINES / 2 : WINDOW_LINES)) * 2 ** 20);
     if (!tallies.has(key)) {
       const passage = { declaration, matched: [], text: 0, name: 0, isNamed: 0, phrase: 0 };
       tallies.set(key, { passage, counts: new Map(), length: 0 });
@@ -105,7 +105,7 @@ function ownersOf({ declarations, lineCount, lineFlags }: Facts): Int32Array {
     let first = startLine;
     while (lineFlags[first - 1] === LineFlag.comment) first--;
     owners.fill(index, first, endLine + 1);
-    if (isCallable(kind) && endLine - startLine <= LONGEST_WHOLE) wholeUntil = endLine;
+    if (isCallable(kind) && endLine - startLine <= MAX_WHOLE_LINES) wholeUntil = endLine;
   });
   return owners;
 }
@@ -117,7 +117,7 @@ function phraseIn(line: string, { pairs }: Query, worthOf: (term: number) => num
     if (index === 0 || !pairs.has(pairOf(terms[index - 1]!, term))) [length, sum] = [0, 0];
     length++;
     sum += worthOf(term);
-    if (length >= SHORTEST_PHRASE) best = Math.max(best, sum);
+    if (length >= MIN_PHRASE_WORDS) best = Math.max(best, sum);
   });
   return best;
 }

@@ -96,7 +96,7 @@ export async function rank(corpus: Corpus, query: Query, weights: Weights = WEIG
       ...passage,
       score:
         (passage.text / bestText + 0.5 * passage.name + passage.isNamed + 0.5 * phraseOf(passage)) *
-        (passage.declaration ? 1 : 0.7),
+        shareByLength(passage),
     }));
     return {
       ...{ file: listed.source.file, lines, facts, relevance, rules },
@@ -110,6 +110,12 @@ export async function rank(corpus: Corpus, query: Query, weights: Weights = WEIG
     total: list.files.length,
     ...absentWords(query, list.fileCounts),
   };
+}
+
+/** BM25 favours what is short, but a declaration of a line or two is seldom the answer unless it is named. */
+function shareByLength({ declaration, isNamed }: Passage): number {
+  if (!declaration) return 0.75;
+  return isNamed > 0.5 ? 1 : Math.min(1, 0.7 + 0.1 * Math.log(1 + declaration.endLine - declaration.startLine));
 }
 
 /** Of a long declaration, which is scored a window at a time, the best window stands for all. */

@@ -4,7 +4,7 @@ import { stemmer } from "stemmer";
 /** Terms are known by a hash, of which a file's words keep this many bits. */
 const TERM_BITS: number = 24;
 const PART: RegExp = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
-const SHORTEST_STEMMED: number = 4;
+const MIN_STEMMED_LENGTH: number = 4;
 
 export const HASH_START: number = 0x811c9dc5 | 0;
 
@@ -29,7 +29,7 @@ export function partsOf(word: string): string[] {
 
 /** The stems of an identifier's parts: `sign` and `cooki` for `signedCookies`. */
 export function stemsOf(word: string): string[] {
-  return partsOf(word).map((part) => (part.length < SHORTEST_STEMMED ? part.toLowerCase() : stemmer(part)));
+  return partsOf(word).map((part) => (part.length < MIN_STEMMED_LENGTH ? part.toLowerCase() : stemmer(part)));
 }
 
 /** The whole word first, and then its stems. */

@@ -14,7 +14,7 @@ export const SPACE = 0x20;
 export const NEWLINE = 0x0a;
 /** Room after the text, so that a reader may look eight bytes ahead from anywhere in it. */
 const PADDING = 8;
-const LONGEST_STATEMENT = 32 << 20;
+const MAX_STATEMENT_LENGTH = 32 << 20;
 
 /** VCD has no encoding. Simulators write UTF-8, or VHDL's characters, which are Latin-1. */
 export function decodeText(bytes: Buffer): string {
@@ -42,8 +42,8 @@ export class TextWindow {
     this.offset += from;
     this.length -= from;
     this.limit -= from;
-    if (this.length > LONGEST_STATEMENT) {
-      throw new UserError(`no statement ends within ${LONGEST_STATEMENT >> 20} MB of byte ${this.offset}`);
+    if (this.length > MAX_STATEMENT_LENGTH) {
+      throw new UserError(`no statement ends within ${MAX_STATEMENT_LENGTH >> 20} MB of byte ${this.offset}`);
     }
     const chunk = this.#stream.next();
     this.#append(chunk);

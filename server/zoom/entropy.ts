@@ -34,7 +34,7 @@ export interface Hotspot {
 
 const LEVELS = 4;
 /** Longer runs of lines without a branch count as this long, so that length alone costs nothing. */
-const LONGEST_GAP = 2;
+const MAX_GAP = 2;
 const MAX_NESTING = 7;
 const MAX_BRANCHES = 31;
 const BRANCHY_BITS = 40;
@@ -138,7 +138,7 @@ function measure(profile: Uint8Array): Entropy {
   let gap = 0;
   for (const packed of profile) {
     gap = packed === 0 ? gap + 1 : 0;
-    if (gap <= LONGEST_GAP) scores.push(branchesOf(packed) * nestingOf(packed));
+    if (gap <= MAX_GAP) scores.push(branchesOf(packed) * nestingOf(packed));
   }
   const bands = scores.some((score) => score > 0) ? haarDetails(scores, LEVELS) : [];
   const byScale = bands.map((details, level) => ({ span: 2 << level, bits: bitCost(quantise(details, 1), 0).bitCost }));

@@ -49,6 +49,7 @@ describe("a query", () => {
       "app/sessions.py:8-10 sign_cookie",
       "8\tdef sign_cookie(value, secret):",
     ]);
+    expect(reply).toContain("\ncalled by: tests/test_sessions.py:5 test_sign_cookie\n");
     expect(reply).toContain("tests/test_sessions.py:4-5");
   });
 
@@ -152,7 +153,7 @@ describe("symbols", () => {
     const tests = Array.from({ length: 9 }, (_, n) => `def test_${n}():\n    run3(0)\n`);
     scratch.write("tests/test_jobs.py", `from jobs.job3 import run3\n${tests.join("")}`);
     onTestFinished(() => scratch.write("tests/test_jobs.py", ""));
-    expect(await agent.text("zoom", { symbol: "run3" })).toMatch(/^called by: .*test_2; \+6 in tests$/m);
+    expect(await agent.text("zoom", { symbol: "run3" })).toMatch(/^called by: .*test_1; \+7 in tests$/m);
   });
 
   test("share the budget", async () => {

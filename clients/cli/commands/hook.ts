@@ -7,7 +7,7 @@ import { printable } from "../terminal.ts";
 /** Counted from the start of the process, and short enough for it to be gone within a second. */
 const DEADLINE_MS: number = 900;
 /** On a machine so busy that starting took most of that, the daemon must still get to refuse a write. */
-const LEAST_WAIT_MS: number = 400;
+const MIN_WAIT_MS: number = 400;
 /** Left for the daemon's answer to be made and to arrive. */
 const MARGIN_MS: number = 100;
 
@@ -17,7 +17,7 @@ export async function hook(client: string): Promise<void> {
     console.error(`wavescope: "${printable(client)}" has no hooks. Choose from ${Object.keys(DIALECTS).join(", ")}.`);
     process.exit(1);
   }
-  const waitMs = Math.max(LEAST_WAIT_MS, DEADLINE_MS - performance.now());
+  const waitMs = Math.max(MIN_WAIT_MS, DEADLINE_MS - performance.now());
   const answerBy = Date.now() + waitMs - MARGIN_MS;
   const deadline = setTimeout(() => process.exit(0), waitMs);
   const answer = await answerTo(client, process.stdin, answerBy).catch(() => undefined);

@@ -9,9 +9,9 @@ import { type Caller, connectDaemon, type DaemonConnection, joinDaemon } from ".
 const STEADY_AFTER_MS: number = 10_000;
 const CRASHES_BEFORE_BACKOFF: number = 3;
 const FIRST_BACKOFF_MS: number = 100;
-const LONGEST_BACKOFF_MS: number = 60_000;
+const MAX_BACKOFF_MS: number = 60_000;
 /** A client that waits for an answer is not made to sit out a long backoff. */
-const LONGEST_WAIT_FOR_A_REQUEST_MS: number = 1000;
+const MAX_WAIT_FOR_A_REQUEST_MS: number = 1000;
 /** While it may not start one, a relay still looks for a daemon that another client has started. */
 const LOOK_MS: number = 200;
 
@@ -59,7 +59,7 @@ export class DaemonLink {
   /** The client has spoken while the link is down. */
   wake(awaitsAnswer: boolean): void {
     if (this.isStopped) this.mayStartAt = 0;
-    if (awaitsAnswer) this.mayStartAt = Math.min(this.mayStartAt, Date.now() + LONGEST_WAIT_FOR_A_REQUEST_MS);
+    if (awaitsAnswer) this.mayStartAt = Math.min(this.mayStartAt, Date.now() + MAX_WAIT_FOR_A_REQUEST_MS);
     if (this.isStopped) this.interruptPause?.();
     this.isStopped = false;
   }
@@ -118,7 +118,7 @@ export class DaemonLink {
   private backOff(complaint: string): void {
     const excess = ++this.crashes - CRASHES_BEFORE_BACKOFF;
     if (excess < 0) return;
-    this.mayStartAt = Date.now() + Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** excess);
+    this.mayStartAt = Date.now() + Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** excess);
     if (excess === 0) this.listener.tellUser(`${complaint} WaveScope keeps trying, less and less often.`);
   }
 

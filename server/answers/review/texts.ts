@@ -9,7 +9,7 @@ import { readBlobs } from "../../files/git/blobs.ts";
 import { storedIds, type TreeEntry } from "../../files/git/changes.ts";
 import type { GitOptions } from "../../files/git/run.ts";
 import { filterCaveat, readDeclared, type StoredForm, storedForms } from "../../files/git/stored-form.ts";
-import { BINARY, LARGEST_SOURCE_BYTES, readSourceBytes, TOO_LARGE } from "../../files/source-file.ts";
+import { BINARY, MAX_SOURCE_BYTES, readSourceBytes, TOO_LARGE } from "../../files/source-file.ts";
 import { TimeSlice } from "../../files/time-slice.ts";
 import type { Asking } from "../../index/question.ts";
 import type { Unpaired } from "../../review/file-pairs.ts";
@@ -47,7 +47,7 @@ export async function readChangedFiles(
   const ids = read.flatMap((file) =>
     [isRegular(entries.get(file)) ? entries.get(file)!.id : [], forms.get(file)?.blob ?? []].flat(),
   );
-  const blobs = await readBlobs(root, ids, LARGEST_SOURCE_BYTES, options);
+  const blobs = await readBlobs(root, ids, MAX_SOURCE_BYTES, options);
 
   const changes: Unpaired[] = [];
   /** Their bytes are not the blob's, or are not read here, and only git can tell whether they have changed. */

@@ -18,7 +18,7 @@ import type { tasks } from "./lone-file.entry.ts";
 
 const WAIT_MS: number = 3000;
 /** The index's thread may be too busy to notice that the time is up. */
-const LONGEST_WAIT_MS: number = WAIT_MS + 1000;
+const MAX_WAIT_MS: number = WAIT_MS + 1000;
 /** Calls are told by their lines, which says nothing where a line holds this much on average. */
 const MINIFIED_LINE_LENGTH: number = 1000;
 
@@ -42,7 +42,7 @@ export async function callsOf(call: Call, path: string, analysis: Analysis, focu
   const isMinified = lines.length < MINIFIED_LINE_LENGTH && lines.join("").length > lines.length * MINIFIED_LINE_LENGTH;
   if (facts.source === "generic" || isMinified) return NO_CALLS;
   const timer = new AbortController();
-  const late = sleep(LONGEST_WAIT_MS, undefined, { signal: timer.signal }).catch(() => undefined);
+  const late = sleep(MAX_WAIT_MS, undefined, { signal: timer.signal }).catch(() => undefined);
   const asked = find(call, path, analysis, focus).catch((error: unknown) => {
     call.agent.live.log.info(`The calls of ${path} were not found: ${messageOf(error)}`);
   });

@@ -3,16 +3,20 @@ import { dirname, join } from "node:path";
 import { UserError } from "../../../protocol/errors.ts";
 import { tryStat } from "../../../protocol/files.ts";
 import { isInside, relativePath } from "../../files/paths.ts";
+import type { Graph } from "../../graph/graph.ts";
+import { callsAround } from "../../graph/queries/calls-around.ts";
 import { withinEdits } from "../../graph/queries/fuzzy.ts";
 import { corpusOf } from "../../index/queries/corpus.ts";
 import { noteFlaws, noteUnsearched, projectOf } from "../../index/queries/project.ts";
 import { defineQuestion } from "../../index/question.ts";
-import { hitsOf } from "../../search/hits.ts";
+import { type Hit, hitsOf } from "../../search/hits.ts";
 import { readQuery } from "../../search/query.ts";
 import { rank } from "../../search/rank.ts";
 import { partsOf } from "../../search/terms.ts";
 import { shorten } from "../../text/shortening.ts";
+import { isFunction } from "../../zoom/outline.ts";
 import { CHARACTERS_PER_TOKEN, counted } from "../../zoom/text.ts";
+import { type Calls, NO_CALLS } from "../../zoom/view/calls.ts";
 import { hitRows } from "../../zoom/view/hit-rows.ts";
 import { askIndex, type Call } from "../call.ts";
 import { indexRootOf } from "../scan/folder.ts";
@@ -59,6 +63,7 @@ const search = defineQuestion("search", async (asking, input: Search) => {
     file: shownRoot + file.file,
     text: file,
     unsaved: index.contents.overlaid.has(file.file),
+    calls: () => callsOfHit(index.contents.graph, { file, ...hit }),
   }));
   noteFlaws(asking, [files[0]!.file]);
   const closing = (named: number): string[] => {
@@ -72,6 +77,12 @@ const search = defineQuestion("search", async (asking, input: Search) => {
   const named = new Set(hits.map(({ file }) => file).filter((file) => rows.some((row) => row.startsWith(`${file}:`))));
   return shorten([...rows, ...closing(named.size)].join("\n"), room);
 });
+
+function callsOfHit(graph: Graph, { file: { file }, declaration, range }: Hit): Calls {
+  if (!graph.hasFile(file) || (declaration && !isFunction(declaration))) return NO_CALLS;
+  const declared = declaration && { name: declaration.name, lines: [declaration.line + 1] };
+  return callsAround(graph, file, { first: range[0] + 1, last: range[1] + 1, declared });
+}
 
 /** `path` is a real path. */
 export async function zoomQuery(call: Call, path: string, query: string, budget: number): Promise<string> {

@@ -8,7 +8,7 @@ import { RpcError } from "../../../protocol/json-rpc.ts";
 
 /** Any port, so that a tunnel or a local proxy works. */
 const LOOPBACK_HOST: RegExp = /^(?:127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
-const SHORTEST_TOKEN: number = 32;
+const MIN_TOKEN_LENGTH: number = 32;
 const MAX_BODY_MB: number = 4;
 
 export class Refusal extends UserError {
@@ -64,7 +64,7 @@ export function ownToken(): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   const isPrivate = stats !== undefined && (process.platform === "win32" || (stats.mode & 0o077) === 0);
   const kept = isPrivate ? readFileSync(path, "utf8").trim() : "";
-  if (kept.length >= SHORTEST_TOKEN) return kept;
+  if (kept.length >= MIN_TOKEN_LENGTH) return kept;
   const token = randomBytes(32).toString("base64url");
   rmSync(path, { force: true });
   writeFileSync(path, `${token}\n`, { mode: 0o600, flag: "wx" });

@@ -41,7 +41,7 @@ interface Brief {
   line: number;
 }
 
-export const LONGEST_SITE: number = 120;
+export const MAX_SITE_LENGTH: number = 120;
 export const SUREST_FIRST: readonly Resolution[] = ["static", "typed", "inferred", "unresolved"];
 
 /** One page of `items`. Only that page is passed to `show`, so it may be costly. */
@@ -81,7 +81,7 @@ export function brief(graph: Graph, id: string): Brief {
 export function siteOf(project: Project, { file, line, kind }: Edge, name: string): string {
   const text = (project.linesOf(file)[line - 1] ?? "").trim();
   const call = kind === "calls" ? text.indexOf(`${name}(`) : -1;
-  return `${line}: ${excerpt(text, call < 0 ? text.indexOf(name) : call, LONGEST_SITE)}`;
+  return `${line}: ${excerpt(text, call < 0 ? text.indexOf(name) : call, MAX_SITE_LENGTH)}`;
 }
 
 /** At most `most` characters around `column`, with a mark where text was cut. */

@@ -30,8 +30,8 @@ export interface CallsAround {
 }
 
 const MAX_CALLERS: number = 30;
-/** Tests are named only to make up so many callers. */
-const FEW_CALLERS: number = 3;
+/** Tests are counted, and only named where nothing else calls. */
+const MAX_TEST_CALLERS: number = 2;
 
 export function callsAround(graph: Graph, file: string, { first, last, declared }: CallFocus): CallsAround {
   const isInside = (place: { file: string; line: number }): boolean =>
@@ -69,7 +69,8 @@ export function callsAround(graph: Graph, file: string, { first, last, declared 
         compareText(a.edges[0]!.file, b.edges[0]!.file) ||
         a.edges[0]!.line - b.edges[0]!.line,
     );
-  const named = callers.filter(({ remoteness }, place) => remoteness < 2 || place < FEW_CALLERS);
+  const inSource = callers.filter(({ remoteness }) => remoteness < 2);
+  const named = inSource.length > 0 ? inSource : callers.slice(0, MAX_TEST_CALLERS);
   return {
     callees: [...outgoing].map(([id, edges]) => partyOf(id, edges)),
     callers: named.slice(0, MAX_CALLERS).map(({ id, edges }) => partyOf(id, edges)),

@@ -4,8 +4,8 @@ import { conventionsOf } from "../conventions.ts";
 import type { GraphSymbol } from "../model.ts";
 import { excerpt } from "./answer.ts";
 
-const LONGEST_DOC: number = 2000;
-const LONGEST_HEADER_LINES: number = 50;
+const MAX_DOC_LINES: number = 2000;
+const MAX_HEADER_LINES: number = 50;
 const LINE_COMMENT: RegExp = /^\s*(\/\/[/!]?|#+(?=\s|$)|--+(?=\s|$|@)|;+) ?/;
 const ANNOTATION: RegExp = /^\s*(@\w|#\[).*[^;{},]$/;
 const PYTHON_DOCSTRING: RegExp = /^(?:[ \t]*(?:#.*)?\n)*[ \t]*[rRuU]?("""|'''|"|')([\s\S]*?)\1/;
@@ -17,7 +17,7 @@ export function docOf(symbol: GraphSymbol, lines: Lines): string {
   return excerpt(
     doc.trim().replace(/.+/g, (line) => showLine(line)),
     0,
-    LONGEST_DOC,
+    MAX_DOC_LINES,
   );
 }
 
@@ -26,7 +26,7 @@ function docstring({ language, kind, line, endLine }: GraphSymbol, lines: Lines)
   const isLisp = own[0]?.trimStart().startsWith("(");
   if (isLisp) return dedent(LISP_DOCSTRING.exec(own.join("\n"))?.[2]);
   if (!conventionsOf(language).hasDocstrings || kind === "constant" || kind === "variable") return undefined;
-  const headerEnd = own.slice(0, LONGEST_HEADER_LINES).findIndex((text) => /:\s*(#.*)?$/.test(text));
+  const headerEnd = own.slice(0, MAX_HEADER_LINES).findIndex((text) => /:\s*(#.*)?$/.test(text));
   return headerEnd < 0 ? undefined : dedent(PYTHON_DOCSTRING.exec(own.slice(headerEnd + 1).join("\n"))?.[2]);
 }
 

@@ -20,7 +20,7 @@ import { stepsInto } from "./steps.ts";
 import { asPossible, firstOnEachLine, unprovedOf, withFloor } from "./uses.ts";
 
 const EDGES_PER_REPLY: number = 50;
-const FEWEST_EDGES_PER_TARGET: number = 2;
+const MIN_EDGES_PER_TARGET: number = 2;
 
 export function findReferences(project: Project, args: Paging & { symbol: string; kind?: EdgeKind }): Answer {
   const { graph } = project;
@@ -54,7 +54,7 @@ export function getDeps(project: Project, args: Paging & { file: string }): Answ
   const leaving = graph.edgesIn(file).filter((edge) => edge.to === null || fileOf(edge) !== file);
   const resolved = leaving.filter(({ to }) => to !== null).sort(bySite);
   const groups = sorted(groupBy(resolved, fileOf));
-  const most = Math.max(FEWEST_EDGES_PER_TARGET, Math.floor(EDGES_PER_REPLY / Math.min(groups.length, args.limit)));
+  const most = Math.max(MIN_EDGES_PER_TARGET, Math.floor(EDGES_PER_REPLY / Math.min(groups.length, args.limit)));
   const files = groups.map(([target, edges]) => ({ file: target, ...sample(edges, most) }));
   const packages = sorted(groupBy(graph.packagesOf(file), ({ name }) => name)).map(([name, imports]) => ({
     package: name,

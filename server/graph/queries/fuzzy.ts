@@ -2,7 +2,7 @@
 export const Fit = { exact: 0, anyCase: 1, prefix: 2, humps: 3, inside: 4, subsequence: 5, typo: 6 } as const;
 
 const WORD: RegExp = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+/gu;
-const SHORTEST_LOOSE_QUERY: number = 3;
+const MIN_LOOSE_QUERY_LENGTH: number = 3;
 
 export function holdsQuery(fit: number): boolean {
   return fit <= Fit.prefix || fit === Fit.inside;
@@ -23,7 +23,7 @@ export function nameMatcher(query: string): (name: string) => number | undefined
       if (fitsHumps(letters, name.match(WORD) ?? [])) return Fit.humps;
       if (candidate.includes(lower)) return Fit.inside;
       // Letters strewn over a long name match by chance.
-      if (letters.length >= SHORTEST_LOOSE_QUERY && span <= 3 * letters.length) return Fit.subsequence;
+      if (letters.length >= MIN_LOOSE_QUERY_LENGTH && span <= 3 * letters.length) return Fit.subsequence;
     }
     return typos > 0 && withinEdits(lower, candidate, typos) ? Fit.typo : undefined;
   };

@@ -10,7 +10,7 @@ import { closestSymbols, requireSymbol } from "./search.ts";
 
 const MAX_MEMBERS: number = 200;
 const MAX_DATA_SIGNATURE: number = 120;
-const LONGEST_SOURCE: number = 20_000;
+const MAX_SOURCE_LENGTH: number = 20_000;
 
 export function findSymbol(
   project: Project,
@@ -57,8 +57,8 @@ export function getSymbol(project: Project, args: { symbol: string; source: bool
         .map((line) => showLine(line))
         .join("\n")
     : undefined;
-  const isCut = text !== undefined && text.length > LONGEST_SOURCE;
-  const source = isCut ? text.slice(0, text.lastIndexOf("\n", LONGEST_SOURCE) + 1) : text;
+  const isCut = text !== undefined && text.length > MAX_SOURCE_LENGTH;
+  const source = isCut ? text.slice(0, text.lastIndexOf("\n", MAX_SOURCE_LENGTH) + 1) : text;
   const rest = [
     ...(isCut
       ? [`The source stops before line ${startLine + source!.split("\n").length - 1}; zoom shows the rest.`]

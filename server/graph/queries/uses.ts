@@ -2,7 +2,7 @@
 import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../conventions.ts";
 import type { Edge, GraphSymbol } from "../model.ts";
-import { type Answer, compareText, excerpt, LONGEST_SITE, type Project } from "./answer.ts";
+import { type Answer, compareText, excerpt, MAX_SITE_LENGTH, type Project } from "./answer.ts";
 import { byLikelihood, type Floor, floorOf, type Line, lineKey, type Possible } from "./floor/floor.ts";
 import { wordIn } from "./floor/occurrences.ts";
 import { ownerOf, subjectOf } from "./floor/subject.ts";
@@ -129,7 +129,7 @@ export function textAt(
   project: Project,
   { file, line }: Line,
   around: number | string,
-  most: number = LONGEST_SITE,
+  most: number = MAX_SITE_LENGTH,
 ): string {
   const whole = project.linesOf(file)[line - 1] ?? "";
   const text = whole.trim();

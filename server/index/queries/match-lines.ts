@@ -34,7 +34,7 @@ export interface Matches {
 /** A sound pattern gets through one stretch of text in a hundredth of this time. */
 const STALL_MS: number = 1000;
 const STRETCH_CHARS: number = 500_000;
-const LONGEST_TEXT: number = 200;
+const MAX_TEXT_LENGTH: number = 200;
 
 export function matchLines(search: Search): Matches {
   const { root, files, buffers, pattern, deadline } = search;
@@ -47,7 +47,7 @@ export function matchLines(search: Search): Matches {
         const text = lines[line - 1]!;
         if (!pattern.test(text) || found.total++ < search.offset || found.page.length >= search.limit) continue;
         const column = text.search(pattern) - (text.length - text.trimStart().length);
-        found.page.push({ file, line, text: excerpt(text.trim(), column, LONGEST_TEXT) });
+        found.page.push({ file, line, text: excerpt(text.trim(), column, MAX_TEXT_LENGTH) });
       }
     }
   };

@@ -4,7 +4,7 @@ import { encodingOf } from "../../../protocol/encoding.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import { splitLines } from "../../../protocol/lines.ts";
 import { decodeText } from "../../files/decode.ts";
-import { BINARY, LARGEST_SOURCE_BYTES, readTextBytes, TOO_LARGE } from "../../files/source-file.ts";
+import { BINARY, MAX_SOURCE_BYTES, readTextBytes, TOO_LARGE } from "../../files/source-file.ts";
 import { statOf, trustedStamp } from "../../files/stamp.ts";
 import { isManifest } from "../../graph/manifests.ts";
 import { wordsOf } from "../../search/words.ts";
@@ -79,8 +79,7 @@ function readFile({ root, file, text }: FileToRead, failure?: Error): Read {
   if (typeof bytes === "string") return { stamp, record: { skipped: bytes } };
   const decoded = decodeText(bytes);
   if (decoded === undefined) return { stamp, record: { skipped: BINARY } };
-  const record =
-    bytes.length > LARGEST_SOURCE_BYTES ? wordsAlone(decoded, TOO_LARGE) : recordOf(file, decoded, failure);
+  const record = bytes.length > MAX_SOURCE_BYTES ? wordsAlone(decoded, TOO_LARGE) : recordOf(file, decoded, failure);
   const flaw =
     record.flaw ?? (encodingOf(bytes) === "latin1" ? "It is not UTF-8, and was read as Latin-1." : undefined);
   return { stamp, record: { ...record, digest: digestOf(bytes), flaw } };

@@ -2,7 +2,7 @@ const PATIENCE_MS: number = 100;
 /** Reloading a buffer runs the other plugins too. */
 const WORK_PATIENCE_MS: number = 600;
 /** An editor that keeps sending is busy, not stalled, and gets this long in all. */
-const LONGEST_WAIT_MS: number = 2000;
+const MAX_WAIT_MS: number = 2000;
 
 /** A round trip to one editor. When it returns, whatever the editor did before has been applied. */
 export class Barrier {
@@ -27,7 +27,7 @@ export class Barrier {
   pass(): Promise<void> {
     // A silent editor costs the wait once, not once per call.
     if (!this.synced && this.heardAt < this.gaveUpAt) return Promise.resolve();
-    const deadline = performance.now() + LONGEST_WAIT_MS;
+    const deadline = performance.now() + MAX_WAIT_MS;
     return new Promise((resolve) => {
       let isAnswered = false;
       const judge = (): void => {

@@ -11,9 +11,11 @@ import { defineGraphTool, fromGraph, type GraphTool, questionOf } from "./graph/
 import { runBatch, runQuery } from "./graph/run.ts";
 
 const directory = z.string().optional();
-const LONGEST_ARGUMENT: number = 2000;
+const MAX_ARGUMENT_LENGTH: number = 2000;
 // A refinement, unlike `max`, adds nothing to `tools/list`.
-const bounded = z.string().refine(({ length }) => length <= LONGEST_ARGUMENT, `is over ${LONGEST_ARGUMENT} characters`);
+const bounded = z
+  .string()
+  .refine(({ length }) => length <= MAX_ARGUMENT_LENGTH, `is over ${MAX_ARGUMENT_LENGTH} characters`);
 const text = bounded.min(1);
 const optionalText = bounded.optional();
 const edgeKind = z.enum(["calls", "references", "imports", "extends", "implements"]).optional();

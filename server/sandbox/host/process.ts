@@ -20,7 +20,7 @@ export type Serve = (call: keyof HostCalls, request: object, payload: Uint8Array
 
 const WASM_PAGES_PER_MB = 16;
 const MAX_WASM_MB = 4096;
-const LARGEST_FRAME = 16 << 20;
+const MAX_FRAME_BYTES = 16 << 20;
 const KEPT_STDERR_CHARS = 4000;
 
 /** The daemon's end of a session's process. It takes one command at a time. */
@@ -102,8 +102,8 @@ export class SessionProcess {
       frame = Buffer.concat([frame, chunk]);
       if (frame.length < FRAME_HEAD_BYTES) continue;
       const { json, payload } = frameLengths(frame);
-      if (json + payload > LARGEST_FRAME) {
-        this.#stderr = `it sent more than ${LARGEST_FRAME >> 20} MB at once`;
+      if (json + payload > MAX_FRAME_BYTES) {
+        this.#stderr = `it sent more than ${MAX_FRAME_BYTES >> 20} MB at once`;
         throw new Error(this.#stderr);
       }
       if (frame.length < FRAME_HEAD_BYTES + json + payload) continue;

@@ -8,7 +8,7 @@ import { type RankedFile, rankFiles, type Use } from "./ranking.ts";
 
 const MAX_NAMES_PER_FILE: number = 12;
 /** With fewer names than this for each file, a map of the folders says more than a row per file. */
-const FEWEST_NAMES_PER_FILE: number = 2;
+const MIN_NAMES_PER_FILE: number = 2;
 const NAMES_PER_KEY_FILE: number = 3;
 /** Beside a map of the folders, more than one key file for so many characters would be filler. */
 const ROOM_PER_KEY_FILE: number = 400;
@@ -17,7 +17,7 @@ const FOLDERS_SHARE: number = 0.55;
 const OTHERS_SHARE: number = 0.1;
 /** So many of a file's first declarations list their members. */
 const MAX_OPENED: number = 2;
-const SHORTEST_FILE_ROW: number = "a.c (1 line)\n".length;
+const MIN_FILE_ROW_LENGTH: number = "a.c (1 line)\n".length;
 const TYPICAL_FOLDER_ROW: number = 85;
 
 interface DirectoryView {
@@ -53,9 +53,9 @@ function headerOf({ directory, files, caveats }: DirectoryView): string {
 function everyFile(ranked: readonly RankedFile[], room: number): string[] | undefined {
   const hasSource = ranked[0]?.role === "source";
   const listed = ranked.filter(({ role }) => role !== "test" || !hasSource);
-  if (listed.length * SHORTEST_FILE_ROW > room) return undefined;
+  if (listed.length * MIN_FILE_ROW_LENGTH > room) return undefined;
   const tests = hasSource ? testRows(ranked.filter(({ role }) => role === "test")) : [];
-  for (let names = MAX_NAMES_PER_FILE; names >= FEWEST_NAMES_PER_FILE; names--) {
+  for (let names = MAX_NAMES_PER_FILE; names >= MIN_NAMES_PER_FILE; names--) {
     const rows = [...listed.map((file) => fileRow(file, file.role === "source" ? names : names >> 1)), ...tests];
     if (sizeOf(rows) <= room) return rows;
   }
@@ -120,7 +120,7 @@ function fileRow({ path, digest, role, dependents, unsaved, main }: RankedFile, 
   if (unsaved) facts.push("unsaved");
   const inner = digest.mainCount === 1 ? names - 1 : Math.floor(names / 3);
   const listed = main.slice(0, names).map(({ keyword, name, line, members }, place) => {
-    const shown = place < MAX_OPENED && names > FEWEST_NAMES_PER_FILE ? members.slice(0, inner) : [];
+    const shown = place < MAX_OPENED && names > MIN_NAMES_PER_FILE ? members.slice(0, inner) : [];
     const braces = shown.length > 0 ? ` {${shown.map((member) => member.name).join(", ")}}` : "";
     return `${keyword ? `${keyword} ` : ""}${name}:${line + 1}${braces}`;
   });

@@ -4,7 +4,7 @@ import type { MainDeclaration } from "./main-declarations.ts";
 
 const ROLE_WEIGHTS: Readonly<Record<Role, number>> = { source: 1, example: 0.25, test: 0.1, generated: 0.05 };
 /** What a file that declares nothing counts for, so that its users can still raise it. */
-const LEAST_STRUCTURE = 0.05;
+const MIN_STRUCTURE = 0.05;
 
 /** How many other files use a file, and each of its declarations by the 1-based line of its name. */
 export interface Use {
@@ -30,7 +30,7 @@ export function rankFiles(files: readonly DigestedFile[], uses: ReadonlyMap<stri
       const dependents = use?.files ?? 0;
       const { main } = file.digest;
       // Each further declaration counts less, or a long list of small helpers would beat the one central class.
-      const structure = main.reduce((sum, { strength }, index) => sum + strength / 3 ** index, LEAST_STRUCTURE);
+      const structure = main.reduce((sum, { strength }, index) => sum + strength / 3 ** index, MIN_STRUCTURE);
       const score = ROLE_WEIGHTS[role] * structure * gainFrom(dependents);
       return { ...file, role, dependents, main: byUse(main, use), score };
     })

@@ -6,7 +6,7 @@ import { COARSE_SCALES, cutAt, describeSection, sectionStart } from "../sections
 import { showRange } from "./rows.ts";
 
 const NAMES_PER_SECTION = 3;
-const SHORTEST_SECTION = 64;
+const MIN_SECTION = 64;
 /** How far from an even cut a peak is looked for. It keeps the cost the same in a file of any length. */
 const MAX_SEARCH_REACH = 256;
 
@@ -14,7 +14,7 @@ const MAX_SEARCH_REACH = 256;
 export function elsewhereRows(analysis: Analysis, [first, last]: LineRange, count: number): string[] {
   if (count === 0) return [];
   const lineCount = analysis.lines.length;
-  const length = Math.max(SHORTEST_SECTION, (lineCount - (last - first + 1)) / count);
+  const length = Math.max(MIN_SECTION, (lineCount - (last - first + 1)) / count);
   const sides: LineRange[] = [
     [0, first - 1],
     [last + 1, lineCount - 1],

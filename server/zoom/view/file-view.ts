@@ -27,7 +27,7 @@ interface FileView {
 
 /** The heading and surroundings may add this share to the source, which keeps a zoom about as cheap as grep and a read. */
 const SURROUNDINGS_SHARE = 0.25;
-const LEAST_WIDE_SURROUNDINGS = 800;
+const MIN_WIDE_SURROUNDINGS = 800;
 /** What the surroundings keep of the room when the source would fill it. */
 const RESERVED_SHARE = 0.12;
 const CLASS_HEAD_SHARE = 0.25;
@@ -53,7 +53,7 @@ function focusRows(analysis: Analysis, view: FileView, focus: Focus, room: numbe
   const calling = new Set(calls.callees.flatMap(({ lines }) => lines.map((line) => line - 1)));
   const source = sourceRows(withoutMinifiedNeighbours(analysis, focus), focus, calling, room);
   const share = sizeOf(source) * SURROUNDINGS_SHARE - view.heading.length;
-  const wanted = view.isWide ? Math.max(share, LEAST_WIDE_SURROUNDINGS) : share;
+  const wanted = view.isWide ? Math.max(share, MIN_WIDE_SURROUNDINGS) : share;
   const { above, below } = surroundings(analysis, focus, calls, {
     most: room - sizeOf(source),
     wanted,

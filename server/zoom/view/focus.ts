@@ -16,7 +16,7 @@ export interface Focus {
 }
 
 /** A line between the members of a longer class shows its own neighbourhood, not the whole class. */
-const LONGEST_WHOLE_PARENT = 60;
+const MAX_WHOLE_PARENT_LINES = 60;
 const WINDOW_REACH = 15;
 
 /** The innermost declaration around some lines, or else their neighbourhood. */
@@ -32,7 +32,8 @@ export function focusOnLines(facts: Facts, point: LineRange): Focus {
     // In `typedef struct {…} name`, the lines above the name are its body.
     const headerEnd = declaration.line < declaration.endLine ? declaration.line : declaration.startLine;
     if (first === last && first <= headerEnd) return { range, declaration };
-    if (isFunction(declaration) || lengthOf(declaration) <= LONGEST_WHOLE_PARENT) return { range, declaration, point };
+    if (isFunction(declaration) || lengthOf(declaration) <= MAX_WHOLE_PARENT_LINES)
+      return { range, declaration, point };
   }
   const reach = first === last ? WINDOW_REACH : 0;
   return {

@@ -23,7 +23,7 @@ const CLOSE_LINES = 5;
 const ENCLOSING_ADVANTAGE = 6;
 /** This many lines of a long block's start show for each one of its end. */
 const START_ADVANTAGE = 3;
-const SHORTEST_ROW = "1\t\n".length;
+const MIN_ROW_LENGTH = "1\t\n".length;
 /** The rank of the lines that matter most, and of the headers above them: after the point and the outermost lines. */
 const KEY_RANK = 1;
 const HEADER_DELAY = 0.001;
@@ -58,7 +58,7 @@ export function foldedSource(
     return [...rows, ...folded(next, last)];
   };
   // Folding a few lines can cost more than showing them, so the search alone might miss that everything fits.
-  const most = Math.min(order.length, Math.floor(room / SHORTEST_ROW));
+  const most = Math.min(order.length, Math.floor(room / MIN_ROW_LENGTH));
   const whole = rowsFor(most);
   return whole.join("\n").length < room ? whole : mostThatFit(most, room, rowsFor);
 }

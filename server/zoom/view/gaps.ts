@@ -7,12 +7,12 @@ import { commentStart } from "./focus.ts";
 import { showRange } from "./rows.ts";
 
 /** A gap with fewer lines that are not blank goes unmarked. */
-const FEWEST_LINES = 4;
+const MIN_LINES = 4;
 /** A comment of up to so many lines belongs to the declaration below it. */
-const LONGEST_DOC = 20;
+const MAX_DOC_LINES = 20;
 const MAX_READ_LINES = 2000;
 /** A longer gap gets a longer row. */
-const [LEAST_LENGTH, LENGTH_PER_LINE, MAX_LENGTH] = [120, 10, 900];
+const [MIN_LENGTH, LENGTH_PER_LINE, MAX_LENGTH] = [120, 10, 900];
 /** Short of room, every word keeps its place and loses names. */
 const NAMES_PER_WORD = [8, 4, 2, 1];
 /** `has_many :posts` and `export let x` give two words, and `title = Text()` one. */
@@ -24,13 +24,13 @@ const DECLARED = /^\s*(?:[\p{L}_][\p{L}\d_.<>,*&?[\]]*\s+)+[*&$]*([\p{L}_][\p{L}
 export function gapRow(analysis: Analysis, first: number, end: number): string | undefined {
   const { lines, facts } = analysis;
   const doc = end < lines.length ? commentStart(facts, end) : end;
-  let [from, to] = [first, (end - doc <= LONGEST_DOC ? doc : end) - 1];
+  let [from, to] = [first, (end - doc <= MAX_DOC_LINES ? doc : end) - 1];
   while (from <= to && lines[from]!.trim() === "") from++;
   while (from <= to && lines[to]!.trim() === "") to--;
   const read = lines.slice(from, Math.min(to + 1, from + MAX_READ_LINES));
   const imports = facts.lineFlags.subarray(from, to + 1).some((flags) => flags & LineFlag.import);
-  if (!imports && read.filter((line) => line.trim() !== "").length < FEWEST_LINES) return undefined;
-  const length = Math.min(MAX_LENGTH, LEAST_LENGTH + LENGTH_PER_LINE * read.length);
+  if (!imports && read.filter((line) => line.trim() !== "").length < MIN_LINES) return undefined;
+  const length = Math.min(MAX_LENGTH, MIN_LENGTH + LENGTH_PER_LINE * read.length);
   return `${showRange([from, to])} ${describe(analysis, [from, from + read.length - 1], length)}`;
 }
 

@@ -4,6 +4,7 @@ import { shorten } from "../../text/shortening.ts";
 import type { Analysis } from "../analysis.ts";
 import { enclosing, isFunction, isWithin, type LineRange, ownName } from "../outline.ts";
 import { sizeOf } from "../text.ts";
+import { type Calls, describeCaller } from "./calls.ts";
 import { foldedSource } from "./folded-source.ts";
 
 export interface ShownHit {
@@ -16,12 +17,16 @@ export interface ShownHit {
   readonly matched: readonly number[];
   /** The best hit has 1. */
   readonly score: number;
+  calls(): Calls;
 }
 
 /** The most that each of the best hits takes of the room that the headings leave. Most need less, and the rest stays unspent. */
-const SOURCE_SHARES: readonly number[] = [0.36, 0.22, 0.16, 0.13, 0.13];
-const WEAKEST_WITH_SOURCE = 0.72;
-const LEAST_SOURCE = 200;
+const SOURCE_SHARES: readonly number[] = [0.46, 0.28, 0.26, 0.1, 0.1];
+const MIN_SCORE_FOR_SOURCE = 0.72;
+/** A lesser hit that does not fit whole would be asked for again anyway, so it shows only what matched. */
+const MAX_FOLDED_SOURCE = 600;
+const [MAX_CALLEES, MAX_CALLERS] = [8, 3];
+const MIN_SOURCE = 200;
 /** A class is a hit for its own lines. Its members are hits by themselves. */
 const MAX_CLASS_SOURCE = 900;
 const MAX_KEY_LINES = 6;
@@ -33,15 +38,30 @@ export function hitRows(hits: readonly ShownHit[], room: number): string[] {
   const blocks = hits.map((hit) => [headingOf(hit), bestLine(hit)]);
   const size = (): number => sizeOf(blocks.flat());
   for (let last = blocks.length - 1; last > 0 && size() > room * 0.6; last--) blocks[last]!.pop();
-  while (blocks.length > 1 && size() > room - LEAST_SOURCE) blocks.pop();
+  while (blocks.length > 1 && size() > room - MIN_SOURCE) blocks.pop();
   const spare = room - size();
   SOURCE_SHARES.forEach((share, place) => {
     const hit = hits[place];
-    const own = Math.max(spare * share, place === 0 ? Math.min(spare, 5 * LEAST_SOURCE) : 0);
-    if (!hit || !blocks[place] || hit.score < WEAKEST_WITH_SOURCE || own < LEAST_SOURCE || size() + own > room) return;
-    blocks[place] = [headingOf(hit), ...sourceOf(hit, own)];
+    const own = Math.max(spare * share, place === 0 ? Math.min(spare, 5 * MIN_SOURCE) : 0);
+    if (!hit || !blocks[place] || hit.score < MIN_SCORE_FOR_SOURCE || own < MIN_SOURCE) return;
+    const source = sourceOf(hit, own);
+    const isFolded = source.some((row) => row.startsWith("…"));
+    const shown = isFolded && place > 0 ? sourceOf(hit, Math.min(own, MAX_FOLDED_SOURCE)) : source;
+    const richest = [[...shown, ...callRows(hit.calls())], shown].find((rows) => size() + sizeOf(rows) <= room);
+    if (richest) blocks[place] = [headingOf(hit), ...richest];
   });
   return blocks.flat();
+}
+
+/** Where to go next. A name is enough to zoom on. */
+function callRows({ callees, callers, callerCount, testCallerCount = 0 }: Calls): string[] {
+  const row = (label: string, items: readonly string[], total: number): string[] =>
+    items.length > 0
+      ? [`${label}: ${items.join("; ")}${total > items.length ? `; +${total - items.length}` : ""}`]
+      : [];
+  const names = callees.slice(0, MAX_CALLEES).map(({ symbol }) => shorten(symbol!.name, MAX_NAME_LENGTH));
+  const sites = callers.slice(0, MAX_CALLERS).map((caller) => describeCaller(caller, false));
+  return [...row("calls", names, callees.length), ...row("called by", sites, callerCount + testCallerCount)];
 }
 
 function headingOf({ file, text, declaration, range: [first, last], unsaved }: ShownHit): string {

@@ -7,7 +7,7 @@ import { indentFor, sizeOf } from "../text.ts";
 import { gapRow } from "./gaps.ts";
 import { mostThatFit, showRange } from "./rows.ts";
 
-const SHORTEST_ROW = "1 f\n".length;
+const MIN_ROW_LENGTH = "1 f\n".length;
 /** What is declared inside a function matters less to a reader than the function's neighbours. */
 const LOCAL_SHARE = 0.6;
 const MAX_DEPTH = 12;
@@ -65,7 +65,7 @@ export function outlineRows(
       rows.push(`… ${total - count} of ${total} declarations left out: zoom on a symbol or line, or raise the budget`);
     return rows;
   };
-  const most = Math.min(total, Math.floor(room / SHORTEST_ROW));
+  const most = Math.min(total, Math.floor(room / MIN_ROW_LENGTH));
   if (most === total && sizeOf(rowsFor(Infinity, 0)) <= room)
     return mostThatFit(total, room, (count) => rowsFor(Infinity, count));
   return mostThatFit(most, room, (count) => rowsFor(count, 0));

@@ -8,7 +8,7 @@ import { printTable } from "../measure.ts";
 import { completeGraph } from "../speed/graph-support.ts";
 import { isNamed, judgeCalls, judgeEdges, judgeTests, questioner } from "./truth/score.ts";
 
-const LEAST_PRECISION = 0.999;
+const MIN_PRECISION = 0.999;
 const MAX_WITHOUT_CALLERS = 0.005;
 
 const folder =
@@ -74,7 +74,7 @@ for (const name of names) {
   // A project takes minutes, so each is shown as it ends.
   printTable(name, [row]);
   const holds =
-    right.length >= LEAST_PRECISION * judged &&
+    right.length >= MIN_PRECISION * judged &&
     silent.length === 0 &&
     targets(bare) <= MAX_WITHOUT_CALLERS * targets(calls);
   if (!holds) process.exitCode = 1;

@@ -13,7 +13,11 @@ if (!clones) {
 }
 
 function hitsIn(reply) {
-  return [...reply.matchAll(/^(\S[^\t\n]*?):(\d+)-(\d+)/gm)].map(([, file, first, last]) => ({ file, first, last }));
+  return [...reply.matchAll(/^(?!calls: |called by: )(\S[^\t\n]*?):(\d+)-(\d+)/gm)].map(([, file, first, last]) => ({
+    file,
+    first,
+    last,
+  }));
 }
 
 const trials = option === "--rules" ? ruleTrials() : undefined;

@@ -8,7 +8,7 @@ import { median, printTable } from "../measure.ts";
 import { completeGraph } from "../speed/graph-support.ts";
 
 const { CLONES, NAMES = 60 } = process.env;
-const LEAST_OCCURRENCES = 5;
+const MIN_OCCURRENCES = 5;
 const TARGETS = { in: 1, out: 1 / 3 };
 const PAGE = 500;
 
@@ -41,7 +41,7 @@ async function measure(agent, cwd) {
     const grep = String(
       spawnSync("rg", ["-nw", name], { cwd, stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 28 }).stdout,
     );
-    if (grep.split("\n").length - 1 < LEAST_OCCURRENCES) continue;
+    if (grep.split("\n").length - 1 < MIN_OCCURRENCES) continue;
     inwards.push({ ours: (await agent.text("trace", { symbol: name })).length, theirs: grep.length });
     const graph = await agent.text("get_call_graph", { symbol: id, depth: 2 });
     if (JSON.parse(graph).total === 0) continue;

@@ -39,7 +39,7 @@ export interface Chains {
 /** The floor reads files, so it is taken only for the likeliest nodes, and for so many files in all. */
 const MAX_FLOORS: number = 60;
 const MAX_FLOOR_FILES: number = 400;
-const LEAST_LIKELIHOOD: number = 0.1;
+const MIN_LIKELIHOOD: number = 0.1;
 /** Nodes are taken in classes of chance, so many to each halving. */
 const CLASSES_PER_HALVING: number = 8;
 
@@ -116,7 +116,7 @@ class Explorer {
     if (!known.doubts.has(symbol.id)) {
       const share = 1 / Math.sqrt(this.namesakes(symbol));
       const links = floorUnder(project, symbol, steps)
-        .possible.filter(({ likelihood, kind }) => likelihood >= LEAST_LIKELIHOOD && kind !== "imports")
+        .possible.filter(({ likelihood, kind }) => likelihood >= MIN_LIKELIHOOD && kind !== "imports")
         .map(
           ({ from, likelihood }): Link => ({
             from,

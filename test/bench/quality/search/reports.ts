@@ -7,7 +7,7 @@ const IS_FIX = /\b(fix(e[sd])?|bug|crash|regression)\b/i;
 const NO_BUG =
   /\b(typos?|docs?|javadoc|comments?|lint|tests?|ci|spelling|warnings?|style|format(ting)?|revert|clippy|phpstan)\b/i;
 const TRAILER = /^([\w-]+-by|closes|fixes|refs?|see|bug)\b.*$/gim;
-const [FEWEST_WORDS, MAX_FILES, MAX_COMMITS] = [6, 3, 3000];
+const [MIN_WORDS, MAX_FILES, MAX_COMMITS] = [6, 3, 3000];
 
 export const git = (root, ...words) =>
   execFileSync("git", ["-C", root, ...words], {
@@ -25,7 +25,7 @@ export function reportsOf(root, revision, count) {
     const [commit, parent] = ids.split(" ");
     const query = message.replace(TRAILER, "").trim().slice(0, 20_000);
     if (!parent || !IS_FIX.test(message) || NO_BUG.test(query.split("\n")[0])) continue;
-    if (query.split(/\s+/).length < FEWEST_WORDS) continue;
+    if (query.split(/\s+/).length < MIN_WORDS) continue;
     const changed = changedLines(git(root, "diff", "-U0", "--no-renames", "--diff-filter=M", parent, commit));
     if (changed.size > 0 && changed.size <= MAX_FILES) reports.push({ query, revision: parent, changed });
     if (reports.length === count) break;
