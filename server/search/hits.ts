@@ -1,7 +1,5 @@
 // Which passages of the ranked files a reply names, and in what order.
 import type { Declaration } from "../syntax/facts.ts";
-import { functionLiteralAround } from "../syntax/function-literal.ts";
-import { MAX_WHOLE_LINES } from "./passages.ts";
 import type { RankedFile } from "./rank.ts";
 
 export interface Hit {
@@ -27,11 +25,14 @@ const MAX_RANGED_LINES: number = 4;
 export function hitsOf(files: readonly RankedFile[]): Hit[] {
   const best = files[0]?.score ?? 1;
   const byFile = files.slice(0, MAX_FILES).map((file) => {
-    const passages = file.passages.length > 0 ? file.passages : [{ declaration: undefined, matched: [0], score: 1 }];
-    return passages.slice(0, MAX_PER_FILE).map(({ declaration, matched, score }, place): Hit => {
+    const passages =
+      file.passages.length > 0
+        ? file.passages
+        : [{ declaration: undefined, literal: undefined, matched: [0], score: 1 }];
+    return passages.slice(0, MAX_PER_FILE).map(({ declaration, literal, matched, score }, place): Hit => {
       const range: Hit["range"] = declaration
         ? [declaration.startLine, declaration.endLine]
-        : rangeAround(file, matched);
+        : (literal ?? rangeAround(file, matched));
       return {
         file,
         declaration,
@@ -49,12 +50,10 @@ export function hitsOf(files: readonly RankedFile[]): Hit[] {
 }
 
 /** For lines that lie outside all declarations. */
-function rangeAround({ lines, facts }: RankedFile, matched: readonly number[]): Hit["range"] {
+function rangeAround({ lines }: RankedFile, matched: readonly number[]): Hit["range"] {
   const telling = matched.slice(0, MAX_RANGED_LINES);
-  return (
-    functionLiteralAround(lines, facts, matched[0]!, MAX_WHOLE_LINES) ?? [
-      Math.max(0, Math.min(...telling) - LINES_AROUND),
-      Math.max(0, Math.min(lines.length - 1, Math.max(...telling) + LINES_AROUND)),
-    ]
-  );
+  return [
+    Math.max(0, Math.min(...telling) - LINES_AROUND),
+    Math.max(0, Math.min(lines.length - 1, Math.max(...telling) + LINES_AROUND)),
+  ];
 }

@@ -1,6 +1,7 @@
 // The parts of one file that a query is about. Lines are 0-based.
 import type { Lines } from "../../protocol/lines.ts";
 import { type Declaration, type Facts, LineFlag } from "../syntax/facts.ts";
+import { endOfFunctionLiteral } from "../syntax/function-literal.ts";
 import { isCallable } from "../syntax/naming.ts";
 import { pairOf, type Query } from "./query.ts";
 import { type Listed, type Shortlist, saturated } from "./shortlist.ts";
@@ -10,6 +11,8 @@ import { visitTerms } from "./words.ts";
 /** A function, what a class or section holds besides its members, or a run of lines outside all of them. */
 export interface Passage {
   readonly declaration: Declaration | undefined;
+  /** The lines of a function that has no name, if it is one. */
+  readonly literal: readonly [first: number, last: number] | undefined;
   /** The lines that matched, the most telling first. */
   readonly matched: number[];
   /** BM25 of its own lines. */
@@ -29,7 +32,7 @@ export interface Passages {
 
 const WINDOW_LINES: number = 30;
 /** A longer function is searched by the functions within it, and a window at a time. */
-export const MAX_WHOLE_LINES: number = 120;
+const MAX_WHOLE_LINES: number = 120;
 const USUAL_TERMS: number = 200;
 const MIN_PHRASE_WORDS: number = 3;
 const MAX_LINE_LENGTH: number = 2000;
@@ -53,15 +56,20 @@ export function passagesOf(lines: Lines, facts: Facts, listed: Listed, query: Qu
     const index = indexOf.get(term);
     if (index !== undefined) inLine.push(index);
   };
+  let literal: Passage["literal"];
   lines.forEach((whole, line) => {
     const owner = owners[line]!;
     const declaration = facts.declarations[owner];
     const isWhole = declaration && declaration.endLine - declaration.startLine <= MAX_WHOLE_LINES;
+    if (literal && line > literal[1]) literal = undefined;
+    const last = isWhole || literal ? undefined : endOfFunctionLiteral(lines, facts, line, MAX_WHOLE_LINES);
+    if (last !== undefined) literal = [line, last];
     const offset = Math.max(0, line - (declaration?.startLine ?? 0));
-    const key =
-      owner + 1 + (isWhole ? 0 : Math.floor(offset / (declaration ? MAX_WHOLE_LINES / 2 : WINDOW_LINES)) * 2 ** 20);
+    const window = isWhole ? 0 : Math.floor(offset / (declaration ? MAX_WHOLE_LINES / 2 : WINDOW_LINES));
+    const key = literal && !isWhole ? -1 - literal[0] : owner + 1 + window * 2 ** 20;
     if (!tallies.has(key)) {
-      const passage = { declaration, matched: [], text: 0, name: 0, isNamed: 0, phrase: 0 };
+      const place = key < 0 ? { declaration: undefined, literal } : { declaration, literal: undefined };
+      const passage = { ...place, matched: [], text: 0, name: 0, isNamed: 0, phrase: 0 };
       tallies.set(key, { passage, counts: new Map(), length: 0 });
     }
     tally = tallies.get(key)!;

@@ -113,8 +113,8 @@ export async function rank(corpus: Corpus, query: Query, weights: Weights = WEIG
 }
 
 /** BM25 favours what is short, but a declaration of a line or two is seldom the answer unless it is named. */
-function shareByLength({ declaration, isNamed }: Passage): number {
-  if (!declaration) return 0.75;
+function shareByLength({ declaration, literal, isNamed }: Passage): number {
+  if (!declaration) return literal ? 1 : 0.75;
   return isNamed > 0.5 ? 1 : Math.min(1, 0.7 + 0.1 * Math.log(1 + declaration.endLine - declaration.startLine));
 }
 

@@ -4,6 +4,7 @@ import { fairShare } from "../../text/sharing.ts";
 import type { GraphSymbol } from "../model.ts";
 import type { Project } from "../queries/answer.ts";
 import { declarationsOf, nearNames, symbolsCalled } from "../queries/search.ts";
+import { overridesOf } from "../queries/steps.ts";
 import { traceInwards } from "./inwards.ts";
 import { sizeOf } from "./listing.ts";
 import { traceOutwards } from "./outwards.ts";
@@ -30,6 +31,7 @@ const USUAL_DEPTH = { in: 1, out: 3 } as const;
 const ROOM_PER_DECLARATION = { in: 600, out: 1500 } as const;
 /** Only so many are ranked by how much they are used. */
 const MAX_RANKED: number = 100;
+const MAX_CALLED_OVERRIDES: number = 2;
 
 export function trace(project: Project, request: TraceRequest): Trace {
   const { graph } = project;
@@ -54,7 +56,12 @@ export function trace(project: Project, request: TraceRequest): Trace {
   const rivals = isFile
     ? []
     : [...ranked, ...symbolsCalled(graph, given, note ? "" : path)].filter(({ kind }) => kind !== "constructor");
-  const { rows, notes } = traceInwards(project, { ids, rivals, depth, room: left });
+  const { rows, notes } = traceInwards(project, {
+    ids: [...ids, ...calledOverrides(project, chosen)],
+    rivals,
+    depth,
+    room: left,
+  });
   return { text: [...heading, ...rows].join("\n"), notes: note ? [note, ...notes] : notes };
 }
 
@@ -66,6 +73,13 @@ function declarationsFor({ graph }: Project, given: string, path: string): { sym
   const used = symbolsCalled(graph, given).filter(({ id }) => targets.has(id));
   if (used.length > 0) return { symbols: used };
   return { symbols: declarationsOf(graph, given), note: `Nothing in ${path} declares ${given}.` };
+}
+
+/** A call of an override must change with the method too. Where there are many, a row names them instead. */
+function calledOverrides({ graph }: Project, [method, ...others]: readonly GraphSymbol[]): string[] {
+  const overrides = method?.kind === "method" && others.length === 0 ? overridesOf(graph, method) : [];
+  const called = overrides.filter(({ id }) => graph.edgesTo(id).some(({ kind }) => kind === "calls"));
+  return called.length <= MAX_CALLED_OVERRIDES ? called.map(({ id }) => id) : [];
 }
 
 function mostUsedFirst({ graph }: Project, symbols: readonly GraphSymbol[]): GraphSymbol[] {

@@ -162,3 +162,13 @@ it("a constant is shown with its value", async () => {
   const project = await memoryProject({ "a.py": "LIMIT = 192\ndef g():\n    return LIMIT" });
   expect(project.trace("LIMIT")).toContain("1 read\n  1 LIMIT = 192\n");
 });
+
+it("an interface's method has the calls of its implementation too", async () => {
+  const project = await memoryProject({
+    "a.ts": `interface Checker { check(): void }
+class Data implements Checker { check() {} }
+function general(one: Checker) { one.check(); }
+function particular(one: Data) { one.check(); }`,
+  });
+  expect(project.trace("Checker.check")).toMatch(/^Checker\.check .*\n {2}3 .*\nData\.check .*overrides.*\n {2}4 /s);
+});
