@@ -24,7 +24,7 @@ const MAY_IMPORT = {
   answers: [...PURE, "waveform", "files", "workers", "live", "index"],
   lsp: [...PURE, "files", "live", "index", "answers"],
   mcp: [...PURE, "files", "live", "index", "answers", "sandbox"],
-  daemon: ["files", "live", "index", "answers", "lsp", "mcp"],
+  daemon: ["files", "workers", "live", "index", "answers", "lsp", "mcp"],
   cli: ["agents"],
   agents: [],
 };

@@ -42,6 +42,8 @@ export interface IndexListener {
 /** These timers only do early what a question would do anyway. */
 const QUIET_MS: number = 500;
 const RESOLVE_SLICE_MS: number = 5;
+/** A first walk that takes this long will find enough files for the workers, which can load meanwhile. */
+const LONG_WALK_MS: number = 120;
 
 export class WorkspaceIndex {
   readonly tree: FileTree;
@@ -144,7 +146,9 @@ export class WorkspaceIndex {
   private async pass(): Promise<void> {
     const { contents, tree, store } = this;
     const buffers = new Map(this.buffers);
+    const warmUp = this.generatedAt || this.seen ? undefined : setTimeout(() => void store.warmUp(), LONG_WALK_MS);
     const [head, suspects] = await Promise.all([this.head.get(), tree.refresh(), store.loaded]);
+    clearTimeout(warmUp);
     if (!this.generatedAt) this.graphSha = store.graphSha;
     this.seen = undefined;
     await contents.update(suspects, buffers);

@@ -80,7 +80,7 @@ export function declarationRow(finding: DeclarationFinding): string {
   const facts = [
     origin && `from ${origin}`,
     changedLines.length > 0 && line !== endLine && rangesOf(changedLines),
-    callers !== undefined && (callers === 0 ? "no known caller" : counted(callers, "caller") + placesOf(finding)),
+    callers !== undefined && (callers === 0 ? "no proved caller" : counted(callers, "caller") + placesOf(finding)),
     ...remarks,
     listed && `with ${listed}`,
     signaturesOf(finding),

@@ -5,6 +5,8 @@ import { stemmer } from "stemmer";
 const TERM_BITS: number = 24;
 const PART: RegExp = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
 const MIN_STEMMED_LENGTH: number = 4;
+/** How the words end that the stemmer may change. It is slow to find that it has nothing to do. */
+const SUFFIX: RegExp = /(?:[seyi]|ed|ing|[aul]l|[eo]r|ic|nt|ion|ou|ism)$/i;
 
 export const HASH_START: number = 0x811c9dc5 | 0;
 
@@ -29,10 +31,15 @@ export function partsOf(word: string): string[] {
 
 /** The stems of an identifier's parts: `sign` and `cooki` for `signedCookies`. */
 export function stemsOf(word: string): string[] {
-  return partsOf(word).map((part) => (part.length < MIN_STEMMED_LENGTH ? part.toLowerCase() : stemmer(part)));
+  return partsOf(word).map((part) =>
+    part.length >= MIN_STEMMED_LENGTH && SUFFIX.test(part) ? stemmer(part) : part.toLowerCase(),
+  );
 }
 
-/** The whole word first, and then its stems. */
-export function termsOfWord(word: string): number[] {
-  return [...new Set([word.toLowerCase(), ...stemsOf(word)])].map(termOf);
+/** The terms of a word's stems, apart from the word itself. */
+export function stemTermsOf(word: string): number[] {
+  const lower = word.toLowerCase();
+  return stemsOf(word)
+    .filter((stem, index, stems) => stem !== lower && stems.indexOf(stem) === index)
+    .map(termOf);
 }

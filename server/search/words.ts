@@ -1,6 +1,6 @@
 // The words of a text. A word is a run of ASCII letters, digits and `_`, as for `git grep -w`. Other scripts have no
 // such rule in common, so each pair of neighbouring letters in them is a term.
-import { HASH_START, mixHash, termOf, termOfHash, termsOfWord } from "./terms.ts";
+import { HASH_START, mixHash, stemTermsOf, termOf, termOfHash } from "./terms.ts";
 
 /** In order, one element for each term of a file: the term, above eight bits of how often it occurs. */
 export type Words = Uint32Array;
@@ -11,7 +11,7 @@ const MAX_WORD_LENGTH: number = 120;
 /** A file with more is data too, and is not indexed. */
 const MAX_TERMS: number = 200_000;
 const MAX_COUNT: number = 255;
-const MAX_REMEMBERED_WORDS: number = 100_000;
+const [REMEMBERED_BITS, ROW_LENGTH] = [16, 8];
 
 /** By ASCII code, and 0 for what is no part of a word. */
 const LOWER_CASE: Uint8Array = Uint8Array.from(
@@ -21,8 +21,11 @@ const LOWER_CASE: Uint8Array = Uint8Array.from(
 const NO_LETTER: number = 1;
 /** By code unit, filled as they are met: its lower case, or `NO_LETTER`. */
 const letters: Uint16Array = new Uint16Array(0x10000);
-/** A word's stems, by its hash. Splitting and stemming cost far more than looking up, and most words recur. */
-const remembered: Map<number, readonly number[]> = new Map();
+/**
+ * A row for each word that was met lately: its hash, how many stems it has, and those. Splitting and stemming cost far
+ * more than looking up, and most words recur. A `Map` of arrays would take ten times the memory.
+ */
+const remembered: Int32Array = new Int32Array(ROW_LENGTH << REMEMBERED_BITS);
 
 /** Calls `visit` with each term of a text, once for each time that it occurs. */
 export function visitTerms(text: string, visit: (term: number) => void): void {
@@ -44,8 +47,9 @@ export function visitTerms(text: string, visit: (term: number) => void): void {
     }
     if (!isIndexed(text, start, index)) continue;
     visit(termOfHash(lower));
-    const terms = remembered.get(hash) ?? remember(hash, text.slice(start, index));
-    for (let term = 0; term < terms.length; term++) visit(terms[term]!);
+    const row = (Math.imul(hash, 0x9e3779b1) >>> (32 - REMEMBERED_BITS)) * ROW_LENGTH;
+    if (remembered[row] === hash) for (let at = 0; at < remembered[row + 1]!; at++) visit(remembered[row + 2 + at]!);
+    else remember(row, hash, text.slice(start, index)).forEach(visit);
   }
 }
 
@@ -54,10 +58,12 @@ function isIndexed(text: string, start: number, end: number): boolean {
   return text.charCodeAt(start) > 57 && end - start <= MAX_WORD_LENGTH;
 }
 
-function remember(hash: number, word: string): readonly number[] {
-  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
-  const terms = termsOfWord(word).slice(1);
-  remembered.set(hash, terms);
+function remember(row: number, hash: number, word: string): number[] {
+  const terms = stemTermsOf(word);
+  if (terms.length > ROW_LENGTH - 2) return terms;
+  remembered[row] = hash;
+  remembered[row + 1] = terms.length;
+  remembered.set(terms, row + 2);
   return terms;
 }
 

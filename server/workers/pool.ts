@@ -69,6 +69,11 @@ export class WorkerPool<Known extends Tasks> {
     return resultOf(reply) as Awaited<ReturnType<Known[Name]>>;
   }
 
+  /** Starts the threads for work that is about to come. */
+  warmUp(): void {
+    while (this.threads.size < this.size) this.rest(this.start(), IDLE_MS);
+  }
+
   endIdle(): void {
     for (const thread of this.threads) if (!thread.job) this.end(thread, new Error("The worker was idle."));
   }
@@ -113,14 +118,18 @@ export class WorkerPool<Known extends Tasks> {
       const idleMs = (this.threadsOf(thread.owner)[0] === thread && thread.job?.idleMs) || IDLE_MS;
       thread.job?.settle(reply);
       thread.job = undefined;
-      worker.unref();
-      thread.idleTimer = setTimeout(() => this.end(thread, new Error("The worker was idle.")), idleMs).unref();
+      this.rest(thread, idleMs);
       this.dispatch();
     });
     worker.on("error", (error: Error) => this.end(thread, error));
     worker.on("exit", () => this.end(thread, new Error("A worker thread ended before its task did.")));
     this.threads.add(thread);
     return thread;
+  }
+
+  private rest(thread: Thread, idleMs: number): void {
+    thread.worker.unref();
+    thread.idleTimer = setTimeout(() => this.end(thread, new Error("The worker was idle.")), idleMs).unref();
   }
 
   private cancel(job: Job, reason: unknown): void {

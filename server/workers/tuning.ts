@@ -5,15 +5,22 @@ import type { ResourceLimits } from "node:worker_threads";
 /** What is made for one file dies with it, so a large nursery only adds to the peak. */
 export const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
 
+const IS_NODE_20: boolean = process.version.startsWith("v20.");
+
+/**
+ * Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions have a
+ * cheap middle tier. The daemon is started with these, since changing one in mid-compilation aborts V8.
+ */
+export const OPTIMISER_FLAGS: readonly string[] = IS_NODE_20 ? ["--max-inlined-bytecode-size=30"] : [];
+
 type Flag = readonly [thrifty: string, usual: string];
 
-/** None may be a flag of the optimiser, such as its limits on inlining: changing one in mid-compilation aborts V8. */
 const PARSING_FLAGS: readonly Flag[] = [
   // One huge file would teach the collector that such objects last, and let the heap grow fourfold.
   ["--heap-growing-percent=30", "--heap-growing-percent=0"],
   ["--no-allocation-site-pretenuring", "--allocation-site-pretenuring"],
-  // Each worker optimises the same functions anew, many of them barely warm. Later versions have a cheap middle tier.
-  ...(process.version.startsWith("v20.") ? [["--interrupt-budget=540000", "--interrupt-budget=67584"] as const] : []),
+  // Many of the functions that a worker would optimise are barely warm.
+  ...(IS_NODE_20 ? [["--interrupt-budget=540000", "--interrupt-budget=67584"] as const] : []),
 ];
 
 export async function tunedForParsing<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -86,6 +86,6 @@ test.skipIf(lacks("nvim"))(":WaveScope review fills the quickfix list", async ()
   expect(rows).toEqual([
     "app.py:1 E not updated, send is now post: from lib import send",
     'app.py:2 E not updated, send is now post: send("a")',
-    "lib.py:1 I renamed post 1-2: from send; no known caller",
+    "lib.py:1 I renamed post 1-2: from send; no proved caller",
   ]);
 });

@@ -42,7 +42,7 @@ export function reachedFrom(project: Project, starts: readonly string[]): string
     ...listRow("entry points", entries.map(showEntry), MAX_ENTRY_POINTS),
     testsRow(project, rankTests(project, starts, chains)),
   ];
-  return chains.isCut ? rows.map((row) => row.replace(/; \+\d+$/, "$& or more")) : rows;
+  return chains.isCut ? rows.map((row) => row.replace(/; \+\d+(?=$| \()/, "$& or more")) : rows;
 }
 
 /** A function that nothing uses, or the top level of a file that no other source does. */
@@ -61,5 +61,7 @@ function testsRow({ graph }: Project, tests: readonly RankedTest[]): string {
   const shown = `${file} ${[...new Set(names)].join(", ")}`.trimEnd();
   const more = tests.length > first.length ? [`+${tests.length - first.length}`] : [];
   const doubt = first.every(({ resolution }) => resolution === "unresolved") ? "possibly " : "";
-  return `tests: ${doubt}${[shown, ...more].join("; ")}`;
+  // Unmarked, they would be taken for uses that the list above lacks.
+  const distance = tests.every(({ depth }) => depth > 1) ? " (indirectly)" : "";
+  return `tests: ${doubt}${[shown, ...more].join("; ")}${distance}`;
 }

@@ -26,17 +26,15 @@ export function packOutline(facts: Facts): Outline {
   for (const [part, values] of [facts.lineFlags, facts.branches, facts.indents].entries()) {
     perLine.set(values, part * lineCount);
   }
-  const numbers = declarations.flatMap((declaration) => NUMBERS.map((key) => declaration[key]));
-  const strings = declarations.flatMap(({ kind, name, label, owner = "", signature }) => [
-    kind,
-    name,
-    label,
-    owner,
-    signature,
-  ]);
+  const [numbers, strings]: [number[], string[]] = [[], []];
+  for (const declaration of declarations) {
+    const { kind, name, label, owner = "", signature } = declaration;
+    for (const key of NUMBERS) numbers.push(declaration[key]);
+    strings.push(kind, name, label, owner, signature);
+  }
   return {
     ...{ language, source, note, clean, perLine },
-    numbers: (numbers.some((number) => number > 0xffff) ? Uint32Array : Uint16Array).from(numbers),
+    numbers: numbers.some((number) => number > 0xffff) ? new Uint32Array(numbers) : new Uint16Array(numbers),
     strings: JSON.stringify(strings),
   };
 }

@@ -41,6 +41,10 @@ export class Reader {
     else this.enqueue(waiting, first);
   }
 
+  warmUp(): void {
+    if (!this.isClosed) this.pool.warmUp();
+  }
+
   close(): void {
     this.isClosed = true;
     this.queue = [];

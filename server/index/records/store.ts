@@ -78,6 +78,12 @@ export class RecordStore {
     this.reader.add(leaders);
   }
 
+  /** Starts the workers, if the cache holds nothing that would spare their work. */
+  async warmUp(): Promise<void> {
+    await this.loaded;
+    if (this.versions.size === 0) this.reader.warmUp();
+  }
+
   /** Lets these files jump the queue. */
   hurry(files: Iterable<string>): void {
     const leaders = [...files].flatMap((file) => this.reading.get(file)?.leader ?? []);

@@ -33,7 +33,7 @@ export const traceTool: Tool = defineTool({
   alwaysLoad: true,
   toolsets: ["graph", "agent"],
   description:
-    "Who uses a name? Use this instead of grep: every use in any file or unsaved buffer, with its line and function, namesakes left out and unproved ones under possible:, then the routes and tests that reach it, even indirectly. direction out: the tree of what it calls. symbol is a function, class, field, Class.method, route (GET /a/b) or any word. Lines are 1-based.",
+    "Who uses a name? Use this instead of grep: every use in any file or unsaved buffer, with its line and function, namesakes left out and unproved ones under possible:, then the routes and tests that reach it. direction out: the tree of what it calls. symbol is a function, class, field, Class.method, route (GET /a/b) or any word. Lines are 1-based.",
   input: z.object({
     symbol: z.string().min(1).max(1000),
     path: z.string().optional().describe("File or folder that declares it"),

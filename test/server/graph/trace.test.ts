@@ -37,7 +37,7 @@ templates/admin.html
   2 {{ refresh_feed(feed) }}
 mentions: README.md:1
 routes: PUT /feeds/{id}/refresh
-tests: tests/test_feeds.py test_refresh`);
+tests: tests/test_feeds.py test_refresh (indirectly)`);
   });
 
   it("goes further up with depth, and from a route to its handler", async () => {
@@ -171,4 +171,15 @@ function general(one: Checker) { one.check(); }
 function particular(one: Data) { one.check(); }`,
   });
   expect(project.trace("Checker.check")).toMatch(/^Checker\.check .*\n {2}3 .*\nData\.check .*overrides.*\n {2}4 /s);
+});
+
+it("a type that only a comment names proves nothing, unless the platform has it", async () => {
+  const project = await memoryProject({
+    "monitor.js": "class Monitor { has() {} }",
+    "group.js": `/** @param {Bean} bean */
+function unknown(bean) { bean.has(); }
+/** @param {Map} map */
+function known(map) { map.has(); }`,
+  });
+  expect(project.trace("Monitor.has")).toMatch(/possible:\ngroup\.js\n {2}2 [^\n]*\ntests/);
 });

@@ -10,11 +10,15 @@ import { occurrencesIn, wordIn } from "./occurrences.ts";
 
 interface Packages {
   isStandard(name: string): boolean;
+  /** Where a type may be named with no import, as in a comment: whether the platform has it. */
+  isGlobalType?(name: string): boolean;
   /** The files that name a project's dependencies. */
   readonly manifest: RegExp;
 }
 
 const NODE: ReadonlySet<string> = new Set(builtinModules);
+const PLATFORM_TYPE: RegExp =
+  /^(?:[a-z]|$|HTML|SVG|DOM|CSS|Readonly|RegExp|Node|Canvas|WebGL|Async)|(?:Element|Event|Like|Iterator|Iterable|Generator|Document|Window|Storage)$/;
 const PYTHON: ReadonlySet<string> =
   words(`__future__ _thread abc argparse array ast asyncio atexit base64 binascii bisect
   builtins bz2 calendar cmath cmd code codecs collections colorsys concurrent configparser contextlib contextvars copy
@@ -32,6 +36,7 @@ const PYTHON: ReadonlySet<string> =
 const PACKAGES: Readonly<Record<string, Packages>> = {
   javascript: {
     isStandard: (name) => /^(?:node|bun|npm|jsr|https?):/.test(name) || NODE.has(name),
+    isGlobalType: (name) => name in globalThis || PLATFORM_TYPE.test(name),
     manifest: /(?:^|\/)(?:package\.json|deno\.jsonc?)$/,
   },
   python: {
@@ -61,6 +66,7 @@ export function provesLibrary(project: Project, family: string, meaning: Meaning
   // A type that the workspace declares too may have come by an import that was not understood.
   const isDeclared = ({ language, isData }: GraphSymbol): boolean => !isData && familyOf(language) === family;
   if (from === undefined && /^[A-Z]/.test(owner) && project.graph.symbolsNamed(owner).some(isDeclared)) return false;
+  if (from === undefined && PACKAGES[family]?.isGlobalType?.(owner) === false) return false;
   return !NO_TYPE.test(owner) && (!conventionsOf(family).isDynamic || TYPE_NAME.test(owner));
 }
 
