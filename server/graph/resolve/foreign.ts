@@ -14,6 +14,7 @@ import { type Holder, OPAQUE, type Value, type Want } from "./values.ts";
 const USUAL =
   words(`add append clear clone contains count extend filter first get insert iter last len length map max min
   new next parse pop push read remove set size sort split sum write`);
+const MAX_IMPLEMENTING_FILES: number = 32;
 
 /** Undefined if the project adds no such member. `type` is absent for a receiver whose library type has no known name. */
 export function foreignMember(
@@ -38,6 +39,9 @@ function forType(evaluator: Evaluator, type: string, name: string, want: Want, a
   const own = asker.conventions.hasTraitBlocks ? [] : added(evaluator, asker, type, name);
   if (own.length > 0) return choose(evaluator, own, want, undefined);
   if (asker.conventions.extensions !== "bases") return undefined;
+  // Any of so many traits may have the name, and to ask them all at every call would take minutes.
+  if (evaluator.view.offering(Key.addedMember(asker.family, type, ADDED_BASES)).length > MAX_IMPLEMENTING_FILES)
+    return undefined;
   const bases = added(evaluator, asker, type, ADDED_BASES).flatMap(({ holder }) => evaluator.basesOf(holder));
   return findInBases({ evaluator, name, want, visited: new Set() }, bases);
 }

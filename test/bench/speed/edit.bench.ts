@@ -93,7 +93,11 @@ const TOOLS = {
     assert(reply.includes(typed.trim()), "the source is fresh");
     return { lacksCalls: reply.includes("not ready yet") };
   },
-  find_callers: (agent, { id }) => agent.call("find_callers", { symbol: id }),
+  async find_callers(agent, { id }) {
+    const { text, isError } = await agent.raw("find_callers", { symbol: id });
+    assert(!isError || text.startsWith("No symbol"), text);
+    return { lostSymbol: isError };
+  },
 };
 
 /** Types a statement key by key, so most versions of the text are half typed. The first place only warms up. */
@@ -102,7 +106,7 @@ async function measure(file, lines, statement) {
   const signal = buildSignal(facts);
   const scratch = createScratch({ [file]: lines.join("\n") });
   const times = { convolution: [], query_wavelet_context: [], zoom: [], find_callers: [] };
-  let withoutCalls = 0;
+  let [withoutCalls, withoutSymbol] = [0, 0];
   try {
     const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
     await editor.open(file);
@@ -120,6 +124,7 @@ async function measure(file, lines, statement) {
             await editor.edit(file, [line, column], key);
             const reply = await ask(agent, { file, line, id }, typed);
             if (done > 0 && reply?.lacksCalls) withoutCalls++;
+            if (done > 0 && reply?.lostSymbol) withoutSymbol++;
           });
           if (done > 0) times[tool].push(took);
         }
@@ -145,6 +150,7 @@ async function measure(file, lines, statement) {
     "callers ms": median(times.find_callers),
     "callers / view": median(times.find_callers) / view,
     "callers 95%": percentile(times.find_callers, 0.95),
+    "symbol lost": withoutSymbol,
   };
 }
 

@@ -11,7 +11,7 @@ import { median, printTable, timed } from "../measure.ts";
 import { filesIn, rustc } from "../real-code.ts";
 import { coldStart, completeGraph, withProject } from "./graph-support.ts";
 
-const SYMBOLS = ["check_match", "LoweringContext.lower_expr_mut", "MirBorrowckCtxt"];
+const SYMBOLS = ["MatchVisitor.check_match", "LoweringContext.lower_expr_mut", "MirBorrowckCtxt"];
 const QUESTIONS = [
   "where are unused imports reported",
   "how is a closure's capture mode inferred",

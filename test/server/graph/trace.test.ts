@@ -183,3 +183,16 @@ function known(map) { map.has(); }`,
   });
   expect(project.trace("Monitor.has")).toMatch(/possible:\ngroup\.js\n {2}2 [^\n]*\ntests/);
 });
+
+it("where very many Rust files add to namesakes, a type still has its own methods, and the rest stays possible", async () => {
+  const crate = (n) => `struct Foo;
+impl Foo { fn run(&self) {} }
+trait Loud${n} { fn shout${n}(&self) {} }
+impl Loud${n} for u32 {}
+fn main(foo: Foo, count: u32) { foo.run(); count.shout${n}(); }`;
+  const project = await memoryProject(
+    Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`ui/t${n}.rs`, crate(n)])),
+  );
+  expect(project.trace("ui/t7.rs#Foo.run")).toMatch(/1 call\nui\/t7\.rs\n {2}5 /);
+  expect(project.trace("shout7")).toMatch(/\nui\/t7\.rs\n {2}5 /);
+});
