@@ -33,7 +33,8 @@ export interface Passages {
 const WINDOW_LINES: number = 30;
 /** A longer function is searched by the functions within it, and a window at a time. */
 const MAX_WHOLE_LINES: number = 120;
-const USUAL_TERMS: number = 200;
+/** Of a passage, in characters. */
+const USUAL_LENGTH: number = 900;
 const MIN_PHRASE_WORDS: number = 3;
 const MAX_LINE_LENGTH: number = 2000;
 
@@ -50,9 +51,7 @@ export function passagesOf(lines: Lines, facts: Facts, listed: Listed, query: Qu
   const tallies = new Map<number, Tally>();
   const relevance = new Float32Array(lines.length);
   const inLine: number[] = [];
-  let tally: Tally;
   const visit = (term: number): void => {
-    tally.length++;
     const index = indexOf.get(term);
     if (index !== undefined) inLine.push(index);
   };
@@ -72,11 +71,12 @@ export function passagesOf(lines: Lines, facts: Facts, listed: Listed, query: Qu
       const passage = { ...place, matched: [], text: 0, name: 0, isNamed: 0, phrase: 0 };
       tallies.set(key, { passage, counts: new Map(), length: 0 });
     }
-    tally = tallies.get(key)!;
+    const tally = tallies.get(key)!;
     const { passage, counts } = tally;
     const text = whole.slice(0, MAX_LINE_LENGTH);
     inLine.length = 0;
-    visitTerms(text, visit);
+    tally.length += text.trimStart().length;
+    if (query.mayMatch.test(text)) visitTerms(text, visit);
     if (listed.frames.includes(line + 1)) passage.isNamed = Math.max(passage.isNamed, listed.mention);
     if (inLine.length === 0) return;
     const lower = text.toLowerCase();
@@ -97,7 +97,7 @@ export function passagesOf(lines: Lines, facts: Facts, listed: Listed, query: Qu
     passage.isNamed = Math.max(passage.isNamed, listed.declares?.get(declaration.name) ?? 0);
   });
   const passages = [...tallies.values()].flatMap(({ passage, counts, length }) => {
-    for (const [index, count] of counts) passage.text += worth[index]! * saturated(count, length / USUAL_TERMS);
+    for (const [index, count] of counts) passage.text += worth[index]! * saturated(count, length / USUAL_LENGTH);
     passage.matched.sort((a, b) => relevance[b]! - relevance[a]!);
     return passage.matched.length > 0 ? passage : [];
   });

@@ -24,6 +24,8 @@ export interface Mention {
 export interface Query {
   /** In order of `term`. */
   readonly terms: readonly QueryTerm[];
+  /** Passes over most lines that hold no term, much sooner than splitting them would. */
+  readonly mayMatch: RegExp;
   /** The words that may be a declaration's name, and how much each counts. */
   readonly names: ReadonlyMap<string, number>;
   readonly mentions: readonly Mention[];
@@ -37,6 +39,7 @@ export interface Query {
 
 const TITLE_WEIGHT: number = 3;
 const MAX_TITLE_LENGTH: number = 200;
+const MAX_FILTERED_TERMS: number = 60;
 const MAX_SHORT_WORDS: number = 16;
 /** A word is found as it stands and by its stems, and should not count twice. */
 const WHOLE_WORD_WEIGHT: number = 0.3;
@@ -107,12 +110,21 @@ export function readQuery(given: string, titleWeight: number = TITLE_WEIGHT): Qu
   const wholes = found.map(([word]) => termOf(word.toLowerCase()));
   return {
     terms: terms.sort((a, b) => a.term - b.term),
+    mayMatch: new RegExp(
+      terms.length > MAX_FILTERED_TERMS ? "" : terms.map(({ text }) => startOf(text)).join("|"),
+      "i",
+    ),
     names,
     mentions: mentionsIn(text),
     pairs: new Set(wholes.slice(1).map((term, index) => pairOf(wholes[index]!, term))),
     wanted: new Set(ASKS_FOR.flatMap(([role, pattern]) => (isShort && pattern.test(text) ? role : []))),
     isShort,
   };
+}
+
+/** What every word that has this stem holds: the stemmer may have rewritten its last letters. */
+function startOf(stem: string): string {
+  return stem.slice(0, Math.max(3, stem.length - 2));
 }
 
 /** A word is surely a name if it is spelt or used like one. */

@@ -84,9 +84,8 @@ for (const [tree, folders] of Object.entries(TREES)) {
       void agent.raw("get_freshness").catch(() => {});
       return sleep(full.ms / 2);
     });
-    await half.agent.close();
     await killDaemon(scratch);
-    const agent = await scratch.agent();
+    const { agent } = half;
     const { parsed } = await completeGraph(agent);
     starts.push({
       ...{ tree, files: full.files, "full index, s": full.ms / 1000, "peak MB": full.mb },
