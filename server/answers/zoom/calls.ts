@@ -7,6 +7,7 @@ import { belongsTo, relativePath } from "../../files/paths.ts";
 import { type CallFocus, callsAround } from "../../graph/queries/calls-around.ts";
 import { defineQuestion } from "../../index/question.ts";
 import type { Agent } from "../../live/agent.ts";
+import type { Snapshot } from "../../live/snapshot.ts";
 import { lineDeltaOf } from "../../text/line-delta.ts";
 import { WorkerPool } from "../../workers/pool.ts";
 import type { Analysis } from "../../zoom/analysis.ts";
@@ -29,6 +30,14 @@ const callsInIndex = defineQuestion("calls", async ({ index, ready }, input: { f
   if (index.contents.graph.hasFile(file)) return callsAround(index.contents.graph, file, focus);
   return isReady ? undefined : NO_CALLS;
 });
+
+const catchUp = defineQuestion("catch-up", ({ index }) => index.catchUp());
+
+/** Lets the index take in an unsaved buffer while the analyser does, and not afterwards. A fault shows in `callsOf`. */
+export function prepareCalls(call: Call, { path, document }: Snapshot): void {
+  const root = document.dirty ? workspaceOfFile(call.agent, path) : undefined;
+  if (root !== undefined) askIndex({ ...call, caveats: new Set() }, root, catchUp, undefined).catch(() => {});
+}
 
 const loneFilePool = (): WorkerPool<typeof tasks> => new WorkerPool("lone-file");
 

@@ -17,7 +17,7 @@ import type { Call } from "../call.ts";
 import { isDumpPath, zoomDump } from "../dumps/zoom-dump.ts";
 import { zoomDirectory } from "../scan/directory-answers.ts";
 import { indexRootOf } from "../scan/folder.ts";
-import { callsOf, workspaceOfFile } from "./calls.ts";
+import { callsOf, prepareCalls, workspaceOfFile } from "./calls.ts";
 import { diagnosticRows } from "./diagnostics.ts";
 import { headingOf, linesOfCursor } from "./heading.ts";
 import { type Location, locateSymbol } from "./locate.ts";
@@ -94,6 +94,7 @@ async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?:
   const { agent } = call;
   const snapshot = agent.live.read(path);
   const problemsIn = diagnosticRows(agent.live, path);
+  if (cursor || request.line !== undefined || request.symbol !== undefined) prepareCalls(call, snapshot);
   const analysis = await analysisOf(agent.live, snapshot);
   const focus = focusOf(analysis, path, request, cursor) ?? (await focusBeyondOutline(call, path, analysis, request));
   const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));

@@ -10,7 +10,7 @@ import type { FileRecord } from "./record.ts";
 
 /** Questions wait while this thread works. What takes longer than a whole parse should is left to a worker. */
 const BASE_MS: number = 1000;
-const MS_PER_LINE: number = 0.1;
+const MS_PER_LINE: number = 0.2;
 
 export class BufferRecords {
   private readonly followers: LRUCache<string, SummaryFollower> = new LRUCache({ max: 16 });

@@ -4,6 +4,7 @@ import { countCharacters, ParseAbandoned, ParseStalled } from "../tree/limits.ts
 import { grammarFor } from "../tree/parse-tree.ts";
 import { findChange } from "./change.ts";
 import { nextVersion } from "./next-version.ts";
+import { stepsBetween } from "./steps.ts";
 import { readVersion, type Version } from "./version.ts";
 
 /** After a parse is abandoned, the grammar rests this many times as long as it took, unless the text shrinks. */
@@ -25,7 +26,10 @@ export function followVersions(language: Language, usual: Grammar): (lines: Line
     rest = undefined;
     try {
       const grammar = grammarFor(usual, lines);
-      version = version?.grammar === grammar ? nextVersion(version, lines) : readVersion(language, grammar, lines);
+      version =
+        version?.grammar === grammar
+          ? stepsBetween(version.lines, lines).reduce(nextVersion, version)
+          : readVersion(language, grammar, lines);
       if (version.facts.clean) lastClean = version;
       return version;
     } catch (reason) {

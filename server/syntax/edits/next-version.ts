@@ -32,6 +32,8 @@ export function nextVersion(old: Version, lines: Lines): Version {
   const fits = part.facts.clean && stands(old, change, near, part);
   // A comment that is left open may end among the skeleton's lines, though in the text it ends in a hole.
   if (part.facts.clean && !fits && !opensComment(old, lines, change)) return afresh();
+  // Patching would mark every line of a large change as damaged, and only a whole parse can narrow that down again.
+  if (!part.facts.clean && change.newEnd - change.start > MAX_TYPED_DAMAGE) return afresh();
   if (!part.facts.clean && holesAreToBlame(old, change, near)) {
     return old.facts.clean ? wholeUntilClean(afresh()) : afresh();
   }

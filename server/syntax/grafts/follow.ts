@@ -2,6 +2,7 @@
 import type { Lines } from "../../../protocol/lines.ts";
 import { findChange } from "../edits/change.ts";
 import { followVersions } from "../edits/follow-versions.ts";
+import { stepsBetween } from "../edits/steps.ts";
 import type { Version } from "../edits/version.ts";
 import type { Facts } from "../facts.ts";
 import type { Grammar, Language } from "../language.ts";
@@ -61,6 +62,11 @@ export class Follower {
   }
 
   update(lines: Lines): FileSummary {
+    const steps = this.last ? stepsBetween(this.last.version.lines, lines) : [lines];
+    return steps.map((step) => this.follow(step)).at(-1)!;
+  }
+
+  private follow(lines: Lines): FileSummary {
     try {
       const version = this.versionOf(lines);
       if (version instanceof ParseAbandoned) throw version;

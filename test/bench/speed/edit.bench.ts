@@ -13,7 +13,7 @@ import { npmCorpus } from "../corpus.ts";
 import { median, percentile, printTable, timed } from "../measure.ts";
 import { django, filesIn, linesOfFiles, threeJs } from "../real-code.ts";
 
-const PLACES = Number(process.env.PLACES ?? 4);
+const PLACES = Number(process.env.PLACES ?? 3);
 const SIZES = [1000, 10_000, 50_000];
 
 const linesOf = (...path) => readFileSync(join(...path), "utf8").split("\n");
