@@ -28,22 +28,24 @@ interface Sought {
   /** What goes before an id for the asker to give it back. */
   readonly shownRoot: string;
   readonly maxMeanings: number;
-  /** Gives nothing for an unknown name, which else is an error with near names. */
-  readonly mayLack: boolean;
+  /** A name that a file lacks then gives nothing. In a folder, that is an error with near names. */
+  readonly isFile: boolean;
 }
 
 const locate = defineQuestion("locate", async (asking, sought: Sought): Promise<Location[]> => {
-  const { symbol, within, shownRoot, maxMeanings, mayLack } = sought;
+  const { symbol, within, shownRoot, maxMeanings, isFile } = sought;
   const { graph, records } = asking.index.contents;
+  const words = symbol.match(/\w+(?=\W*(?:~\d+)?$)/) ?? [symbol];
   // A route's path is put together from many files.
-  await asking.ready(/^(?:[A-Z]+ )?\//.test(symbol) ? {} : { words: symbol.match(/\w+(?=\W*(?:~\d+)?$)/) ?? [symbol] });
+  const isRoute = /^(?:[A-Z]+ )?\//.test(symbol);
+  await asking.ready(isRoute ? {} : isFile ? { files: (file) => file === within } : { words });
   const matches = declarationsOf(graph, symbol, within);
   if (matches.length === 0)
     noteFlaws(
       asking,
       [...records.keys()].filter((file) => records.get(file)!.summary?.note),
     );
-  if (matches.length === 0 && !mayLack) matches.push(requireSymbol(graph, symbol, within));
+  if (matches.length === 0 && !isFile) matches.push(requireSymbol(graph, symbol, within));
   const meanings = [...groupBy(matches, (match) => `${match.file}#${qualifiedNameOf(match)}`).values()];
   if (meanings.length > maxMeanings) {
     const rows = matches.map(({ id, line, signature }) => ({ place: `${shownRoot}${id} (line ${line})`, signature }));
@@ -86,7 +88,7 @@ export async function locateSymbol(
   root: string,
   place: string,
   symbol: string,
-  { maxMeanings = 1, mayLack = false }: Partial<Sought>,
+  { maxMeanings = 1, isFile = false }: Partial<Sought>,
 ): Promise<Location[]> {
   const shownRoot = root === call.agent.root ? "" : `${root}/`;
   const found = await askIndex(call, root, locate, {
@@ -94,7 +96,7 @@ export async function locateSymbol(
     within: relativePath(root, place),
     shownRoot,
     maxMeanings,
-    mayLack,
+    isFile,
   });
   return found.map((location) => ({ ...location, path: join(root, location.path) }));
 }

@@ -109,13 +109,14 @@ export async function zoomQuery(call: Call, path: string, query: string, budget:
 
 /** The names, and the parts of names, that are a typing error or two from a word. */
 function nearWords(names: Iterable<string>, absent: readonly string[]): string[] {
-  const near = new Set<string>();
+  const near = new Map<string, string>();
   const wanted = absent.slice(0, MAX_ABSENT_WORDS).filter(({ length }) => length > 3);
   for (const name of wanted.length > 0 ? names : []) {
     for (const word of [name, ...partsOf(name)]) {
-      if (wanted.some((other) => withinEdits(other, word.toLowerCase(), other.length < 7 ? 1 : 2))) near.add(word);
+      if (wanted.some((other) => withinEdits(other, word.toLowerCase(), other.length < 7 ? 1 : 2)))
+        near.set(word.toLowerCase(), near.get(word.toLowerCase()) ?? word);
     }
     if (near.size >= MAX_NEAR_WORDS) break;
   }
-  return [...near];
+  return [...near.values()];
 }

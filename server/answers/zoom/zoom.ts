@@ -122,7 +122,7 @@ async function focusBeyondOutline(
   if (symbol === undefined) return undefined;
   const root = workspaceOfFile(call.agent, path);
   const locate = async (): Promise<Location[]> =>
-    root ? locateSymbol(call, root, path, symbol, { mayLack: true }) : [];
+    root ? locateSymbol(call, root, path, symbol, { isFile: true }) : [];
   const [found]: Location[] = isLocated ? [{ path, symbol, line }] : await locate();
   if (!found || found.path !== path || found.line === undefined) throw unknownSymbol(facts, symbol, path, nameMatcher);
   const [first, last] = [found.line, found.lastLine ?? found.line].map((each) => Math.min(each, facts.lineCount) - 1);

@@ -1,10 +1,9 @@
-// Replays real commits through review_changes. CLONES names a folder that already has the repositories, each under its
+// Replays real commits through review_changes. CLONES names a folder that has the repositories, each under its
 // own name, and COMMITS and TRIALS how many to take from each. ONLY is a pattern for their names, and
 // DETAILS=1 prints every disagreement.
 import { execFileSync } from "node:child_process";
 import { extname, join } from "node:path";
 import { createScratch } from "../../support/scratch.ts";
-import { cached } from "../corpus.ts";
 import { median, printTable } from "../measure.ts";
 import { trialsIn } from "./review/trials.ts";
 import { changedNames, PARSERS } from "./review/truth.ts";
@@ -17,6 +16,10 @@ const REPOSITORIES = [
   ["sharkdp/fd", "ee20f42", ".rs"],
 ];
 const { CLONES, COMMITS = 40, TRIALS = 20, DETAILS, ONLY } = process.env;
+if (!CLONES) {
+  console.log(`\nThe review benchmark is left out: CLONES must hold ${REPOSITORIES.map(([name]) => name).join(", ")}.`);
+  process.exit();
+}
 const detail = (...parts) => DETAILS && console.log(...parts);
 const section = (reply, label) =>
   new RegExp(
@@ -54,16 +57,14 @@ function reportedNames(reply) {
 
 async function replay(scratch, [repository, head, extension]) {
   const name = repository.split("/")[1];
-  const clone = (work, run) =>
-    run("git", "clone", "--bare", `https://github.com/${repository}`, name) && join(work, name);
   const root = join(scratch.top, name);
-  execFileSync("git", ["clone", "--quiet", "--shared", CLONES ? join(CLONES, name) : cached(repository, clone), root]);
+  execFileSync("git", ["clone", "--quiet", "--shared", join(CLONES, name), root]);
   const git = (...args) =>
     execFileSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 30, stdio: "pipe" });
   const agent = await scratch.agent({ cwd: root });
   const review = async (budget) => {
     const reply = await agent.text("review_changes", { base: "HEAD~1", budget });
-    return /^note: .*Indexing is at/m.test(reply) ? review(budget) : reply;
+    return /^note: .*Indexing is not done/m.test(reply) ? review(budget) : reply;
   };
   const history = ["--no-merges", head, "--", `*${extension}`];
   const counts = {
