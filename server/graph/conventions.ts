@@ -83,6 +83,8 @@ export interface Conventions {
   readonly isDynamic?: boolean;
   /** A class need not name an interface or header to be called through it. */
   readonly implementsUnnamed?: boolean;
+  /** An object that has this method decides what a field that holds it reads as. */
+  readonly descriptorMethod?: string;
   /** A library's class may be opened again and given methods. */
   readonly reopensLibraries?: boolean;
   /** An extension of anything but a class may be of a library's type. */
@@ -141,6 +143,7 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
   tsx: TYPESCRIPT,
   python: {
     ...DYNAMIC,
+    descriptorMethod: "__get__",
     foundByBase: true,
     folders: "modules",
     typesAreValues: true,

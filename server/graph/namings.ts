@@ -119,7 +119,10 @@ function writtenTerm(summary: Summary, term: number): number {
 function isSignature({ file: { summary, path }, symbol }: Place): boolean {
   if (symbol < 0) return false;
   const parent = summary.get(Symbols.parent, symbol) - 1;
-  const inInterface = parent >= 0 && /^(?:interface|type)$/.test(summary.kindOf(parent));
+  const inInterface =
+    parent >= 0 &&
+    (/^(?:interface|type)$/.test(summary.kindOf(parent)) ||
+      /\(.*\bProtocol\b/.test(summary.getString(Symbols.signature, parent)));
   return inInterface || summary.is("bodiless", symbol) || /\.(?:d\.[cm]?ts|pyi)$/.test(path);
 }
 

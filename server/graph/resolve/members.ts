@@ -83,11 +83,17 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   if (!found && mayBeMiscounted(search, asker))
     return search.library ? OPAQUE : memberOf(evaluator, object, name, AS_CALLEE, asker);
   if (!found) return absent(search, owner, asker);
-  if (found.is !== "symbol") return found;
+  if (found.is !== "symbol") return isInstance && isDescriptor(evaluator, found) ? OPAQUE : found;
   const isNamed = object.is === "symbol";
   const isTyped = owner.is === "super" || owner.is === "both" || isInstance || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
   return { ...found, resolution, direct: (isClass && isNamed) || owner.is === "super" };
+}
+
+/** Reading a field that holds a descriptor gives whatever that returns. */
+function isDescriptor(evaluator: Evaluator, held: Value): boolean {
+  const name = held.is === "table" && held.instance ? held.file.conventions.descriptorMethod : undefined;
+  return name !== undefined && findIn({ evaluator, name, want: AS_CALLEE, visited: new Set() }, held) !== undefined;
 }
 
 /** Where blocks, spreads and further lists count as arguments, a function that nothing else rivals is meant after all. */

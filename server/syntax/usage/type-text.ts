@@ -28,7 +28,9 @@ export function parseType(w: Walker, written: string, at: number): Expression {
   if (!match || /^(?:any|Any|[Oo]bject|unknown)$/.test(text)) return UNKNOWN;
   const [, specifier, head = "", members = "", inner] = match;
   const typeArguments = inner ? splitOutside(inner, ",").map((argument) => parseType(w, argument, at)) : [];
-  if (w.rules.wrappers?.has(head) && typeArguments[0]) return typeArguments[0];
+  const last = `${head}${members}`.split(".").at(-1)!;
+  if (w.rules.wrappers?.has(last) && typeArguments[0]) return typeArguments[0];
+  if (last === "Union" && inner) return either(typeArguments);
   const root = specifier ? moduleAt(specifier) : name(w.scope, head, at);
   return instance(path(root, members.split(".").slice(1)), typeArguments);
 }

@@ -183,6 +183,7 @@ class Judge {
   }
 
   private isLocal(line: number, before: string, after: string): boolean {
+    if (this.subject.isClosure && after.startsWith("(")) return false;
     const place = this.localLines.get(line);
     const opensItem = /(?:^|[({,])\s*$/.test(before);
     const isNamedArgument = opensItem && /^=(?!=)/.test(after) && conventionsOf(this.family ?? "").keywordArguments;

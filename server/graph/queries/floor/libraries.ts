@@ -55,11 +55,14 @@ const NAMES_OWN: RegExp =
 const TYPE_NAME: RegExp = /^(?:|[A-Z]\w*|str|bytes|int|float|list|dict|set|frozenset|tuple|open|string|number|array)$/;
 /** Types that stand for others, or say nothing. */
 const NO_TYPE: RegExp = /^(?:[A-Z]|_G|Any|Self|Object|Record|Partial|Required|Pick|Omit|ReturnType|InstanceType)$/;
+/** Types that any class has by having their methods. */
+const ABSTRACT_TYPE: RegExp = /^(?:(?:Mutable)?(?:Mapping|Sequence)|(?:Mutable|Abstract)Set|(?:Text|Binary)?IO)$/;
 
 const named: WeakMap<Project, Map<string, boolean>> = new WeakMap();
 
 export function provesLibrary(project: Project, family: string, meaning: Meaning & { is: "library" }): boolean {
   const { owner, package: from } = meaning;
+  if (conventionsOf(family).isDynamic && ABSTRACT_TYPE.test(owner ?? "")) return false;
   if (from !== undefined && PACKAGES[family]?.isStandard(from)) return true;
   if (from !== undefined && !isDependency(project, family, from)) return false;
   if (owner === undefined || owner === from) return true;

@@ -3,7 +3,7 @@ import { isTestPath } from "../../../syntax/test-path.ts";
 import { isTypeKind } from "../../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
-import { type GraphSymbol, qualifiedNameOf } from "../../model.ts";
+import { type GraphSymbol, isFunction, qualifiedNameOf } from "../../model.ts";
 import { baseOf, folderOf, stemOf } from "../../paths.ts";
 import type { Project } from "../answer.ts";
 import { extendsLibrary } from "./libraries.ts";
@@ -19,6 +19,8 @@ export interface Subject {
   /** It holds a value, so that a key or a named argument may set it. */
   readonly holdsValue: boolean;
   readonly extendsLibrary: boolean;
+  /** It is declared in a function, and so reaches other code only as a value, often under its own name. */
+  readonly isClosure?: boolean;
   /** The ids of the methods that it overrides. */
   readonly bases: ReadonlySet<string>;
   /** The files that name its type or module. */
@@ -75,6 +77,7 @@ export function subjectOf(project: Project, symbol: GraphSymbol): Subject {
     owner: ownerName,
     holdsValue: kind === "field" || kind === "variable" || kind === "constant",
     extendsLibrary: extendsLibrary(symbol, owner),
+    isClosure: kind === "function" && isFunction(graph.symbol(id.slice(0, Math.max(0, id.lastIndexOf(`.${name}`))))),
     bases: new Set(graph.reachedThrough(id).map((base) => base.id)),
     isNear(other: string): boolean {
       const word = wordIn(ownerName ?? module);

@@ -73,7 +73,9 @@ export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol:
   const joints = [...name.matchAll(/(?<=[^_])_(?=[^_])/g)].map(({ index }) => index);
   const parts = joints.flatMap((joint): [string, RegExp, RegExp][] => [
     [name.slice(0, joint + 1), /["'`]$/, /^(?:[#$]?\{|%s|["']\s*[+.])/],
-    [name.slice(joint), /(?:\}|%s|[+.]\s*["'])$/, /^["'`]/],
+    [name.slice(joint), /(?:\}|[+.]\s*["'])$/, /^["'`]/],
+    // The letter of `%s` is part of the word.
+    [`s${name.slice(joint)}`, /%$/, /^["'`]/],
   ]);
   return parts.flatMap(([part, lead, tail]) =>
     filesWithClue(part)
@@ -84,7 +86,7 @@ export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol:
           if (!lead.test(before) || !tail.test(after)) return [];
           // A template for private names, such as `"_%s_changed"`, is seldom one for anything else.
           const isPrivate =
-            name.startsWith("_") && /["'`]_(?:%s|[#$]?\{[\w.]*\}|["']\s*\+[\w.\s]+\+\s*["'])$/.test(before);
+            name.startsWith("_") && /["'`]_(?:%|[#$]?\{[\w.]*\}|["']\s*\+[\w.\s]+\+\s*["'])$/.test(before);
           const isLookUp = isPrivate || /attr\b|send\b|method\b|\[/.test(before);
           if (!isLookUp && file !== symbol.file) return [];
           const from = graph.symbolAt(file, line)?.id ?? file;

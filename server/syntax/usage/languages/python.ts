@@ -106,10 +106,19 @@ const callRule: Rule = (w, node) => {
     return modelResult(w, callee, values) ?? result;
   }
   const [first = UNKNOWN] = values.map((value) => w.read(value));
-  if (name === "super") return r.keyword("super")(w, callee);
+  if (name === "super") return skipsBases(w, node, values[0]) ? UNKNOWN : r.keyword("super")(w, callee);
   w.call(w.denote(callee));
   return arrayOf(name === "enumerate" ? tuple([PRIMITIVE, iterated(first)]) : iterated(first));
 };
+
+const MAX_CLASS_NODES = 20_000;
+
+/** `super(Base, self)` starts its search after another class than the one that it is in. */
+function skipsBases(w: Walker, call: Node, start: Node | undefined): boolean {
+  if (start === undefined) return false;
+  const owner = w.tree.ancestors(call, MAX_CLASS_NODES).find((node) => w.tree.type(node) === "class_definition");
+  return owner !== undefined && w.tree.text(w.tree.child(owner, "name")) !== w.tree.text(start);
+}
 
 const importStatement: Rule = (w, node) => {
   const { tree } = w;

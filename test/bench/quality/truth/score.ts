@@ -64,7 +64,9 @@ export async function judgeCalls(graph, truth, edges) {
     // A caller lists only its first sites.
     const isBeyond = ({ id, via }) =>
       here.some(
-        ({ from, to }) => from === id && (to === via || `${symbol}.`.startsWith(`${to}.`) || nameIn(to) === call.name),
+        ({ from, to }) =>
+          from === id &&
+          (to === via || `${symbol}.`.startsWith(`${to}.`) || [call.name, call.written].includes(nameIn(to))),
       );
     const lists = (caller) =>
       caller.id.split("#")[0] === call.file &&

@@ -263,3 +263,38 @@ def anything(repository: Repository):
   expect([namesIn(callers), callers.possible]).toEqual([["anything"], undefined]);
   expect(namesIn(call("find_tests_for_symbol", { symbol: "Users.create" }))).toEqual([]);
 });
+
+describe("in Python, a call is possible", () => {
+  it.each([
+    ["through a protocol", "class P(Protocol):\n    def fetch(self): ...\ndef f(p: P):\n    p.fetch() ?"],
+    ["through an abstract type", "from typing import Mapping\ndef f(m: Mapping[str, int]):\n    m.fetch() ?"],
+    [
+      "on what a descriptor gives",
+      "class Field:\n    def __get__(self, a, b): ...\n    def fetch(self): ...\nclass App:\n    log = Field()\nApp().log.fetch() ?",
+    ],
+    [
+      "through a super that skips a base",
+      "class B(Cache):\n    def fetch(self): ...\nclass C(B):\n    def f(self):\n        super(B, self).fetch() ?",
+    ],
+  ])("%s", async (_, use) => {
+    await expectPossible({ "a.py": `class Cache:\n    def fetch(self): ...\n${use}` }, "Cache.fetch", "find_callers");
+  });
+
+  it("where a template with %s may make its name", async () => {
+    const files = {
+      "a.py": "class A:\n    def _size_changed(self): ...",
+      "b.py": 'def f(n):\n    return "_%s_changed" % n ?',
+    };
+    await expectPossible(files, "_size_changed", "find_callers");
+  });
+
+  it("where a local has the name of a function that another returns", async () => {
+    const text = "def make():\n    def step(): ...\n    return step ?\ndef run(made):\n    step = made()\n    step() ?";
+    await expectPossible({ "a.py": text }, "make.step", "find_callers");
+  });
+});
+
+it("a quoted Optional under a module's name is the type that it holds", async () => {
+  const text = 'import typing as t\nclass C:\n    def run(self): ...\ndef f(c: "t.Optional[C]"):\n    c.run()';
+  expect(namesIn((await memoryProject({ "a.py": text })).call("find_callers", { symbol: "run" }))).toEqual(["f"]);
+});
