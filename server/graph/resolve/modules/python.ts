@@ -17,7 +17,7 @@ export function pythonModule(view: View, from: GraphFile, specifier: string): Va
   if (specifier === CONFTESTS) return bothOf(conftestsAround(view, from).map((file) => moduleOf(file)!));
   const dots = /^\.*/.exec(specifier)![0].length;
   const parts = specifier.slice(dots).split(".");
-  if (dots > 0) return pythonModuleAt(view, join(folderOf(from.path), "../../".repeat(dots - 1), ...parts)) ?? MISSING;
+  if (dots > 0) return pythonModuleAt(view, join(folderOf(from.path), "../".repeat(dots - 1), ...parts)) ?? MISSING;
   const [top = ""] = parts;
   const isInsidePackage = initOf(view, "") !== undefined;
   // Only a stray `__init__.py` leaves the root on the import path, and such a project does not hide the standard library.

@@ -298,3 +298,12 @@ it("a quoted Optional under a module's name is the type that it holds", async ()
   const text = 'import typing as t\nclass C:\n    def run(self): ...\ndef f(c: "t.Optional[C]"):\n    c.run()';
   expect(namesIn((await memoryProject({ "a.py": text })).call("find_callers", { symbol: "run" }))).toEqual(["f"]);
 });
+
+it("each further dot of a relative import is one folder up", async () => {
+  const project = await memoryProject({
+    "pkg/top.py": "def run(): ...",
+    "pkg/a/one.py": "from ..top import run\ndef one():\n    run()",
+    "pkg/a/b/two.py": "from ...top import run\ndef two():\n    run()",
+  });
+  expect(namesIn(project.call("find_callers", { symbol: "run" })).sort()).toEqual(["one", "two"]);
+});
