@@ -16,8 +16,7 @@ import { allTools } from "./tools/all.ts";
 /** Codex shows its model only the first 250 characters. */
 const INSTRUCTIONS: string =
   "WaveScope sees the user's editor. If a file is unsaved, the disk is stale: read it with zoom and change it with " +
-  "edit_buffer. Call zoom first: with no arguments it shows what the user is looking at, else a query, path or " +
-  "symbols, for less than grep and read. trace gives a name's uses, and review_changes what a change broke.";
+  "edit_buffer. Call zoom first: with no arguments it shows what the user is looking at, else a query, symbol or path.";
 
 /** Made only if used: the SDK would otherwise build one for every client, which slows the handshake. */
 const jsonSchemaValidator: SchemaValidator = {

@@ -6,6 +6,10 @@ import { allTools, toolsOf } from "../../../server/mcp/tools/all.ts";
 
 const GUIDES = { zoom: "zoom.md", editor: "live-state.md", graph: "graph.md", session: "sessions.md" };
 
+const namesOf = (set) =>
+  toolsOf(set)
+    .map(({ name }) => `\`${name}\``)
+    .join(", ");
 const INTRODUCTION = `# Tool reference
 
 Every MCP tool as \`tools/list\` gives it. A test keeps this page equal to the schemas; after changing a tool, rewrite it
@@ -18,9 +22,8 @@ with \`npx vitest run reference --update\`. Each toolset's guide has the replies
   over 500 characters is cut, with a mark.
 - A failure has \`isError: true\` and names the cause. A value out of range and an unknown argument are failures; \`null\`
   counts as leaving the argument out, as does \`""\` for an optional one.
-- \`wavescope mcp --toolsets zoom,editor\` narrows the list. The set \`core\` is ${toolsOf("core")
-  .map(({ name }) => `\`${name}\``)
-  .join(", ")}.
+- \`wavescope mcp --toolsets zoom,editor\` narrows the list. Two short sets cut across the toolsets. \`core\` is ${namesOf("core")}.
+  \`agent\` is ${namesOf("agent")}.
 `;
 
 function argumentRow(name, schema, isRequired) {
