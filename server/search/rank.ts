@@ -20,8 +20,6 @@ export const WEIGHTS = {
   furtherPassages: 0.5,
   declarationName: 0.45,
   phrase: 0.25,
-  /** How far the two rules for names shrink where a file has few of the query's words, as `urls.py` may of `normalise URLs`. */
-  coverage: 0.7,
   /** What is left of the score of tests, examples, prose and generated code, unless the query asks for them. */
   lesserFiles: 0.45,
 };
@@ -32,7 +30,7 @@ export interface RankedFile extends Passages {
   readonly lines: Lines;
   readonly facts: Facts;
   /** What each rule says, from 0 to about 1. */
-  readonly rules: Omit<Weights, "coverage" | "lesserFiles">;
+  readonly rules: Omit<Weights, "lesserFiles">;
   readonly isLesser: boolean;
   readonly score: number;
   /** With a score of their own, of which the best is 1. */
@@ -53,17 +51,13 @@ const MAX_READ: number = 30;
 const MIN_READ: number = 12;
 const MAX_READ_TERMS: number = 40_000;
 const FURTHER_PASSAGES: number = 4;
-const { coverage: _coverage, lesserFiles: _lesserFiles, ...ADDED_WEIGHTS } = WEIGHTS;
-const ADDED_RULES = Object.keys(ADDED_WEIGHTS) as (keyof typeof ADDED_WEIGHTS)[];
 
 export async function rank(corpus: Corpus, query: Query, weights: Weights = WEIGHTS): Promise<Ranking> {
   const list = shortlist(corpus, query);
   const isLesser = ({ source: { role } }: Listed): boolean => role !== "source" && !query.wanted.has(role);
-  const scoreOf = (listed: Listed, rules: Partial<RankedFile["rules"]>): number => {
-    const ofNames = 1 - weights.coverage * (1 - listed.coverage);
+  const scoreOf = (listed: Listed, rules: Partial<Weights>): number => {
     let sum = 0;
-    for (const rule of ADDED_RULES)
-      sum += weights[rule] * (rules[rule] ?? 0) * (rule === "fileName" || rule === "folderName" ? ofNames : 1);
+    for (const rule in weights) sum += weights[rule as keyof Weights] * (rules[rule as keyof Weights] ?? 0);
     return isLesser(listed) ? sum * weights.lesserFiles : sum;
   };
   const likeliest = list.files

@@ -9,8 +9,6 @@ export interface Listed {
   readonly text: number;
   readonly fileName: number;
   readonly folderName: number;
-  /** How much of the query's worth is in its text at all, against the file that has most. */
-  readonly coverage: number;
   readonly definition: number;
   readonly mention: number;
   /** The names of the query that it declares, with their worth. */
@@ -43,14 +41,12 @@ export function shortlist(corpus: Corpus, query: Query): Shortlist {
   const rarityOf = (count: number): number => Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
   const worth = query.terms.map(({ weight }, index) => (fileCounts[index] ? weight * rarityOf(fileCounts[index]) : 0));
   const meanLength = files.reduce((sum, { words }) => sum + words.length, 0) / files.length;
-  const [texts, covered] = [new Float64Array(files.length), new Float64Array(files.length)];
+  const texts = new Float64Array(files.length);
   for (let at = 0; at < postings.length; at += 3) {
     const file = postings[at]!;
-    covered[file]! += worth[postings[at + 1]!]!;
     texts[file]! += worth[postings[at + 1]!]! * saturated(postings[at + 2]!, files[file]!.words.length / meanLength);
   }
-  const highest = (scores: Float64Array): number => scores.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE);
-  const [best, mostCovered] = [highest(texts), highest(covered)];
+  const best = texts.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
   // The files that are named after a thing are few, even where its word is everywhere.
   const fitOfName = nameScorer(
     query,
@@ -70,7 +66,6 @@ export function shortlist(corpus: Corpus, query: Query): Shortlist {
       text: texts[index]! / best,
       fileName,
       folderName: fitOfName(source.folderStems),
-      coverage: covered[index]! / mostCovered,
       definition: declares ? combined(declares.values()) : 0,
       mention: mentions ? Math.max(...mentions.map(({ weight }) => weight)) : 0,
       declares,
