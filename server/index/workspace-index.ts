@@ -53,7 +53,7 @@ export class WorkspaceIndex {
   /** When the graph last changed to match the work tree. */
   generatedAt: Date | undefined;
   graphSha: string | undefined;
-  private readonly head: Head;
+  readonly head: Head;
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | undefined;
   private resolving: Promise<void> | undefined;

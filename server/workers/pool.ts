@@ -39,6 +39,7 @@ interface Thread {
 export class WorkerPool<Known extends Tasks> {
   readonly size: number = Math.min(availableParallelism(), MAX_PARALLEL);
   private readonly threads: Set<Thread> = new Set();
+  private readonly released: WeakSet<object> = new WeakSet();
   private waiting: Job[] = [];
   private retry: NodeJS.Timeout | undefined;
 
@@ -72,6 +73,12 @@ export class WorkerPool<Known extends Tasks> {
   /** Starts the threads for work that is about to come. */
   warmUp(): void {
     while (this.threads.size < this.size) this.rest(this.start(), IDLE_MS);
+  }
+
+  /** The owner has left, so its threads have nothing more to keep. */
+  release(owner: object): void {
+    this.released.add(owner);
+    for (const thread of this.threadsOf(owner)) if (!thread.job) this.end(thread, new Error("Its owner has left."));
   }
 
   endIdle(): void {
@@ -115,7 +122,9 @@ export class WorkerPool<Known extends Tasks> {
     const worker = new Worker(packagePath("dist", `${this.script}.js`), { resourceLimits: THREAD_LIMITS });
     const thread: Thread = { worker, owner: undefined, busySince: 0 };
     worker.on("message", (reply: TaskReply) => {
-      const idleMs = (this.threadsOf(thread.owner)[0] === thread && thread.job?.idleMs) || IDLE_MS;
+      const { owner } = thread;
+      const keepsState = this.threadsOf(owner)[0] === thread && !(owner && this.released.has(owner));
+      const idleMs = (keepsState && thread.job?.idleMs) || IDLE_MS;
       thread.job?.settle(reply);
       thread.job = undefined;
       this.rest(thread, idleMs);

@@ -1,6 +1,7 @@
 // No input holds up another client, and no file is parsed twice.
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { usageOf } from "../support/processes.ts";
 import { scratchRepository } from "../support/repository.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
@@ -79,4 +80,21 @@ test("six work trees that start together parse each file once", async () => {
   const answers = await Promise.all(agents.map((agent) => agent.call("find_callers", { symbol: "f0" })));
   expect(answers.map(({ total }) => total)).toEqual(Array(6).fill(60));
   expect(await Promise.all(agents.map(parsedBy))).toEqual(Array(6).fill(60));
+});
+
+test.skipIf(process.platform !== "linux")("an editor that leaves takes its thread along", async () => {
+  const scratch = scratchForTest({ "a.py": "def alpha():\n    pass\n" });
+  const visit = async () => {
+    const editor = await scratch.editor();
+    await editor.open("a.py");
+    await editor.ask("textDocument/documentSymbol", "a.py");
+    const { threads } = usageOf((await scratch.status()).pid);
+    await editor.close();
+    return threads;
+  };
+  await visit();
+  const withOneEditor = await visit();
+  for (let count = 0; count < 3; count++) await visit();
+  const { pid } = await scratch.status();
+  await expect.poll(() => usageOf(pid).threads).toBeLessThan(withOneEditor);
 });

@@ -65,8 +65,9 @@ async function openChange(
   const { root } = index.options;
   const options = { searchPath, signal };
   const isWanted = (file: string): boolean => paths.some((path) => path === "" || `${file}/`.startsWith(`${path}/`));
+  const head = base === "HEAD" ? await index.head.get() : undefined;
   const [{ id, description }, filters] = await Promise.all([
-    mergeBaseWith(root, base, options),
+    head ? { id: head, description: base } : mergeBaseWith(root, base, options),
     filterSettings(root, options),
   ]);
   // What git finds for a current index is kept, so it may finish: in a large repository, no hook would wait for it.

@@ -42,6 +42,7 @@ export class Editors {
   detach(editor: Editor): void {
     this.attached.delete(editor);
     for (const document of editor.documents) editor.close(document);
+    editor.port.pool.release(editor.port);
   }
 
   /**
