@@ -7,6 +7,7 @@ import { TimeSlice } from "../files/time-slice.ts";
 import type { FileTree } from "../files/watch/file-tree.ts";
 import { Graph } from "../graph/graph.ts";
 import { Backlog } from "./backlog.ts";
+import { Holders } from "./holders.ts";
 import { BufferRecords } from "./records/buffers.ts";
 import type { Job } from "./records/reader.ts";
 import type { FileRecord } from "./records/record.ts";
@@ -21,6 +22,7 @@ export class Contents {
   readonly records: Map<string, FileRecord> = new Map();
   /** The buffers that the records were made from. */
   readonly overlaid: Map<string, Lines> = new Map();
+  readonly holders: Holders = new Holders(this.records, this.overlaid);
   readonly buffers: BufferRecords;
   readonly backlog: Backlog;
   /** Grows whenever a record changes, and whenever the graph does. */
@@ -105,6 +107,7 @@ export class Contents {
     else this.records.delete(file);
     if (!record) this.buffers.forget(file);
     this.overlaid.delete(file);
+    this.holders.noteChange(file);
     this.version++;
     if ([before, record].some((each) => each?.summary || each?.manifest)) this.graphVersion++;
     const retries = record ? this.retriesAfter(file, record, before) : 0;

@@ -4,7 +4,6 @@ import { ALREADY_COVERED } from "../../files/discovery/project-files.ts";
 import { BINARY, readTextLines } from "../../files/source-file.ts";
 import { statOf } from "../../files/stamp.ts";
 import type { Project } from "../../graph/queries/answer.ts";
-import { countOf, termsRequiredBy } from "../../search/words.ts";
 import { isCode } from "../../syntax/detect.ts";
 import { fileLimitSetting } from "../file-limit.ts";
 import type { Asking } from "../question.ts";
@@ -19,7 +18,7 @@ export function projectOf(asking: Pick<Asking, "index" | "caveat">): Project {
   const texts = new Map(overlaid);
   const holders = new Map<string, string[]>();
   const filesWithClue = (word: string): string[] => {
-    if (!holders.has(word)) holders.set(word, filesWithWord(index, word));
+    if (!holders.has(word)) holders.set(word, index.contents.holders.of(word));
     return holders.get(word)!;
   };
   return {
@@ -37,18 +36,6 @@ export function projectOf(asking: Pick<Asking, "index" | "caveat">): Project {
     },
     whyAbsent: (file) => whyAbsent(index, file),
   };
-}
-
-function filesWithWord({ contents }: WorkspaceIndex, word: string): string[] {
-  const terms = termsRequiredBy(word);
-  const files: string[] = [];
-  for (const [file, { words }] of contents.records) {
-    const holds = words
-      ? terms.every((term) => countOf(words, term) > 0)
-      : contents.overlaid.get(file)?.some((line) => line.includes(word));
-    if (holds) files.push(file);
-  }
-  return files.sort();
 }
 
 const unsearched: WeakMap<WorkspaceIndex, { version: number; names: string[] }> = new WeakMap();

@@ -53,7 +53,7 @@ export async function withProject(folders, work) {
 
 export function commitAll({ root, env }) {
   const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"];
-  for (const command of ["init --quiet", "add --all", "commit --quiet --message=corpus"])
+  for (const command of ["init --quiet", "add --all", "commit --quiet --allow-empty --message=corpus"])
     execFileSync("git", [...identity, ...command.split(" ")], { cwd: root, env, stdio: "ignore" });
 }
 
