@@ -110,6 +110,8 @@ async function measure(file, lines, statement) {
   try {
     const [editor, agent] = await Promise.all([scratch.editor(), scratch.agent()]);
     await editor.open(file);
+    // The graph takes a file of over 2 MB only as an unsaved buffer.
+    await editor.edit(file, [lines.length - 1, lines.at(-1).length], "\n\n");
     for (const [done, { line, around }] of placesIn(lines, facts).entries()) {
       const id = await idOf(agent, file, around);
       for (const [tool, ask] of Object.entries(TOOLS)) {

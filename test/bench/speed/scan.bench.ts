@@ -1,4 +1,4 @@
-// A scan of 5,000 real files: how many cores it uses, what it costs other calls, and whether closing stops it.
+// A scan of 5,000 real files: how many cores it uses, and what it costs other calls.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
@@ -28,12 +28,6 @@ try {
   const idle = [];
   for (let call = 0; call < 200; call++) idle.push(await otherCall());
 
-  const closed = await start();
-  while ((await agent.call("stream_poll", closed)).progress.done < 50) await sleep(20);
-  await agent.call("stream_close", closed);
-  await sleep(200);
-  const afterClose = await coresDuring(() => sleep(1000));
-
   const busy = [];
   let last;
   const scan = async () => {
@@ -52,7 +46,6 @@ try {
   printTable("A scan of 5,000 files", [
     { phase: "first scan", ms: cold.ms, "cores in use": cold.cores },
     { phase: "again, nothing changed", ms: warm.ms, "cores in use": warm.cores },
-    { phase: "a second after stream_close", ms: afterClose.ms, "cores in use": afterClose.cores },
   ]);
   const row = (when, times) => ({ when, "median ms": median(times), "99th percentile": percentile(times, 0.99) });
   printTable("Another call meanwhile", [row("idle", idle), row("during the first scan", duringCold)]);
