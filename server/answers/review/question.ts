@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Lines } from "../../../protocol/lines.ts";
 import { mergeBaseWith } from "../../files/git/changes.ts";
-import { filterSettings } from "../../files/git/stored-form.ts";
+import { filtersOf } from "../../files/git/stored-form.ts";
 import { TimeSlice } from "../../files/time-slice.ts";
 import { noteFlaws, projectOf } from "../../index/queries/project.ts";
 import { type Asking, defineQuestion, type Question } from "../../index/question.ts";
@@ -66,12 +66,11 @@ async function openChange(
   const options = { searchPath, signal };
   const isWanted = (file: string): boolean => paths.some((path) => path === "" || `${file}/`.startsWith(`${path}/`));
   const head = base === "HEAD" ? await index.head.get() : undefined;
-  const [{ id, description }, filters] = await Promise.all([
-    head ? { id: head, description: base } : mergeBaseWith(root, base, options),
-    filterSettings(root, options),
-  ]);
+  const { id, description } = head ? { id: head, description: base } : await mergeBaseWith(root, base, options);
   // What git finds for a current index is kept, so it may finish: in a large repository, no hook would wait for it.
-  const suspects = await suspectsSince(index, isCurrent, id, filters, isCurrent ? { searchPath } : options);
+  const lasting = isCurrent ? { searchPath } : options;
+  const filters = filtersOf(root, lasting);
+  const suspects = await suspectsSince(index, isCurrent, id, filters, lasting);
   const changed = await readChangedFiles(asking, suspects, isWanted, filters, options);
   const files = await pairFiles(changed, new TimeSlice(signal));
   const isUnderReview = ({ file, before }: FileChange): boolean => isWanted(file) || isWanted(before?.file ?? file);

@@ -1,8 +1,10 @@
-// Git looks at every file to find those that changed. So it is asked that once for each base, and afterwards only
-// about the files that differed then, those that the index has seen change since, and those that it does not watch.
+// Git looks at every file to find those that changed. So it is asked that once for each base. Afterwards only some
+// are in doubt: those that differed then, those that the index has seen change since, and those that it does not watch.
 import { type Differences, differencesFrom, entriesAt, type TreeEntry } from "../../files/git/changes.ts";
 import { type GitOptions, MAX_PATHS } from "../../files/git/run.ts";
+import type { Filters } from "../../files/git/stored-form.ts";
 import type { WorkspaceIndex } from "../../index/workspace-index.ts";
+import { Verdicts } from "./verdicts.ts";
 
 export interface Suspects extends Differences {
   /** The base's files. */
@@ -14,6 +16,7 @@ interface Survey {
   readonly entries: ReadonlyMap<string, TreeEntry>;
   /** Those that differed, those that the index does not watch, and those that it has seen change. */
   readonly doubtful: Set<string>;
+  readonly verdicts: Verdicts;
 }
 
 const surveys: WeakMap<WorkspaceIndex, Survey> = new WeakMap();
@@ -23,7 +26,7 @@ export async function suspectsSince(
   index: WorkspaceIndex,
   isCurrent: boolean,
   base: string,
-  filters: readonly string[],
+  filters: Filters,
   options: GitOptions,
 ): Promise<Suspects> {
   const { root } = index.options;
@@ -31,7 +34,8 @@ export async function suspectsSince(
   const survey = surveys.get(index);
   const isUsable = isCurrent && !tree.truncated;
   if (isUsable && survey?.base === base && survey.doubtful.size <= MAX_PATHS) {
-    return { ...(await differencesFrom(root, base, [...survey.doubtful], filters, options)), entries: survey.entries };
+    const differences = await survey.verdicts.on(survey.doubtful, filters, options);
+    if (differences) return { ...differences, entries: survey.entries };
   }
   // Listening starts before git looks, so that no write falls between the two.
   const doubtful = new Set<string>();
@@ -44,6 +48,7 @@ export async function suspectsSince(
   ]);
   differences.suspects.forEach(listen);
   for (const file of entries.keys()) if (!contents.records.has(file)) listen(file);
-  if (isUsable && contents.onSuspect === listen) surveys.set(index, { base, entries, doubtful });
+  if (isUsable && contents.onSuspect === listen)
+    surveys.set(index, { base, entries, doubtful, verdicts: new Verdicts(index, base, entries) });
   return { ...differences, entries };
 }

@@ -8,7 +8,7 @@ import { denyMatcher } from "../../files/deny.ts";
 import { readBlobs } from "../../files/git/blobs.ts";
 import { storedIds, type TreeEntry } from "../../files/git/changes.ts";
 import type { GitOptions } from "../../files/git/run.ts";
-import { filterCaveat, readDeclared, type StoredForm, storedForms } from "../../files/git/stored-form.ts";
+import { type Filters, filterCaveat, readDeclared, type StoredForm, storedForms } from "../../files/git/stored-form.ts";
 import { BINARY, MAX_SOURCE_BYTES, readSourceBytes, TOO_LARGE } from "../../files/source-file.ts";
 import { TimeSlice } from "../../files/time-slice.ts";
 import type { Asking } from "../../index/question.ts";
@@ -30,7 +30,7 @@ export async function readChangedFiles(
   asking: Asking,
   found: Suspects,
   isWanted: (file: string) => boolean,
-  filters: readonly string[],
+  filters: Filters,
   options: GitOptions,
 ): Promise<Unpaired[]> {
   const { index, caveat } = asking;

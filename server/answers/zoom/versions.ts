@@ -4,7 +4,7 @@ import { decodeLines } from "../../files/decode.ts";
 import { MissingFileError } from "../../files/disk-file.ts";
 import { fileAtRef, readBlob, repositoryAround } from "../../files/git/history.ts";
 import type { GitOptions } from "../../files/git/run.ts";
-import { filterCaveat, filterSettings, readDeclared, storedForms } from "../../files/git/stored-form.ts";
+import { filterCaveat, filtersOf, readDeclared, storedForms } from "../../files/git/stored-form.ts";
 import { relativePath } from "../../files/paths.ts";
 import { analyseText } from "../../live/analysis/analyser.ts";
 import type { DocumentInfo, Snapshot } from "../../live/snapshot.ts";
@@ -66,7 +66,7 @@ async function asGitSeesIt(
 ): Promise<Lines | undefined> {
   const tree = repositoryAround(path);
   const file = relativePath(tree, path);
-  const form = (await storedForms(tree, [file], await filterSettings(tree, options), options)).get(file);
+  const form = (await storedForms(tree, [file], filtersOf(tree, options), options)).get(file);
   if (form?.blob && !snapshot?.document.dirty)
     return linesOf(await readBlob(tree, form.blob, path, options), path, "the index");
   if (form?.filter) call.caveats.add(filterCaveat(file, form.filter));

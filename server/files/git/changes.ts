@@ -2,6 +2,7 @@
 import { excludeSettings } from "./excludes.ts";
 import { commitOf, headOf, isShallow, SHALLOW_REMEDY } from "./history.ts";
 import { checkRef, GitError, type GitOptions, MAX_PATHS, runGit, tryGit } from "./run.ts";
+import type { Filters } from "./stored-form.ts";
 
 export interface Base {
   /** A commit, or the empty tree. */
@@ -44,12 +45,12 @@ export async function mergeBaseWith(root: string, ref: string, options: GitOptio
   throw new GitError(`${ref} and HEAD have no merge base in ${root}. ${cause}`);
 }
 
-/** Among `paths` if they are given, and else among all files that are not ignored. `without` names the filters. */
+/** Among `paths` if they are given, and else among all files that are not ignored. */
 export async function differencesFrom(
   root: string,
   base: string,
   paths: readonly string[] | undefined,
-  without: readonly string[],
+  filters: Filters,
   options: GitOptions,
 ): Promise<Differences> {
   const found: Differences = { suspects: new Set(), modes: new Map(), unmerged: new Set() };
@@ -57,7 +58,7 @@ export async function differencesFrom(
   const diff = ["diff-index", "-z", "--raw", "--no-renames", "--relative", "--ignore-submodules=dirty", base];
   const list = ["ls-files", "-z", "-t", "--others", "--unmerged", "--exclude-standard", "--exclude=node_modules/"];
   const [changed, others] = await Promise.all([
-    runGit(root, { words: diff, paths, without }, options),
+    filters().then((without) => runGit(root, { words: diff, paths, without }, options)),
     excludeSettings(root).then(({ excludesFile }) =>
       runGit(root, { words: list, paths, settings: [`core.excludesFile=${excludesFile}`] }, options),
     ),
@@ -83,12 +84,12 @@ export async function entriesAt(root: string, base: string, options: GitOptions)
 export async function storedIds(
   root: string,
   paths: readonly string[],
-  without: readonly string[],
+  filters: Filters,
   options: GitOptions,
 ): Promise<string[]> {
   const ids: string[] = [];
   for (let start = 0; start < paths.length; start += MAX_PATHS) {
-    const command = { words: ["hash-object"], paths: paths.slice(start, start + MAX_PATHS), without };
+    const command = { words: ["hash-object"], paths: paths.slice(start, start + MAX_PATHS), without: await filters() };
     ids.push(...(await runGit(root, command, options)).toString().trim().split("\n"));
   }
   return ids;

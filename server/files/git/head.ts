@@ -15,7 +15,7 @@ export class Head {
   async get(): Promise<string | undefined> {
     const tree = workTreeOf(this.root);
     if (tree === undefined) return undefined;
-    const refs = stateOfRefs(gitDirectoryOf(tree) ?? tree, repositoryOf(tree) ?? tree);
+    const refs = stateOfRefs(tree);
     const known = this.known?.refs === refs ? this.known : undefined;
     if (known && ((await known.commit) !== undefined || known.retries === 0)) return known.commit;
     this.known = { refs, commit: headOf(tree), retries: known ? known.retries - 1 : GIT_RETRIES };
@@ -23,7 +23,9 @@ export class Head {
   }
 }
 
-function stateOfRefs(own: string, shared: string): string {
+/** Changes whenever the commit that a work tree has checked out does. */
+export function stateOfRefs(tree: string): string {
+  const [own, shared] = [gitDirectoryOf(tree) ?? tree, repositoryOf(tree) ?? tree];
   const head = readSmallFile(join(own, "HEAD")) ?? "";
   const branch = /^ref: (refs\/.*)/.exec(head)?.[1];
   const tables = [own, shared].map((directory) => readSmallFile(join(directory, "reftable", "tables.list")));

@@ -22,17 +22,25 @@ export async function filterSettings(tree: string, options?: GitOptions): Promis
   return names?.split("\0").filter(Boolean) ?? [];
 }
 
+/** Those settings, which git is asked for only if they are needed. */
+export type Filters = () => Promise<readonly string[]>;
+
+export function filtersOf(tree: string, options?: GitOptions): Filters {
+  let settings: Promise<string[]> | undefined;
+  return () => (settings ??= filterSettings(tree, options));
+}
+
 /** For those of `files` (relative to `tree`) that cannot be compared with a blob as they are. */
 export async function storedForms(
   tree: string,
   files: readonly string[],
-  filters: readonly string[],
+  filters: Filters,
   options?: GitOptions,
 ): Promise<Map<string, StoredForm>> {
   const forms = new Map<string, StoredForm>();
   const doubtful = new Set(files.filter((file) => !statOf(tree, file)));
   for (const [file, name, value] of await attributesOf(tree, files, options)) {
-    if (name === "filter" && !filters.some((setting) => setting.startsWith(`filter.${value}.`))) continue;
+    if (name === "filter" && !(await filters()).some((setting) => setting.startsWith(`filter.${value}.`))) continue;
     doubtful.add(file);
     if (name !== "ident") forms.set(file, { ...forms.get(file), [name === "filter" ? "filter" : "encoding"]: value });
   }

@@ -1,10 +1,8 @@
-import { join } from "node:path";
-import { workTreeOf } from "../../../protocol/workspace.ts";
 import { ProjectFiles } from "../discovery/project-files.ts";
 import { GIT_RETRIES } from "../git/run.ts";
-import { gitDirectoryOf, repositoryOf } from "../paths.ts";
+import { stateOfStage } from "../git/stage.ts";
 import { readSmallFile } from "../source-file.ts";
-import { statOf, versionOf } from "../stamp.ts";
+import { statOf } from "../stamp.ts";
 
 /** A scope, and whether it still holds: ignore files above it, git's excludes and what is tracked all shape it. */
 export class CheckedRules {
@@ -19,26 +17,19 @@ export class CheckedRules {
   }
 
   static async open(root: string): Promise<CheckedRules> {
-    const repository = repositoryState(root);
+    const repository = stateOfStage(root);
     return new CheckedRules(await ProjectFiles.open(root), repository);
   }
 
   /** Starts git only after its index or configuration was written. */
   async holds(): Promise<boolean> {
     const root = this.scope.top.path;
-    const repository = repositoryState(root);
+    const repository = stateOfStage(root);
     const mayRetry = this.scope.trackedIgnored === undefined && this.retries-- > 0;
     const scope = repository === this.repository && !mayRetry ? this.scope : await ProjectFiles.open(root);
     this.repository = repository;
     return rulesOf(scope) === this.rules;
   }
-}
-
-function repositoryState(root: string): string {
-  const tree = workTreeOf(root);
-  if (tree === undefined) return "";
-  const files = [join(gitDirectoryOf(tree) ?? tree, "index"), join(repositoryOf(tree) ?? tree, "config")];
-  return [tree, ...files.map(versionOf)].join();
 }
 
 function rulesOf({ top, ruleFiles, trackedIgnored = [] }: ProjectFiles): string {

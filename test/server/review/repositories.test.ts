@@ -1,7 +1,10 @@
-import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from "node:fs";
-import { expect, test } from "vitest";
+import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { runGit } from "../../../server/files/git/run.ts";
 import { scratchFolder, scratchRepository } from "../../support/repository.ts";
 import { reviewerOf, reviewOf } from "../../support/reviewed.ts";
+
+vi.mock("../../../server/files/git/run.ts", { spy: true });
 
 const ONE = "def one():\n    return 1\n";
 const filesOf = ({ files }) => files.map(({ file }) => file).sort();
@@ -124,4 +127,67 @@ test("a denied file of which only the time differs is no change", async () => {
   const repo = committed({ "secret.py": ONE });
   utimesSync(repo.path("secret.py"), 1000, 1000);
   expect((await reviewerOf(repo.root, { deny: ["secret.py"] })()).text).toBe("No changes since HEAD.");
+});
+
+test.each(["the main work tree", "a linked one"])(
+  "in %s, a warm review is a cold one after each step",
+  async (kind) => {
+    const repo = committed({ "a.py": ONE, "b.py": ONE, "c.py": ONE, "d.py": ONE, "node_modules/e.js": "" });
+    const root = kind === "a linked one" ? `${scratchFolder({}).root}/linked` : repo.root;
+    if (root !== repo.root) repo.git("worktree", "add", root);
+    const git = (command) => () => repo.git("-C", root, ...command.split(" "));
+    const write = (file, text) => () => writeFileSync(`${root}/${file}`, text);
+    const warm = reviewerOf(root);
+    for (const step of [
+      write("a.py", "x = 1\n"),
+      write("new.py", "y = 1\n"),
+      write("new.py", "y = 2\n"),
+      write(".gitignore", "new.py\n"),
+      git("add --force new.py"),
+      git("reset"),
+      write("node_modules/e.js", "e"),
+      () => chmodSync(`${root}/b.py`, 0o755),
+      git("config core.fileMode false"),
+      git("update-index --chmod=+x c.py"),
+      git("update-index --assume-unchanged d.py"),
+      write("d.py", "z = 1\n"),
+      git("update-index --no-assume-unchanged d.py"),
+      git("stash"),
+      git("stash pop"),
+      git("checkout -- a.py"),
+      git("commit --all --message=next"),
+      git("reset --soft HEAD~1"),
+      () => rmSync(`${root}/a.py`),
+      git("reset --hard"),
+    ]) {
+      step();
+      const { text } = await reviewerOf(root)();
+      expect([(await warm()).text, (await warm()).text]).toEqual([text, text]);
+    }
+  },
+  60_000,
+);
+
+test("a warm review of edited, new and staged files has git compare nothing", async () => {
+  const repo = committed({ "a.py": ONE, "b.py": ONE, "c.py": ONE });
+  const review = reviewerOf(repo.root);
+  repo.write({ "a.py": "x = 1\n", "new.py": "y = 1\n" });
+  repo.git("add", "a.py");
+  await review();
+  await review();
+  repo.write({ "a.py": "x = 2\n", "b.py": "x = 2\n", "new.py": "y = 2\n" });
+  vi.mocked(runGit).mockClear();
+  expect(filesOf(await review())).toEqual(["a.py", "b.py", "new.py"]);
+  const commands = vi.mocked(runGit).mock.calls.map(([, { words }]) => words[0]);
+  expect(commands.filter((name) => name !== "cat-file")).toEqual(["check-attr"]);
+});
+
+test("a warm review sees a submodule move", async () => {
+  const repo = committed();
+  repo.git("clone", repo.root, "inner");
+  repo.commit();
+  const review = reviewerOf(repo.root);
+  for (const _ of [1, 2]) expect((await review()).text).toBe("No changes since HEAD.");
+  repo.git("-C", "inner", "commit", "--allow-empty", "--message=moved");
+  expect(filesOf(await review())).toEqual(["inner"]);
 });
