@@ -1,7 +1,7 @@
 import type { Lines } from "../../../protocol/lines.ts";
 import { VERILOG } from "../languages/verilog.ts";
 import { readSyntaxNow } from "../parse.ts";
-import { FlatTree, NONE, type Node } from "../usage/flat-tree.ts";
+import { FlatTree, NONE, type Node } from "../tree/flat-tree.ts";
 import {
   connectionsOf,
   DECLARATIONS,

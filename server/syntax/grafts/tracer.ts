@@ -1,6 +1,7 @@
 // Reads a file as the walker does, and notes where each name is given its meaning and where each table is made.
+
+import { NONE, type Node } from "../tree/flat-tree.ts";
 import { type Expression, isNamed, library, list, NIL, symbolValue } from "../usage/expression.ts";
-import { NONE, type Node } from "../usage/flat-tree.ts";
 import type { Packing } from "../usage/recorder.ts";
 import { ROUTES_SPACE } from "../usage/routes/table.ts";
 import { type Binding, type Bindings, type Lookup, reading, Scope, type Table, type Watcher } from "../usage/scope.ts";

@@ -1,4 +1,6 @@
 // Rules for functions, classes and namespaces, which open scopes and usually are symbols.
+
+import { NONE, type Node } from "../tree/flat-tree.ts";
 import {
   basesOf,
   both,
@@ -11,7 +13,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "./expression.ts";
-import { NONE, type Node } from "./flat-tree.ts";
 import { find, type Part } from "./rules.ts";
 import { type Binding, type ScopeKind, Table } from "./scope.ts";
 import type { SiteKind } from "./summary.ts";

@@ -1,6 +1,7 @@
 // What a test such as `x instanceof Type` says of a variable where it holds.
+
+import type { Node } from "../tree/flat-tree.ts";
 import { both, type Expression, name } from "./expression.ts";
-import type { Node } from "./flat-tree.ts";
 import type { Walker } from "./walker.ts";
 
 /** The variables that a condition tests, each with its type. It records no sites. */

@@ -1,6 +1,7 @@
 // Packages and namespaces, whose names are dotted paths.
+
+import type { Node } from "../tree/flat-tree.ts";
 import { type Expression, space } from "./expression.ts";
-import type { Node } from "./flat-tree.ts";
 import { path } from "./recorder.ts";
 import { Table } from "./scope.ts";
 import type { Walker } from "./walker.ts";

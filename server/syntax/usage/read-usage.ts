@@ -4,7 +4,7 @@ import { embeddedIn, HOSTS } from "../embedded/hosts.ts";
 import type { Facts } from "../facts.ts";
 import { DIALECTS, type DialectId } from "../lisp/dialects.ts";
 import { isTestPath } from "../test-path.ts";
-import { FlatTree } from "./flat-tree.ts";
+import { FlatTree } from "../tree/flat-tree.ts";
 import { addComponent } from "./languages/components.ts";
 import { RULES } from "./languages/index.ts";
 import { LispWalker } from "./languages/lisp.ts";

@@ -1,4 +1,6 @@
 // The parts that languages build their rules from. A `Part` is a child's field or type, or a way to find it.
+
+import { NONE, type Node } from "../tree/flat-tree.ts";
 import { words } from "../words.ts";
 import {
   arrayOf,
@@ -24,7 +26,6 @@ import {
   tuple,
   UNKNOWN,
 } from "./expression.ts";
-import { NONE, type Node } from "./flat-tree.ts";
 import { mention } from "./narrowing.ts";
 import type { Binding } from "./scope.ts";
 import { Op } from "./terms.ts";

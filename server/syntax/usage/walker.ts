@@ -1,9 +1,9 @@
 // Reads a syntax tree by a language's rules. A node without a rule is read by reading its children.
 
 import { isTestPath } from "../test-path.ts";
+import { type FlatTree, NONE, type Node } from "../tree/flat-tree.ts";
 import type { Origin } from "./data.ts";
 import { asType, type Expression, instance, member, name as nameIn, UNKNOWN, writtenAt } from "./expression.ts";
-import { type FlatTree, NONE, type Node } from "./flat-tree.ts";
 import { type Conventions, Recorder } from "./recorder.ts";
 import { type Binding, Scope } from "./scope.ts";
 import type { Source } from "./source.ts";

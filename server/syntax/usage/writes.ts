@@ -1,6 +1,7 @@
 // Which names an assignment writes to. Grammars agree on these nodes well enough for one rule to serve all.
+
+import type { FlatTree, Node } from "../tree/flat-tree.ts";
 import { words } from "../words.ts";
-import type { FlatTree, Node } from "./flat-tree.ts";
 
 /** Nodes whose first child is written to. */
 const ASSIGNMENTS =

@@ -1,4 +1,6 @@
 // C, and the declarations of C++.
+
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import { declareConstructor, describeFunction, type FunctionShape, readClass, readFunction } from "../definitions.ts";
 import {
@@ -16,7 +18,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { namespace, segments, shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
 import { Scope, Table } from "../scope.ts";

@@ -1,6 +1,7 @@
 // What C++ calls without naming it: constructors and operators.
+
+import type { Node } from "../../tree/flat-tree.ts";
 import { call, type Expression, element, UNKNOWN } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
 import { c, objectAt } from "./c.ts";

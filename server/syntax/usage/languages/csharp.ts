@@ -1,6 +1,6 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { type ClassShape, lambda, namedFunction, readClass } from "../definitions.ts";
 import { asType, awaited, type Expression, library, member, name as nameIn, space, UNKNOWN } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { namespace, nestedSpace, segments, shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
 import { addBinding, Scope, Table } from "../scope.ts";

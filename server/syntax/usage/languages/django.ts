@@ -1,8 +1,8 @@
 // What comes out of Django's models, whose managers are a library's.
 
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import { type Expression, instance, PRIMITIVE, tuple } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import type { Walker } from "../walker.ts";
 

@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import { addBase, declareTypeParameters, type FunctionShape, readFunction, typeAlias } from "../definitions.ts";
 import {
@@ -16,7 +17,6 @@ import {
   tuple,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
 import { Op } from "../terms.ts";

@@ -1,6 +1,6 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { type ClassShape, lambda, namedClass, namedFunction, readClass } from "../definitions.ts";
 import { arrayOf, both, type Expression, element, functionOf, instance, library, UNKNOWN } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { importPath, segments } from "../packages.ts";
 import * as r from "../rules.ts";
 import { Table } from "../scope.ts";

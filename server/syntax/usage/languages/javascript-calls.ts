@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import {
   arrayOf,
   awaited,
@@ -12,7 +13,6 @@ import {
   parameter as parameterOf,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import type { Rule, Walker } from "../walker.ts";
 import { importModule } from "./javascript-modules.ts";

@@ -1,4 +1,6 @@
 // Functions, classes, objects and namespaces of JavaScript and TypeScript.
+
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import {
   addBase,
   describeFunction,
@@ -19,7 +21,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
 import { CALL_SIGNATURE } from "../terms.ts";

@@ -1,6 +1,7 @@
 // Imports and exports, of ES modules and of CommonJS.
+
+import type { FlatTree, Node } from "../../tree/flat-tree.ts";
 import { type Expression, member, moduleAt, name } from "../expression.ts";
-import type { FlatTree, Node } from "../flat-tree.ts";
 import { unquote } from "../rules.ts";
 import { addBinding, type Binding } from "../scope.ts";
 import { Op, WHOLE_MODULE } from "../terms.ts";

@@ -1,4 +1,6 @@
 // Calls of libraries that hand back what they were given: wrapped components, lazy imports and stores.
+
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import {
   call,
   type Expression,
@@ -10,7 +12,6 @@ import {
   moduleAt,
   tableValue,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { unquote } from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";
 import { CALL_SIGNATURE, Op } from "../terms.ts";

@@ -1,3 +1,4 @@
+import type { Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import {
   arrayOf,
@@ -16,7 +17,6 @@ import {
   PRIMITIVE,
   UNKNOWN,
 } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { type Guards, mention, readGuarded } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import type { Binding } from "../scope.ts";

@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import {
   addBase,
@@ -8,7 +9,6 @@ import {
   readFunction,
 } from "../definitions.ts";
 import { type Expression, functionOf, UNKNOWN } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import { importPath, segments } from "../packages.ts";
 import * as r from "../rules.ts";

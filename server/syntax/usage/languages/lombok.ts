@@ -1,6 +1,7 @@
 // The accessors that Lombok writes for a field. Each is a symbol on the field's line.
+
+import type { Node } from "../../tree/flat-tree.ts";
 import { type Expression, functionOf, library } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { addBinding } from "../scope.ts";
 import { FoundSymbol } from "../symbols.ts";
 import type { Walker } from "../walker.ts";

@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import { readFunction } from "../definitions.ts";
 import {
@@ -10,7 +11,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
 import { addBinding, Scope, Table } from "../scope.ts";

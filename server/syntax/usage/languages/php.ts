@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import { addBase, lambda, namedClass, namedFunction } from "../definitions.ts";
 import {
@@ -13,7 +14,6 @@ import {
   UNKNOWN,
   writtenAt,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { segments, shareGlobally } from "../packages.ts";
 import { path } from "../recorder.ts";
 import * as r from "../rules.ts";

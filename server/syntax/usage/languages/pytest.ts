@@ -1,4 +1,6 @@
 // pytest's fixtures, which a test calls by naming a parameter after one.
+
+import type { Node } from "../../tree/flat-tree.ts";
 import {
   both,
   call,
@@ -10,7 +12,6 @@ import {
   symbolValue,
   tableValue,
 } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { addBinding, Table } from "../scope.ts";
 import type { FoundSymbol } from "../symbols.ts";
 import { CONFTESTS } from "../terms.ts";

@@ -1,6 +1,6 @@
+import type { Node } from "../../tree/flat-tree.ts";
 import { foldOverloads, readClass, readFunction } from "../definitions.ts";
 import { type Expression, functionOf, instance, iterated, tableValue, UNKNOWN } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import type { Binding } from "../scope.ts";
 import type { Rule, Walker } from "../walker.ts";
 import { declareFixture, isFixture, requestFixtures } from "./pytest.ts";

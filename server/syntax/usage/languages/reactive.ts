@@ -1,6 +1,7 @@
 // The values that Vue and Svelte watch, which have the members of what they hold.
+
+import type { Node } from "../../tree/flat-tree.ts";
 import { call, type Expression, instance, tableValue, UNKNOWN } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { addBinding, Table } from "../scope.ts";
 import type { Walker } from "../walker.ts";
 import type { Result } from "./javascript-wrappers.ts";

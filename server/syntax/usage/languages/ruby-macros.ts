@@ -1,5 +1,6 @@
 // The calls in a class's body that declare or name its methods: `attr_*`, and Rails' callbacks, scopes and associations.
 import { pascalCase } from "../../embedded/statements.ts";
+import type { Node } from "../../tree/flat-tree.ts";
 import {
   type Expression,
   functionOf,
@@ -12,7 +13,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { path } from "../recorder.ts";
 import { type Call, optionOf } from "../routes/call.ts";
 import { singular } from "../routes/rails.ts";

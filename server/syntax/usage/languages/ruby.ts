@@ -1,4 +1,5 @@
 import { pascalCase } from "../../embedded/statements.ts";
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import { readFunction } from "../definitions.ts";
 import {
@@ -16,7 +17,6 @@ import {
   UNKNOWN,
   writtenAt,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { nestedSpace, segments, shareGlobally } from "../packages.ts";
 import { callAt } from "../routes/call.ts";
 import * as r from "../rules.ts";

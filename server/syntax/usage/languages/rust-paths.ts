@@ -1,6 +1,7 @@
 // Rust's modules, `use` trees, and the calls among a macro's tokens.
+
+import type { Node } from "../../tree/flat-tree.ts";
 import { asType, type Expression, member, moduleAt, name, tableValue, UNKNOWN, writtenAt } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { keyword } from "../rules.ts";
 import { Scope, Table } from "../scope.ts";
 import type { Rule, Walker } from "../walker.ts";

@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
 import {
   addBase,
@@ -26,7 +27,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import * as r from "../rules.ts";
 import { addBinding, Table } from "../scope.ts";

@@ -1,6 +1,6 @@
+import type { Node } from "../../tree/flat-tree.ts";
 import { lambda, namedClass, namedFunction } from "../definitions.ts";
 import { asType, name as nameIn, UNKNOWN } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import { importPath, segments } from "../packages.ts";
 import * as r from "../rules.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";

@@ -1,3 +1,4 @@
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import {
   describeFunction,
   type FunctionShape,
@@ -7,7 +8,6 @@ import {
   readFunction,
 } from "../definitions.ts";
 import { type Expression, instance, labelled, library, member, moduleAt, UNKNOWN, writtenAt } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import { shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";

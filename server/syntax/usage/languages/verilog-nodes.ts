@@ -1,6 +1,7 @@
 // What Verilog's nodes declare, name, drive and connect. The graph's rules and the reader of designs share this.
+
+import { type FlatTree, NONE, type Node } from "../../tree/flat-tree.ts";
 import { words } from "../../words.ts";
-import { type FlatTree, NONE, type Node } from "../flat-tree.ts";
 
 export const DECLARATIONS: string = `net_declaration data_declaration parameter_declaration local_parameter_declaration
   input_declaration output_declaration inout_declaration ref_declaration interface_port_declaration genvar_declaration

@@ -1,5 +1,6 @@
 // Verilog and SystemVerilog. An instance is a call of its module, and what drives a signal writes it.
 import { MAX_SIGNATURE, tidySignature } from "../../naming.ts";
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import type { Origin } from "../data.ts";
 import { addBase } from "../definitions.ts";
 import {
@@ -15,7 +16,6 @@ import {
   tableValue,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { shareGlobally } from "../packages.ts";
 import * as r from "../rules.ts";
 import { Table } from "../scope.ts";

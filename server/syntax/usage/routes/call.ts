@@ -1,5 +1,5 @@
 // A call taken apart, in any of the grammars that have routes.
-import { type FlatTree, NONE, type Node } from "../flat-tree.ts";
+import { type FlatTree, NONE, type Node } from "../../tree/flat-tree.ts";
 
 export interface Call {
   readonly node: Node;

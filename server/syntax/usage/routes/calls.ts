@@ -1,4 +1,6 @@
 // Routes, routers and mounts that are set up by calls, as a row of `frameworks.ts` describes them.
+
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import {
   type Expression,
   instance,
@@ -10,7 +12,6 @@ import {
   symbolValue,
   UNKNOWN,
 } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { mention } from "../narrowing.ts";
 import { Table } from "../scope.ts";
 import { Op } from "../terms.ts";

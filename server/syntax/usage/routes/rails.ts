@@ -1,7 +1,7 @@
 // The routes that Rails draws. Their prefixes are all in the blocks around them.
 import { pascalCase } from "../../embedded/statements.ts";
+import { NONE, type Node } from "../../tree/flat-tree.ts";
 import { instance, likely, member, optional, space } from "../expression.ts";
-import { NONE, type Node } from "../flat-tree.ts";
 import { path as members } from "../recorder.ts";
 import type { Walker } from "../walker.ts";
 import { type Call, callAt, optionOf } from "./call.ts";

@@ -1,7 +1,7 @@
 // Adds the reading of routes to a language's rules.
 import { isTestPath } from "../../test-path.ts";
+import type { Node } from "../../tree/flat-tree.ts";
 import { type Expression, UNKNOWN } from "../expression.ts";
-import type { Node } from "../flat-tree.ts";
 import type { Rule, UsageRules, Walker } from "../walker.ts";
 import { NEST, readControllers, SPRING } from "./annotations.ts";
 import { CALL, callAt } from "./call.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { detectLanguage } from "../../../../server/syntax/detect.ts";
 import { readSyntax } from "../../../../server/syntax/parse.ts";
-import { FlatTree } from "../../../../server/syntax/usage/flat-tree.ts";
+import { FlatTree } from "../../../../server/syntax/tree/flat-tree.ts";
 import { projectNames, readProject } from "../../../support/marked-project.ts";
 
 function byCursor(cursor) {

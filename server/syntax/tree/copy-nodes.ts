@@ -2,7 +2,7 @@
 // WASM for each node, takes as long as the parse did. The offsets below are those of `subtree.h` and `parser.h` on
 // wasm32, so web-tree-sitter's version is pinned, and a test compares the copy with a cursor's for every grammar.
 import type { Tree } from "web-tree-sitter";
-import { runtimeMemory } from "../tree/grammar.ts";
+import { runtimeMemory } from "./grammar.ts";
 
 /** The cells of a copied node. The first node stands for none, and the root comes next. */
 export const TYPE = 0;
