@@ -26,6 +26,8 @@ interface Text {
 }
 
 const CONDITIONAL: RegExp = /^\s*(?:#\s*|`(?=ifn?def|els|endif))(if|el|endif)/;
+/** An error of no more lines is kept as one unit, since it is cheap to parse again. */
+const FEW_LINES = 100;
 const IN_TYPE = 1 << 17;
 const IN_CALLABLE = 1 << 18;
 
@@ -36,15 +38,13 @@ export function layOut({ tree, masked, facts, continued }: Parsed, lines: Lines,
   const text = { lines, seen: grammar.mask ? masked.split("\n") : lines, continued };
   const [rootType] = grammar.blocks ?? [];
   const root = tree.rootNode;
-  // One error can make the root itself an error. What it holds intact at the margin still stands at the top level.
-  if (root.isError && rootType) {
-    const intact = root.namedChildren.filter((child) => !child.hasError && child.startPosition.column === 0);
-    addUnits(intact, tree.language.idForNodeType(rootType, true)!, true, text, layout);
-  }
+  if (root.isError && rootType)
+    addUnits(intactIn(root), tree.language.idForNodeType(rootType, true)!, true, text, layout);
   for (const block of root.descendantsOfType([...(grammar.blocks ?? [])])) {
     const { row, column } = block.startPosition;
-    if (column === skipSpaces(lines[row] ?? "", 0) || block.endPosition.row > row)
-      addUnits(block.namedChildren, block.typeId, block.id === root.id, text, layout);
+    if (column !== skipSpaces(lines[row] ?? "", 0) && block.endPosition.row <= row) continue;
+    const isRoot = block.id === root.id;
+    addUnits(isRoot && root.hasError ? topLevelOf(root) : block.namedChildren, block.typeId, isRoot, text, layout);
   }
   if (grammar.hasConditionals) keepConditionalsWhole(layout.lengths, lines);
   addEnclosing(layout.contexts, lines, facts.declarations);
@@ -62,6 +62,16 @@ export function unitsAround({ spans }: Layout, line: number, most: number = Infi
 /** Whether the unit that starts on a line lies in a declared function. */
 export function isInCallable({ contexts }: Layout, line: number): boolean {
   return (contexts[line]! & IN_CALLABLE) !== 0;
+}
+
+/** One error can swallow all that follows it. What it holds intact at the margin still stands at the top level. */
+function intactIn(error: Node): Node[] {
+  return error.namedChildren.filter((child) => !child.hasError && child.startPosition.column === 0);
+}
+
+function topLevelOf(root: Node): Node[] {
+  const isLong = ({ startPosition, endPosition }: Node): boolean => endPosition.row - startPosition.row > FEW_LINES;
+  return root.namedChildren.flatMap((child) => (child.isError && isLong(child) ? intactIn(child) : child));
 }
 
 function addUnits(

@@ -79,12 +79,14 @@ function stands(old: Version, change: Change, skeleton: Skeleton, part: Version)
 }
 
 function farDamageOf({ language, farDamage }: Version, near: Skeleton, wide: Skeleton): FarDamage {
-  const nearRows = new Set(near.rows);
-  const lines = wide.lines.filter((_, at) => !nearRows.has(wide.rows[at]!));
-  const text = lines.join("\n");
-  return farDamage?.text === text
+  let next = 0;
+  const lines = wide.lines.filter((_, at) => {
+    while (near.rows[next]! < wide.rows[at]!) next++;
+    return near.rows[next] !== wide.rows[at];
+  });
+  return farDamage && !findChange(farDamage.lines, lines)
     ? farDamage
-    : { text, bracketBalance: bracketBalance(lex(language, lines)), fails: false };
+    : { lines, bracketBalance: bracketBalance(lex(language, lines)), fails: false };
 }
 
 /** Whether a change that does not parse may close what other damage opens, or open what it closes. */

@@ -22,7 +22,7 @@ export interface Version {
 
 /** What is known of the damaged lines that lay away from the last change. It holds for as long as their text does. */
 export interface FarDamage {
-  readonly text: string;
+  readonly lines: Lines;
   readonly bracketBalance: number;
   /** They have an error of their own. */
   readonly fails: boolean;

@@ -163,3 +163,20 @@ test("in a text that is too long for the grammar, an edit is scored with its own
   const added = typed.toSpliced(300, 0, "def added():", "    pass");
   expect(parser.update(added)).toEqual(await parseText(language, added));
 });
+
+test("an error that swallows the rest of a file is not parsed again with each edit", async () => {
+  const functions = (name) => repeat(100, (n) => [`int ${name}${n}(int a) {`, "  a++;", "  return a;", "}"]);
+  const lines = [...functions("above"), "void broken(void) {", "  if (a) {", "  x = {", ...functions("below")];
+  const parser = await openParser(detectLanguage("a.c"));
+  const names = ({ declarations }) => declarations.map(({ name }) => name);
+  const before = parser.update(lines);
+  const parses = watchParses();
+  for (const name of ["above50", "below50"]) {
+    const at = lines.indexOf(`int ${name}(int a) {`) + 1;
+    expect(names(parser.update(lines.toSpliced(at, 0, "  a = f(")))).toEqual(names(before));
+    parser.update(lines);
+  }
+  expect(Math.max(...parses.calls.map(([parsed]) => parsed.length))).toBeLessThan(500);
+  const mended = lines.toSpliced(lines.indexOf("  x = {"), 1, "  }", "}");
+  expect(parser.update(mended)).toEqual(await parseText(detectLanguage("a.c"), mended));
+});

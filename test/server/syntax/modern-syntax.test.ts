@@ -21,6 +21,7 @@ test.each([
   ],
   ["a.ts", "interface A {\n  (a: B): C<D>\n\n  /**\n   * More.\n   */\n  <T>(a: T): T\n}", "interface A"],
   ["a.ts", "f(\n  // as long as\n  <F extends G>(a: F) => a,\n);\nawait real<typeof import('b')>();", ""],
+  ["a.c", "void f(void) {\n  static const T t\n    __attribute__((aligned(8)))\n    = { {0}, 1 };\n}", "function f"],
   ["a.cpp", "class LIB_EXPORT A LIB_FINAL\n    : public B {\n};", "class A"],
   ["a.lua", "a.b['c'] = function() end\nlocal t = { [Kind.MAP] = function() end }", "function c @b, function Kind.MAP"],
   ["a.scala", "given ord: [T: Ord] => Ord[List[T]]:\n  def max = 0", "given ord, >def max"],

@@ -87,6 +87,9 @@ const afterParameters: Mask = blank(
   "[;{]|= 0;|: ",
 );
 
+/** `int name __attribute__((aligned(8))) = 0;` */
+const beforeInitialiser: Mask = blank("", raw`__attribute__ ?\(${ARGUMENTS}\)`, raw`\s{0,200}=`);
+
 /** `Q_OBJECT` or `DECLARE_THING(x)` as a statement with no semicolon; at the margin, any such call. */
 const alone: Mask = chain(
   blank(
@@ -135,6 +138,7 @@ export const maskC: Mask = chain(
   beforeType,
   beforeName,
   afterParameters,
+  beforeInitialiser,
   wrappedParameters,
   alone,
   loops,
