@@ -66,10 +66,14 @@ export class DiskFile {
     }
   }
 
-  /** As `tryRead`, but where we could only guess the encoding, an editor's reading of the same bytes stands for them. */
+  /**
+   * As `tryRead`, but an editor's reading of the same bytes stands for them. It may know the encoding better, and its
+   * strings compare with those of its later versions by identity, which is far cheaper.
+   */
   tryReadAs(inEditor: Lines): Lines | undefined {
     if (!this.tryRead() || !this.known) return undefined;
-    if (this.known.isGuessed && sameAsciiLines(this.known.decoded, inEditor)) this.known.lines = inEditor;
+    const { isGuessed, decoded } = this.known;
+    if ((isGuessed ? sameAsciiLines : sameLines)(decoded, inEditor)) this.known.lines = inEditor;
     return this.known.lines;
   }
 

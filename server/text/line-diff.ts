@@ -1,7 +1,5 @@
 // How one text differs from another, in whole lines. Lines are 0-based.
-import { diffArrays } from "diff";
 import type { Lines } from "../../protocol/lines.ts";
-import { commonStart } from "./compare.ts";
 
 /** Lines `start` up to `end` of the older text became `newStart` up to `newEnd`. */
 export interface Hunk {
@@ -9,6 +7,14 @@ export interface Hunk {
   end: number;
   newStart: number;
   newEnd: number;
+}
+
+/** A way through both texts up to two lines, which is an earlier one, one edit, and the equal lines after it. */
+interface Path {
+  readonly line: number;
+  readonly newLine: number;
+  readonly edit?: Hunk;
+  readonly from?: Path;
 }
 
 /** The search costs the square of this. Past it, the texts are matched at the lines that each has only once. */
@@ -51,34 +57,45 @@ export function describeChangedLines(before: Lines, after: Lines): string | unde
 
 /** Without the lines that both sides have at its start and end. Nothing if those are all. */
 export function trimmed(before: Lines, after: Lines, { start, end, newStart, newEnd }: Hunk): Hunk | undefined {
-  const head = commonStart(before.slice(start, end), after.slice(newStart, newEnd));
-  const room = Math.min(end - start, newEnd - newStart) - head;
-  let tail = 0;
-  while (tail < room && before[end - tail - 1] === after[newEnd - tail - 1]) tail++;
+  const room = Math.min(end - start, newEnd - newStart);
+  let [head, tail] = [0, 0];
+  while (head < room && before[start + head] === after[newStart + head]) head++;
+  while (head + tail < room && before[end - tail - 1] === after[newEnd - tail - 1]) tail++;
   const rest = { start: start + head, end: end - tail, newStart: newStart + head, newEnd: newEnd - tail };
   return rest.start === rest.end && rest.newStart === rest.newEnd ? undefined : rest;
 }
 
-function shortestEdit(before: Lines, after: Lines, within: Hunk): Hunk[] | undefined {
-  const [from, to] = [before.slice(within.start, within.end), after.slice(within.newStart, within.newEnd)];
-  const changes = diffArrays(from, to, { maxEditLength: MAX_EDIT_LENGTH });
-  if (!changes) return undefined;
-  const hunks: Hunk[] = [];
-  let { start: line, newStart: newLine } = within;
-  for (const { added, removed, count } of changes) {
-    const hunk = {
-      start: line,
-      end: line + (added ? 0 : count),
-      newStart: newLine,
-      newEnd: newLine + (removed ? 0 : count),
-    };
-    ({ end: line, newEnd: newLine } = hunk);
-    if (!added && !removed) continue;
-    const previous = hunks.at(-1);
-    if (previous?.end === hunk.start) Object.assign(previous, { end: line, newEnd: newLine });
-    else hunks.push(hunk);
+/** Myers's search, in place: to copy or hash the lines between two edits would cost far more than finding them does. */
+function shortestEdit(before: Lines, after: Lines, { start, end, newStart, newEnd }: Hunk): Hunk[] | undefined {
+  // With so many edits, the paths that come furthest: from the one that only adds lines to the one that only removes.
+  let paths: (Path | undefined)[] = [{ line: start, newLine: newStart }];
+  for (let edits = 1; edits <= MAX_EDIT_LENGTH; edits++) {
+    const longer: (Path | undefined)[] = [];
+    for (let removed = 0; removed <= edits; removed++) {
+      const adding = (paths[removed]?.newLine ?? newEnd) < newEnd ? paths[removed] : undefined;
+      const removing = (paths[removed - 1]?.line ?? end) < end ? paths[removed - 1] : undefined;
+      const from = removing && !(adding && removing.line < adding.line) ? removing : adding;
+      if (!from) continue;
+      let line = from.line + Number(from === removing);
+      let newLine = from.newLine + Number(from === adding);
+      const edit = { start: from.line, end: line, newStart: from.newLine, newEnd: newLine };
+      for (; line < end && newLine < newEnd && before[line] === after[newLine]; line++) newLine++;
+      longer[removed] = { line, newLine, edit, from };
+      if (line === end && newLine === newEnd) return hunksAlong(longer[removed]!);
+    }
+    paths = longer;
   }
-  return hunks;
+  return undefined;
+}
+
+function hunksAlong(path: Path): Hunk[] {
+  const hunks: Hunk[] = [];
+  for (let { edit, from } = path; edit; { edit, from } = from!) {
+    const next = hunks.at(-1);
+    if (next?.start === edit.end) Object.assign(next, { start: edit.start, newStart: edit.newStart });
+    else hunks.push(edit);
+  }
+  return hunks.reverse();
 }
 
 /** The gaps around the longest run, in the order of both texts, of lines that each has exactly once. */

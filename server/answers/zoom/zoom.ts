@@ -99,11 +99,12 @@ async function zoomFile(call: Call, path: string, request: ZoomRequest, cursor?:
   const focus = focusOf(analysis, path, request, cursor) ?? (await focusBeyondOutline(call, path, analysis, request));
   const showsOutline = !focus || (focus.declaration && !isFunction(focus.declaration));
   if (showsOutline) await preparePeaks(agent.live.pool, analysis);
-  const calls = focus ? await callsOf(call, path, analysis, focus) : NO_CALLS;
+  const asked = focus ? callsOf(call, path, analysis, focus) : NO_CALLS;
+  const heading = headingOf(snapshot, !focus, cursor, [analysis.facts.note]) + problemsIn(focus?.range, request.budget);
+  const calls = await asked;
   const isNarrow = request.isOneOfSeveral === true || request.lastLine !== undefined;
-  const notes = [analysis.facts.note];
   return viewFile(analysis, {
-    heading: headingOf(snapshot, !focus, cursor, notes) + problemsIn(focus?.range, request.budget),
+    heading,
     budget: request.budget,
     focus,
     calls,
