@@ -5,7 +5,7 @@ import { shorten } from "../text/shortening.ts";
 import { findPeaks, type Peak } from "../wavelet/peaks.ts";
 import type { Analysis } from "./analysis.ts";
 import { declaredIn, isFunction, isValue, type LineRange, nest, type OutlineNode, overlapping } from "./outline.ts";
-import { keepBest } from "./text.ts";
+import { keepTop } from "./text.ts";
 
 export const COARSE_SCALES: readonly number[] = [32, 64, 128];
 
@@ -47,7 +47,8 @@ export function cutAt([first, last]: LineRange, lines: readonly number[]): LineR
  * `in class Lexer {next, peek, +3}, parse`. Past `maxNames`, the longest stay.
  */
 export function describeSection({ facts }: Analysis, section: LineRange, maxNames: number = Infinity): string {
-  const roots = nest(overlapping(facts, section)).flatMap((root) => seenThrough(root, section));
+  const roots: OutlineNode[] = [];
+  for (const root of nest(overlapping(facts, section))) addSeenThrough(roots, root, section);
   if (roots.length === 0) return "no declarations";
   return listLongest(roots, section, maxNames, (root) => {
     const prefix = root.declaration.startLine < section[0] ? "in " : "";
@@ -56,16 +57,19 @@ export function describeSection({ facts }: Analysis, section: LineRange, maxName
 }
 
 /** What a namespace holds is top-level too, as is a class that modules only wrap. These are named where they start. */
-function seenThrough(node: OutlineNode, section: LineRange): OutlineNode[] {
+function addSeenThrough(roots: OutlineNode[], node: OutlineNode, section: LineRange): void {
   const { declaration, members } = node;
   const onlyWraps =
     declaration.kind === "module" &&
     declaration.line < section[0] &&
     members.length === 1 &&
     members[0]!.members.length > 0;
-  if ((declaration.kind !== "namespace" && !onlyWraps) || declaration.depth >= MAX_WRAPPERS) return [node];
-  const own = declaration.line >= section[0] ? [{ declaration, members: [] }] : [];
-  return [...own, ...members.flatMap((member) => seenThrough(member, section))];
+  if ((declaration.kind !== "namespace" && !onlyWraps) || declaration.depth >= MAX_WRAPPERS) {
+    roots.push(node);
+    return;
+  }
+  if (declaration.line >= section[0]) roots.push({ declaration, members: [] });
+  for (const member of members) addSeenThrough(roots, member, section);
 }
 
 function describeNode({ declaration, members }: OutlineNode, section: LineRange, wrappersLeft: number): string {
@@ -92,7 +96,7 @@ function listLongest(
   show: (node: OutlineNode) => string,
 ): string {
   const length = ({ declaration }: OutlineNode): number => linesWithin(declaration, section);
-  const shown = nodes.length <= count ? nodes : keepBest(nodes, length, () => 1, count);
+  const shown = nodes.length <= count ? nodes : keepTop(nodes, length, count);
   const rest = shown.length < nodes.length ? [`+${nodes.length - shown.length}`] : [];
   return [...new Set(shown.map(show)), ...rest].join(", ");
 }

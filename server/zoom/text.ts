@@ -40,3 +40,19 @@ export function keepBest<T>(
     .sort((a, b) => a.index - b.index)
     .map(({ item }) => item);
 }
+
+/** As `keepBest` of items that cost one each, in one pass and no sort: a section may have thousands, and keep three. */
+export function keepTop<T>(items: readonly T[], worth: (item: T) => number, count: number): T[] {
+  const kept: { item: T; worth: number }[] = [];
+  let least = -Infinity;
+  for (const item of items) {
+    const value = worth(item);
+    if (value <= least || kept.push({ item, worth: value }) <= count) continue;
+    least = Math.min(...kept.map((each) => each.worth));
+    kept.splice(
+      kept.findLastIndex((each) => each.worth === least),
+      1,
+    );
+  }
+  return kept.map(({ item }) => item);
+}
