@@ -68,7 +68,7 @@ export class GraphFile {
 
   /** The symbols whose name or id, as the column says, is this text. */
   symbolsWith(column: typeof Symbols.name, text: string): readonly number[] {
-    return findSymbols(this.summary, column, text);
+    return findSymbols(this.summary, column, text, this.draft?.pool);
   }
 
   idOf(symbol: number): string {

@@ -1,5 +1,6 @@
 // Finding a file's symbols by name, id or line, without a pass over them all for each of many look-ups.
 import { LRUCache } from "lru-cache";
+import type { Pool } from "../syntax/grafts/pool.ts";
 import { type Summary, Symbols } from "../syntax/usage/summary.ts";
 
 type Column = typeof Symbols.name;
@@ -16,13 +17,17 @@ const MAX_INDEXED_FILES = 32;
 
 const indexes = new LRUCache<Summary, Map<Column, Index>>({ max: MAX_INDEXED_FILES });
 
-export function findSymbols(summary: Summary, column: Column, text: string): readonly number[] {
+/** The summary of a buffer has its strings from a `pool`, which tells a text's number. */
+export function findSymbols(summary: Summary, column: Column, text: string, pool?: Pool): readonly number[] {
   const count = summary.count(column);
   const byText = count > FEW_SYMBOLS ? indexOf(summary, column) : undefined;
   if (byText) return byText.get(text) ?? [];
   const found: number[] = [];
-  for (let symbol = 0; symbol < count; symbol++)
-    if (summary.stringIs(summary.get(column, symbol), text)) found.push(symbol);
+  const [cells, { width }, string] = [summary.cellsOf(column), column, pool?.find(text)];
+  for (let symbol = 0; symbol < count; symbol++) {
+    const cell = cells[symbol * width]!;
+    if (pool ? cell === string : summary.stringIs(cell, text)) found.push(symbol);
+  }
   return found;
 }
 

@@ -97,9 +97,10 @@ export class LinkCache {
     const { firsts, holds } = this;
     const recordOf = new Uint32Array(count);
     const unknown: number[] = [];
+    const [terms, kinds, { width }] = [summary.cellsOf(Sites.term), summary.cellsOf(Sites.kind), Sites.term];
     for (let site = 0; site < count; site++) {
-      const term = summary.get(Sites.term, site);
-      let use = summary.get(Sites.kind, site);
+      const term = terms[site * width]!;
+      let use = kinds[site * width]!;
       const holder = NEEDS_HOLDER[use] ? summary.get(Sites.from, site) : 0;
       if (holder > 0) use += SITE_KINDS.length * summary.get(Symbols.id, holder - 1);
       let at = firsts[term]!;

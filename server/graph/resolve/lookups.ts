@@ -20,32 +20,35 @@ function indexed<Key>(pairsOf: (summary: Summary) => Iterable<readonly [Key, num
 }
 
 /** A buffer has a new summary after each key, and few questions are asked of it, so the first ones only scan. */
-function scanned(column: typeof Symbols.parent, keyOf: (summary: Summary, row: number) => number) {
+function scanned(column: typeof Symbols.parent, keysIn: (summary: Summary) => (cell: number) => number) {
   const scans = new WeakMap<Summary, number>();
   const index = indexed<number>(function* (summary) {
-    for (let row = 0; row < summary.count(column); row++) yield [keyOf(summary, row), row];
+    const keyOf = keysIn(summary);
+    for (let row = 0; row < summary.count(column); row++) yield [keyOf(summary.get(column, row)), row];
   });
   return (summary: Summary, key: number): readonly number[] => {
     const count = scans.get(summary) ?? 0;
     if (count >= MAX_SCANS) return index(summary, key);
     scans.set(summary, count + 1);
+    const [cells, { width }, keyOf] = [summary.cellsOf(column), column, keysIn(summary)];
     const rows: number[] = [];
-    for (let row = 0, end = summary.count(column); row < end; row++) if (keyOf(summary, row) === key) rows.push(row);
+    for (let at = 0; at < cells.length; at += width) if (keyOf(cells[at]!) === key) rows.push(at / width);
     return rows;
   };
 }
 
+const symbolIn = (cell: number): number => cell - 1;
+
 /** The symbols directly inside one. */
-export const childrenOf = scanned(Symbols.parent, (summary, symbol) => summary.get(Symbols.parent, symbol) - 1);
+export const childrenOf = scanned(Symbols.parent, () => symbolIn);
 
 /** The tables that hold a type's members. */
-export const tablesOwnedBy = scanned(Tables.symbol, (summary, table) => summary.ownerOf(table));
+export const tablesOwnedBy = scanned(Tables.symbol, () => symbolIn);
 
 /** The entries that declare a symbol. */
-export const entriesOf = scanned(Entries.term, (summary, row) => {
-  const term = summary.get(Entries.term, row);
-  const op = summary.get(Terms.op, term);
-  return op === Op.symbol || op === Op.stored ? summary.get(Terms.a, term) : -1;
+export const entriesOf = scanned(Entries.term, (summary) => {
+  const [ops, operands, { width }] = [summary.cellsOf(Terms.op), summary.cellsOf(Terms.a), Terms.op];
+  return (term) => (ops[term * width] === Op.symbol || ops[term * width] === Op.stored ? operands[term * width]! : -1);
 });
 
 const sharedTables = indexed<"all">(function* (summary) {

@@ -7,7 +7,17 @@ export interface Change {
   readonly newEnd: number;
 }
 
+/** Several steps of reading one edit ask about the same two texts. */
+const known: WeakMap<Lines, WeakMap<Lines, Change | undefined>> = new WeakMap();
+
 export function findChange(before: Lines, after: Lines): Change | undefined {
+  const changes = known.get(after) ?? new WeakMap();
+  known.set(after, changes);
+  if (!changes.has(before)) changes.set(before, compare(before, after));
+  return changes.get(before);
+}
+
+function compare(before: Lines, after: Lines): Change | undefined {
   const shorter = Math.min(before.length, after.length);
   let start = 0;
   while (start < shorter && before[start] === after[start]) start++;

@@ -131,10 +131,9 @@ export class Needs {
   private pullBindings(): void {
     const { excerpt, uses } = this;
     const { notes } = this.base;
-    for (let at = 0; at < notes.length; at += NOTE.width) {
+    for (let at = nextUsed(notes, uses, 0); at < notes.length; at = nextUsed(notes, uses, at + NOTE.width)) {
       const role = notes[at + NOTE.role]!;
       const use = uses[notes[at + NOTE.word]!]!;
-      if ((use === 0 && role !== Role.opens) || role === Role.follows) continue;
       const [reach, scopeLine] = [notes[at + NOTE.reach]!, notes[at + NOTE.scopeLine]!];
       const inScope = scopeLine === 0 || excerpt.levelOfOld(scopeLine - 1) >= Level.needed;
       const isCopied =
@@ -152,6 +151,16 @@ export class Needs {
         excerpt.raise(first, first, Level.kept);
     }
   }
+}
+
+/** The first note from a cell on that may bind a used word. Few do, so this loop is kept small enough to be optimised early. */
+function nextUsed(notes: Uint32Array, uses: Uint8Array, from: number): number {
+  const { width, role, word } = NOTE;
+  const { opens, follows } = Role;
+  let at = from;
+  for (; at < notes.length; at += width)
+    if (notes[at + role] === opens || (uses[notes[at + word]!] !== 0 && notes[at + role] !== follows)) break;
+  return at;
 }
 
 function keyOf(notes: Uint32Array, at: number): string {

@@ -147,6 +147,11 @@ export class Summary {
     return this.data[this.data[section]! + row * width + offset]!;
   }
 
+  /** For a pass over all rows, which `get` would slow severalfold: a row's cell is at its number times `column.width`. */
+  cellsOf({ section, offset }: Column): FileSummary["data"] {
+    return this.data.subarray(this.data[section]! + offset, this.data[section + 1]);
+  }
+
   string(index: number): string {
     return index === 0 ? "" : this.text.slice(this.get(Strings.end, index - 1), this.get(Strings.end, index));
   }
