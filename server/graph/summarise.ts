@@ -3,7 +3,7 @@ import { detectLanguage } from "../syntax/detect.ts";
 import { Follower } from "../syntax/grafts/follow.ts";
 import type { Language } from "../syntax/language.ts";
 import { readSyntaxNow } from "../syntax/parse.ts";
-import { startRuntime } from "../syntax/tree/grammar.ts";
+import { startRuntime } from "../syntax/tree/runtime.ts";
 import { RULES } from "../syntax/usage/languages/index.ts";
 import { readUsage } from "../syntax/usage/read-usage.ts";
 import type { FileSummary } from "../syntax/usage/summary.ts";

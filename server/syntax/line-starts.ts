@@ -1,4 +1,5 @@
 import type { Lines } from "../../protocol/lines.ts";
+import type { Span } from "./line-flags.ts";
 
 /** The way between the offsets of a text and its 0-based lines. */
 export class LineStarts {
@@ -14,9 +15,17 @@ export class LineStarts {
     return (this.starts[line] ?? this.starts.at(-1)! - 1) + column;
   }
 
-  lineOf(offset: number): number {
+  /** It may end after the last line's break, at the start of a line that is not there. */
+  spanOf(start: number, end: number): Span {
+    const { starts } = this;
+    const startLine = this.lineOf(start, starts.length - 1);
+    const endLine = end < (starts[startLine + 1] ?? 0) ? startLine : this.lineOf(end, starts.length - 1);
+    return { startLine, startColumn: start - starts[startLine]!, endLine, endColumn: end - starts[endLine]! };
+  }
+
+  lineOf(offset: number, lastLine: number = this.starts.length - 2): number {
     let low = 0;
-    let high = this.starts.length - 2;
+    let high = lastLine;
     while (low < high) {
       const middle = (low + high + 1) >>> 1;
       if (this.starts[middle]! <= offset) low = middle;

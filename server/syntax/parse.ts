@@ -9,10 +9,10 @@ import { embeddedIn } from "./embedded/hosts.ts";
 import type { Facts } from "./facts.ts";
 import { scoreText } from "./generic/scorer.ts";
 import type { Grammar, Language } from "./language.ts";
-import { startRuntime } from "./tree/grammar.ts";
 import { ParseAbandoned } from "./tree/limits.ts";
 import { grammarFor, type Parsed, parseTree } from "./tree/parse-tree.ts";
 import { recover } from "./tree/recovery.ts";
+import { startRuntime } from "./tree/runtime.ts";
 
 /** Follows one document through its versions. */
 interface DocumentParser {

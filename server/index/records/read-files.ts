@@ -12,7 +12,7 @@ import { detectLanguage, isCode } from "../../syntax/detect.ts";
 import type { Facts } from "../../syntax/facts.ts";
 import { looksGenerated } from "../../syntax/generated.ts";
 import { readInstead, readSyntaxNow } from "../../syntax/parse.ts";
-import { startRuntime } from "../../syntax/tree/grammar.ts";
+import { startRuntime } from "../../syntax/tree/runtime.ts";
 import { readUsage } from "../../syntax/usage/read-usage.ts";
 import { analysisDeadline, DeadlineError, withDeadline } from "../../workers/deadline.ts";
 import { packOutline } from "./outline.ts";

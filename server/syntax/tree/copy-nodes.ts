@@ -1,17 +1,24 @@
-// Copies a tree's named nodes straight out of tree-sitter's memory. Walking it with a cursor, at several calls into
+// Copies a tree's nodes straight out of tree-sitter's memory. Walking it with a cursor, at several calls into
 // WASM for each node, takes as long as the parse did. The offsets below are those of `subtree.h` and `parser.h` on
 // wasm32, so web-tree-sitter's version is pinned, and a test compares the copy with a cursor's for every grammar.
 import type { Tree } from "web-tree-sitter";
-import { runtimeMemory } from "./grammar.ts";
+import { runtimeMemory } from "./runtime.ts";
 
-/** The cells of a copied node. The first node stands for none, and the root comes next. */
+/**
+ * The cells of a copied node. The first node stands for none, and the named ones follow in the text's order, the root
+ * first. Tokens and comments fill the array from its other end.
+ */
 export const TYPE = 0;
 export const FIELD = 1;
 export const START = 2;
 export const END = 3;
-/** The node after this one's last descendant. */
+/** The named node after this one's last named descendant. */
 export const AFTER = 4;
-export const WIDTH = 5;
+export const PARENT = 5;
+/** These two link children of every kind. */
+export const FIRST = 6;
+export const NEXT = 7;
+export const WIDTH = 8;
 
 /** A `Subtree` is a pointer, or a small leaf packed into the same eight bytes. */
 const SUBTREE_SIZE = 8;
@@ -24,10 +31,12 @@ const ERROR_SYMBOL = 0xffff;
 const HIDDEN_ERROR_SYMBOL = 0xfffe;
 
 /** Most copies fit one buffer that is used again. */
-const SPARE_SIZE = 1 << 18;
+const SPARE_SIZE = 1 << 19;
 let spare: Int32Array | undefined;
+/** Of the one tree that was copied last. */
+let latest: WeakMap<Tree, CopiedNodes> = new WeakMap();
 
-interface CopiedNodes {
+export interface CopiedNodes {
   readonly cells: Int32Array;
   /** The start and end of each comment. */
   readonly comments: readonly number[];
@@ -92,13 +101,17 @@ class GrammarTables {
 
 /** The copy is overwritten by the next one. */
 export function copyNodes(tree: Tree, isComment: readonly boolean[]): CopiedNodes {
+  const known = latest.get(tree);
+  if (known) return known;
+  latest = new WeakMap();
   const root = tree.rootNode;
   const size = (root.descendantCount + 2) * WIDTH;
   spare ??= new Int32Array(SPARE_SIZE);
-  const copy = { cells: size <= SPARE_SIZE ? spare : new Int32Array(size), comments: [] };
+  const copy = { cells: size <= SPARE_SIZE ? spare.subarray(0, size) : new Int32Array(size), comments: [] };
   copyFrom(root.id, new GrammarTables(tree), isComment, copy.cells, copy.comments);
   if (copy.cells[WIDTH + END] !== root.endIndex)
     throw new Error("This version of web-tree-sitter lays out its trees in an unknown way.");
+  latest.set(tree, copy);
   return copy;
 }
 
@@ -114,6 +127,10 @@ function copyFrom(
   const stack: number[] = [];
   let top = 0;
   let next = WIDTH;
+  let token = cells.length;
+  /** The nearest copied node around the subtree being visited, and its latest child. */
+  let owner = 0;
+  let previous = 0;
   /** In bytes of UTF-16. */
   let position = 0;
   // Of the subtree being visited: its remaining children, its production, how many of its children were not extras,
@@ -126,7 +143,11 @@ function copyFrom(
   let parent = 0;
   while (slot !== lastSlot || top > 0) {
     if (slot === lastSlot) {
-      if (parent !== 0) cells[parent + AFTER] = next;
+      if (parent !== 0) {
+        cells[parent + AFTER] = next;
+        owner = cells[parent + PARENT]!;
+        previous = parent;
+      }
       parent = stack[--top]!;
       inherited = stack[--top]!;
       index = stack[--top]!;
@@ -146,18 +167,25 @@ function copyFrom(
     const isNamed = !isHidden && grammar.isNamed(symbol);
     const isKept = isNamed && (symbol === ERROR_SYMBOL || !isComment[symbol]);
     const descends = childCount > 0 && (isKept || isHidden);
-    const field = isExtra || !(isKept || descends) ? 0 : grammar.field(production, index) || inherited;
-    const node = isKept ? next : 0;
+    const field = isExtra || (isHidden && !descends) ? 0 : grammar.field(production, index) || inherited;
     slot += SUBTREE_SIZE;
     if (!isExtra) index++;
-    if (isKept) {
-      next += WIDTH;
+    if (isKept) next += WIDTH;
+    else if (!isHidden) token -= WIDTH;
+    const node = isKept ? next - WIDTH : token;
+    if (!isHidden) {
       cells[node + TYPE] = symbol;
       cells[node + FIELD] = field;
       cells[node + START] = start >> 1;
       cells[node + END] = end >> 1;
       cells[node + AFTER] = next;
-    } else if (isNamed) comments.push(start >> 1, end >> 1);
+      cells[node + PARENT] = owner;
+      cells[node + FIRST] = 0;
+      cells[node + NEXT] = 0;
+      if (owner !== 0) cells[previous === 0 ? owner + FIRST : previous + NEXT] = node;
+      previous = node;
+    }
+    if (isNamed && !isKept) comments.push(start >> 1, end >> 1);
     if (!descends) {
       position = end;
       continue;
@@ -174,6 +202,12 @@ function copyFrom(
     production = shorts[(heap + Heap.production) >> 1]!;
     index = 0;
     inherited = isKept ? 0 : field;
-    parent = node;
+    parent = isKept ? node : 0;
+    if (isKept) {
+      owner = node;
+      previous = 0;
+    }
   }
+  // The insides of comments are left out, so the two ends may not meet.
+  cells.fill(0, next, token);
 }

@@ -1,43 +1,46 @@
 // Turns the query's matches into declarations: their extent, nesting, label and signature.
-import type { Node, QueryMatch } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import { type Declaration, type DeclarationKind, LineFlag } from "../facts.ts";
 import type { Grammar, Language } from "../language.ts";
 import { byStart, type Prose, type Span, skipSpaces } from "../line-flags.ts";
+import type { LineStarts } from "../line-starts.ts";
 import { isCallable, isType, labelOf, MAX_SIGNATURE, memberKind } from "../naming.ts";
 import { encloses } from "../nesting.ts";
+import { type FlatTree, NONE, type Node } from "./flat-tree.ts";
 import type { ParseLimits } from "./limits.ts";
+import type { Capture, Match } from "./query.ts";
 import { headerEnd, readSignature } from "./signature.ts";
 
 /** A text, and what its query captured. */
 export interface Captured {
   readonly language: Language;
   readonly grammar: Grammar;
+  readonly tree: FlatTree;
+  readonly starts: LineStarts;
   readonly lines: Lines;
   readonly lineFlags: Uint8Array;
   /** The matches with a `@name` or an `@ignore`. */
-  readonly named: readonly QueryMatch[];
+  readonly named: readonly Match[];
   readonly decorators: readonly Node[];
   readonly prose: readonly Prose[];
   readonly exportedNames: ReadonlySet<string>;
 }
 
-const PARTS = ["name", "owner", "implements", "keyword", "body", "value", "ignore"] as const;
-type Parts = Partial<Record<(typeof PARTS)[number], Node>>;
+type Parts = Record<"name" | "owner" | "implements" | "keyword" | "body" | "value" | "ignore", Node>;
 
 const NOT_KINDS = /^(?:_|(?:comment|string|import|export|exported|decorator|branch)$)/;
 
 interface Candidate extends Span {
-  readonly match: QueryMatch;
+  readonly match: Match;
   readonly kind: DeclarationKind;
-  readonly name: Node;
-  readonly body: Node | null;
+  /** Of its name. */
+  readonly at: Span;
+  readonly body: Node;
   readonly parts: Parts;
 }
 
-export function spanOf(node: Node): Span {
-  const { startPosition: start, endPosition: end } = node;
-  return { startLine: start.row, startColumn: start.column, endLine: end.row, endColumn: end.column };
+function spanOf({ tree, starts }: Captured, node: Node): Span {
+  return starts.spanOf(tree.start(node), tree.end(node));
 }
 
 export function readDeclarations(
@@ -46,18 +49,23 @@ export function readDeclarations(
 ): { declarations: Declaration[]; continued: Uint8Array } {
   const { lines, prose, decorators } = captured;
   const continued = new Uint8Array(lines.length);
-  const decoratorBefore = indexDecorators(decorators, continued, limits);
-  const omitted = [...prose.filter((span) => span.isComment), ...decorators.map(spanOf)].sort(byStart);
+  const decoratorBefore = indexDecorators(captured, continued);
+  const omitted = [...prose.filter((span) => span.isComment), ...decorators.map((node) => spanOf(captured, node))].sort(
+    byStart,
+  );
   const candidates = firstPerName(captured).flatMap((match) => {
     limits.check();
     return candidateOf(match, captured, decoratorBefore) ?? [];
   });
   const declarations: Declaration[] = [];
   const enclosing: Declaration[] = [];
-  for (const candidate of candidates.sort((a, b) => byStart(a, b) || a.name.startIndex - b.name.startIndex)) {
+  for (const candidate of candidates.sort((a, b) => byStart(a, b) || byStart(a.at, b.at))) {
     while (enclosing.length > 0 && !encloses(enclosing.at(-1)!, candidate)) enclosing.pop();
-    if (candidate.match.setProperties?.scope === "top" && isLocal(candidate, enclosing, lines)) continue;
-    const end = candidate.body?.startPosition ?? headerEnd(lines, candidate, candidate.name.startPosition.row);
+    if (candidate.match.pattern.properties.scope === "top" && isLocal(candidate, enclosing, lines)) continue;
+    const body = candidate.body && spanOf(captured, candidate.body);
+    const end = body
+      ? { row: body.startLine, column: body.startColumn }
+      : headerEnd(lines, candidate, candidate.at.startLine);
     const endsAbove = end.column <= skipSpaces(lines[end.row] ?? "", 0);
     continued.fill(1, candidate.startLine + 1, endsAbove ? end.row : end.row + 1);
     const declaration = describe(candidate, enclosing, captured, readSignature(lines, candidate, end, omitted));
@@ -73,98 +81,105 @@ function isLocal({ startLine }: Span, enclosing: readonly Declaration[], lines: 
   return holder !== undefined && (holder.startLine === startLine || skipSpaces(lines[startLine]!, 0) > 0);
 }
 
-function firstPerName({ named, exportedNames }: Captured): QueryMatch[] {
-  const first = new Map<number, QueryMatch>();
+function firstPerName({ tree, named, exportedNames }: Captured): Match[] {
+  const first = new Map<number, Match>();
   for (const match of named) {
     const { node } = match.captures.find(({ name }) => name === "name" || name === "ignore")!;
-    if (match.setProperties?.scope === "exported" && !exportedNames.has(node.text)) continue;
-    if (match.patternIndex < (first.get(node.startIndex)?.patternIndex ?? Infinity)) first.set(node.startIndex, match);
+    const { properties, index } = match.pattern;
+    if (properties.scope === "exported" && !exportedNames.has(tree.text(node))) continue;
+    if (index < (first.get(tree.start(node))?.pattern.index ?? Infinity)) first.set(tree.start(node), match);
   }
   return [...first.values()];
 }
 
-/** By a node's id, the decorator that is its sibling and stands just before it. */
-function indexDecorators(decorators: readonly Node[], continued: Uint8Array, limits: ParseLimits): Map<number, Node> {
-  const before = new Map<number, Node>();
+/** By node, the decorator that is its sibling and stands just before it. */
+function indexDecorators(captured: Captured, continued: Uint8Array): Map<Node, Node> {
+  const { tree, decorators } = captured;
+  const before = new Map<Node, Node>();
   for (const decorator of decorators) {
-    let next = decorator.nextNamedSibling;
-    for (; next?.isExtra; next = next.nextNamedSibling) limits.check();
+    const next = tree.next(tree.parent(decorator), decorator);
     if (!next) continue;
-    before.set(next.id, decorator);
-    continued.fill(1, decorator.startPosition.row + 1, next.startPosition.row + 1);
+    before.set(next, decorator);
+    continued.fill(1, spanOf(captured, decorator).startLine + 1, spanOf(captured, next).startLine + 1);
   }
   return before;
 }
 
 function candidateOf(
-  match: QueryMatch,
-  { grammar, lines, lineFlags }: Captured,
-  decoratorBefore: ReadonlyMap<number, Node>,
+  match: Match,
+  captured: Captured,
+  decoratorBefore: ReadonlyMap<Node, Node>,
 ): Candidate | undefined {
-  const parts: Parts = {};
-  let whole: { name: string; node: Node } | undefined;
+  const { tree, starts, grammar, lines, lineFlags } = captured;
+  const parts: Parts = {
+    name: NONE,
+    owner: NONE,
+    implements: NONE,
+    keyword: NONE,
+    body: NONE,
+    value: NONE,
+    ignore: NONE,
+  };
+  let whole: Capture | undefined;
   for (const capture of match.captures) {
-    if ((PARTS as readonly string[]).includes(capture.name)) parts[capture.name as keyof Parts] = capture.node;
+    if (Object.hasOwn(parts, capture.name)) parts[capture.name as keyof Parts] = capture.node;
     else if (!NOT_KINDS.test(capture.name)) whole = capture;
   }
-  if (!whole || !parts.name || parts.name.isMissing) return undefined;
-  const layers = withWrappers(whole.node, grammar.wrappers);
+  // A name that the parser made up, to get past an error, is empty.
+  if (!whole || tree.start(parts.name) === tree.end(parts.name)) return undefined;
+  const layers = withWrappers(tree, whole.node, grammar.wrappers);
   const outer = layers.at(-1)!;
-  let body = parts.body ?? parts.value?.childForFieldName("body") ?? null;
-  for (const layer of layers) body ??= layer.childForFieldName("body");
+  let body = parts.body || tree.field(parts.value, "body");
+  for (const layer of layers) body ||= tree.field(layer, "body");
   let first = outer;
-  while (decoratorBefore.has(first.id)) first = decoratorBefore.get(first.id)!;
-  const { row: startLine, column: startColumn } = first.startPosition;
-  let { row: endLine, column: endColumn } = outer.endPosition;
+  while (decoratorBefore.has(first)) first = decoratorBefore.get(first)!;
+  const at = spanOf(captured, parts.name);
+  let { startLine, startColumn, endLine, endColumn } = starts.spanOf(tree.start(first), tree.end(outer));
   // Where indentation ends a body, grammars add the comments and blank lines after it.
   const isTrailing = (): boolean =>
     endColumn <= skipSpaces(lines[endLine] ?? "", 0) || lineFlags[endLine] === LineFlag.comment;
-  while (endLine > parts.name.startPosition.row && isTrailing()) endColumn = lines[--endLine]!.length;
-  const kind = whole.name as DeclarationKind;
-  return { startLine, startColumn, endLine, endColumn, match, kind, name: parts.name, body, parts };
+  while (endLine > at.startLine && isTrailing()) endColumn = lines[--endLine]!.length;
+  return { startLine, startColumn, endLine, endColumn, match, kind: whole.name as DeclarationKind, at, body, parts };
 }
 
 /** The node, then the wrappers around it that hold no other declaration of the same sort. */
-function withWrappers(node: Node, wrappers: readonly string[] | undefined): Node[] {
+function withWrappers(tree: FlatTree, node: Node, wrappers: readonly string[] | undefined): Node[] {
   const layers = [node];
-  if (!wrappers) return layers;
-  for (let parent = node.parent; parent && wrappers.includes(parent.type); parent = parent.parent) {
-    if (parent.namedChildCount > 1 && hasTwin(layers.at(-1)!)) break;
+  for (let parent = tree.parent(node); wrappers?.includes(tree.type(parent)); parent = tree.parent(parent)) {
+    if (hasTwin(tree, parent, layers.at(-1)!)) break;
     layers.push(parent);
   }
   return layers;
 }
 
-function hasTwin(node: Node): boolean {
-  return (["previousNamedSibling", "nextNamedSibling"] as const).some((direction) => {
-    let sibling = node[direction];
-    while (sibling?.isExtra) sibling = sibling[direction];
-    return sibling?.typeId === node.typeId;
-  });
+function hasTwin(tree: FlatTree, parent: Node, node: Node): boolean {
+  if (tree.type(tree.next(parent, node)) === tree.type(node)) return true;
+  const siblings = tree.children(parent);
+  return tree.type(siblings[siblings.indexOf(node) - 1] ?? NONE) === tree.type(node);
 }
 
 function describe(
   candidate: Candidate,
   enclosing: readonly Declaration[],
-  { language, lines }: Captured,
+  captured: Captured,
   header: string,
 ): Declaration {
-  const { parts, match, body } = candidate;
-  const at = spanOf(candidate.name);
+  const { language, tree, lines } = captured;
+  const { parts, match, body, at } = candidate;
   const written = textOf(at, lines).replace(/^(["'`])(.+)\1$|^:(?=\w)/, "$2");
-  const typeIn = (node: Node): string => bareType(textOf(spanOf(node), lines));
+  const typeIn = (node: Node): string => bareType(textOf(spanOf(captured, node), lines));
   const ownName = candidate.kind === "impl" ? bareType(written) : written;
   const name = parts.implements ? `${typeIn(parts.implements)} for ${ownName}` : ownName;
-  const owner = parts.owner && typeIn(parts.owner);
+  const owner = parts.owner ? typeIn(parts.owner) : undefined;
   const parent = enclosing.at(-1);
   const isMember = owner !== undefined || isType(parent?.kind);
   const kind = isMember ? memberKind(language, candidate.kind, name, owner ?? parent?.name) : candidate.kind;
-  const keyword = parts.keyword ? textOf(spanOf(parts.keyword), lines) : match.setProperties?.keyword;
-  const namedLast = body !== null && body.startIndex < candidate.name.startIndex;
+  const keyword = parts.keyword ? textOf(spanOf(captured, parts.keyword), lines) : match.pattern.properties.keyword;
+  const namedLast = body !== NONE && tree.start(body) < tree.start(parts.name);
   return {
     kind,
     name,
-    label: labelOf(language, kind, name, keyword ?? undefined),
+    label: labelOf(language, kind, name, keyword),
     owner,
     signature: namedLast ? `${header} {…} ${name}`.slice(0, MAX_SIGNATURE) : header,
     line: at.startLine,

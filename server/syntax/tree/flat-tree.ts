@@ -1,37 +1,45 @@
-// A copy of a syntax tree's named nodes in one array, since every question to tree-sitter itself is a call into WASM.
+// A copy of a syntax tree in one array, since every question to tree-sitter itself is a call into WASM. Only the
+// methods that say so see tokens and comments.
 import type { Language, Tree } from "web-tree-sitter";
-import { AFTER, copyNodes, END, FIELD, START, TYPE, WIDTH } from "./copy-nodes.ts";
+import { AFTER, copyNodes, END, FIELD, FIRST, NEXT, PARENT, START, TYPE, WIDTH } from "./copy-nodes.ts";
 
 /** A node of a `FlatTree`. Zero is no node, and has no type, text or children. */
 export type Node = number;
 export const NONE: Node = 0;
 
-interface Vocabulary {
+/** By id. A name is empty where the id is not of its kind. */
+export interface Vocabulary {
   readonly types: readonly string[];
+  readonly tokens: readonly string[];
   readonly comments: readonly boolean[];
   readonly fields: readonly string[];
 }
 
 const vocabularies = new WeakMap<Language, Vocabulary>();
 
-function vocabularyOf(language: Language): Vocabulary {
+export function vocabularyOf(language: Language): Vocabulary {
   let vocabulary = vocabularies.get(language);
   if (!vocabulary) {
-    const types = Array.from(language.types, (type, id) =>
-      id > 0 && language.nodeTypeIsNamed(id) ? (type ?? "") : "",
-    );
-    const fields = Array.from(language.fields, (field) => field ?? "");
-    vocabulary = { types, fields, comments: types.map((type) => type.endsWith("comment")) };
+    const names = Array.from(language.types, interned);
+    const types = names.map((name, id) => (id > 0 && language.nodeTypeIsNamed(id) ? name : ""));
+    const tokens = names.map((name, id) => (id > 0 && types[id] === "" ? name : ""));
+    const fields = Array.from(language.fields, interned);
+    vocabulary = { types, tokens, fields, comments: types.map((type) => type.endsWith("comment")) };
     vocabularies.set(language, vocabulary);
   }
   return vocabulary;
 }
 
-/** Valid until the next one is made. */
+/** V8 compares a string that has been a key with a literal by its address, and any other by its characters. */
+function interned(name: string | null | undefined): string {
+  return Object.keys({ [name ?? ""]: true })[0]!;
+}
+
+/** Valid until one of another tree is made. */
 export class FlatTree {
   readonly root: Node = WIDTH;
   readonly source: string;
-  /** The start and end of each comment. Comments are not nodes. */
+  /** The start and end of each comment. */
   private readonly comments: readonly number[];
   private readonly vocabulary: Vocabulary;
   private readonly cells: Int32Array;
@@ -94,6 +102,42 @@ export class FlatTree {
     return after < this.cells[parent + AFTER]! ? after : NONE;
   }
 
+  parent(node: Node): Node {
+    return this.cells[node + PARENT]!;
+  }
+
+  /** False for a token or a comment. */
+  isNamed(node: Node): boolean {
+    return node < this.cells[node + AFTER]!;
+  }
+
+  /** These two see tokens and comments. */
+  firstOfAll(parent: Node): Node {
+    return this.cells[parent + FIRST]!;
+  }
+
+  nextOfAll(child: Node): Node {
+    return this.cells[child + NEXT]!;
+  }
+
+  /** The first child in a field, even if it is a token. */
+  field(parent: Node, field: string): Node {
+    let child = this.firstOfAll(parent);
+    while (child && this.role(child) !== field) child = this.nextOfAll(child);
+    return child;
+  }
+
+  /** The nodes, tokens and comments for whose type id `wanted` has something. */
+  nodesWhere(wanted: readonly unknown[]): Node[] {
+    const { cells } = this;
+    const nodes: Node[] = [];
+    for (let node = this.root; node < cells.length; node += WIDTH) {
+      const type = cells[node + TYPE]!;
+      if (type < wanted.length && wanted[type] !== undefined) nodes.push(node);
+    }
+    return nodes;
+  }
+
   last(parent: Node): Node {
     let last = NONE;
     for (let child = this.first(parent); child; child = this.next(parent, child)) last = child;
@@ -108,9 +152,7 @@ export class FlatTree {
   /** The nodes around one, from the inside out, as far as they start within so many nodes of it. */
   ancestors(node: Node, reach: number): Node[] {
     const found: Node[] = [];
-    for (let at = node - WIDTH; at >= Math.max(this.root, node - reach * WIDTH); at -= WIDTH) {
-      if (this.cells[at + AFTER]! > node) found.push(at);
-    }
+    for (let at = this.parent(node); at && at >= node - reach * WIDTH; at = this.parent(at)) found.push(at);
     return found;
   }
 

@@ -1,10 +1,12 @@
-// Loads a grammar and compiles its query, once per thread and only when the language is met.
+// Loads a grammar and reads its query, once per thread and only when the language is met.
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { gunzipSync } from "node:zlib";
-import { Parser, Query, Language as WasmLanguage } from "web-tree-sitter";
+import { Parser, Language as WasmLanguage } from "web-tree-sitter";
 import { packagePath } from "../../../protocol/package.ts";
 import type { Grammar } from "../language.ts";
+import { vocabularyOf } from "./flat-tree.ts";
+import { Query } from "./query.ts";
 
 interface LoadedGrammar {
   readonly parser: Parser;
@@ -12,22 +14,6 @@ interface LoadedGrammar {
 }
 
 const loaded = new Map<string, LoadedGrammar>();
-/** Emscripten adds its views of the heap to the options that it is given. */
-const runtimeModule: { locateFile(): string; HEAPU8?: Uint8Array<ArrayBuffer> } = {
-  locateFile: () => packagePath("dist", "grammars", "web-tree-sitter.wasm"),
-};
-let runtime: Promise<void> | undefined;
-
-/** Must have finished before a grammar loads. */
-export function startRuntime(): Promise<void> {
-  runtime ??= Parser.init(runtimeModule);
-  return runtime;
-}
-
-/** The memory that trees live in. It is replaced whenever it grows. */
-export function runtimeMemory(): ArrayBuffer {
-  return runtimeModule.HEAPU8!.buffer;
-}
 
 export function loadGrammar(grammar: Grammar): LoadedGrammar {
   const ready = loaded.get(grammar.wasm) ?? load(grammar);
@@ -46,5 +32,5 @@ function load(grammar: Grammar): LoadedGrammar {
   // A gzip file ends with its full size. With room for that, it is inflated into one buffer and not copied.
   const bytes = gunzipSync(packed, { chunkSize: packed.readUInt32LE(packed.length - 4) + 1 });
   const wasm = WasmLanguage.loadSync(new WebAssembly.Module(bytes));
-  return { parser: new Parser().setLanguage(wasm), query: new Query(wasm, grammar.query) };
+  return { parser: new Parser().setLanguage(wasm), query: new Query(grammar.query, vocabularyOf(wasm)) };
 }

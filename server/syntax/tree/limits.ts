@@ -2,7 +2,7 @@
 import { isMainThread } from "node:worker_threads";
 import type { ParseState } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
-import { runtimeMemory } from "./grammar.ts";
+import { runtimeMemory } from "./runtime.ts";
 
 /** Some ten times what a parse needs. */
 const BASE_MS = 1500;

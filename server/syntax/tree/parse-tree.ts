@@ -1,14 +1,17 @@
 // One bounded parse of a text, and the facts that the language's query finds in its tree.
-import type { Node, QueryMatch, Tree } from "web-tree-sitter";
+import type { Tree } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import { type Facts, LineFlag } from "../facts.ts";
 import { measureIndents } from "../indents.ts";
 import type { Grammar, Language } from "../language.ts";
 import { applyMask } from "../languages/masks/mask.ts";
 import { byStart, flagLines, type Prose } from "../line-flags.ts";
-import { type Captured, readDeclarations, spanOf } from "./declarations.ts";
+import { LineStarts } from "../line-starts.ts";
+import { type Captured, readDeclarations } from "./declarations.ts";
+import { FlatTree, type Node } from "./flat-tree.ts";
 import { loadGrammar } from "./grammar.ts";
 import { limitsFor, ParseAbandoned, type ParseLimits, ParseStalled, watchForStall } from "./limits.ts";
+import type { Match, Query } from "./query.ts";
 
 /** A name that a statement such as `export { a }` exports. */
 export interface ExportedName {
@@ -29,6 +32,7 @@ export interface Parsed {
 }
 
 const PRAGMA_LINES = 30;
+const MATCHES_PER_CHECK = 1000;
 
 /** The language's grammar, or that of the dialect which the text announces. */
 export function grammarFor(grammar: Grammar, lines: Lines): Grammar {
@@ -43,10 +47,9 @@ export function parseTree(
   lines: Lines,
   exportedElsewhere: readonly ExportedName[] = [],
 ): Parsed {
-  return parseThen(grammar, lines, (tree, masked, limits) => ({
-    ...extract(language, grammar, tree, lines, exportedElsewhere, limits),
-    masked,
-  }));
+  return parseThen(grammar, lines, (tree, masked, limits) =>
+    extract(language, grammar, { tree, masked }, lines, exportedElsewhere, limits),
+  );
 }
 
 /** A tree with no facts, which the caller deletes. Throws `ParseAbandoned`. */
@@ -79,35 +82,45 @@ function parseThen<T>(grammar: Grammar, lines: Lines, use: (tree: Tree, masked: 
 function extract(
   language: Language,
   grammar: Grammar,
-  tree: Tree,
+  { tree, masked }: Pick<Parsed, "tree" | "masked">,
   lines: Lines,
   exportedElsewhere: readonly ExportedName[],
   limits: ParseLimits,
-): Omit<Parsed, "masked"> {
-  const root = tree.rootNode;
-  const matches = loadGrammar(grammar).query.matches(root, { progressCallback: limits.isSpent });
-  limits.check();
-  const { named, decorators, prose, marks, branches, exported } = sortCaptures(matches, lines);
+): Parsed {
+  const [flat, starts] = [new FlatTree(tree, masked), new LineStarts(lines)];
+  const { query } = loadGrammar(grammar);
+  const { named, decorators, prose, marks, branches, exported } = sortCaptures(query, flat, starts, lines, limits);
   const lineFlags = flagLines(lines, prose);
   for (let line = 0; line < lines.length; line++) lineFlags[line]! |= marks[line]!;
   const exportedNames = new Set([...exportedElsewhere, ...exported].map(({ name }) => name));
-  const captured: Captured = { language, grammar, lines, lineFlags, named, decorators, prose, exportedNames };
+  const captured: Captured = {
+    language,
+    grammar,
+    tree: flat,
+    starts,
+    lines,
+    lineFlags,
+    named,
+    decorators,
+    prose,
+    exportedNames,
+  };
   const { declarations, continued } = readDeclarations(captured, limits);
   const facts: Facts = {
     language: language.id,
     source: "tree-sitter",
-    clean: !root.hasError,
+    clean: !tree.rootNode.hasError,
     lineCount: lines.length,
     declarations,
     lineFlags,
     branches,
     indents: measureIndents(lines, lineFlags),
   };
-  return { tree, facts, continued, exported };
+  return { tree, masked, facts, continued, exported };
 }
 
 interface Sorted {
-  readonly named: QueryMatch[];
+  readonly named: Match[];
   readonly decorators: Node[];
   readonly prose: Prose[];
   readonly exported: ExportedName[];
@@ -115,28 +128,29 @@ interface Sorted {
   readonly branches: Uint8Array;
 }
 
-function sortCaptures(matches: readonly QueryMatch[], lines: Lines): Sorted {
+function sortCaptures(query: Query, tree: FlatTree, starts: LineStarts, lines: Lines, limits: ParseLimits): Sorted {
   const perLine = (): Uint8Array => new Uint8Array(lines.length);
   const sorted: Sorted = { named: [], decorators: [], prose: [], exported: [], marks: perLine(), branches: perLine() };
   const { marks, branches } = sorted;
-  for (const match of matches) {
+  let count = 0;
+  query.match(tree, (match) => {
+    if (++count % MATCHES_PER_CHECK === 0) limits.check();
     for (const { name, node } of match.captures) {
-      const line = node.startPosition.row;
+      const { startLine: line, startColumn, endLine, endColumn } = starts.spanOf(tree.start(node), tree.end(node));
       if (name === "branch") {
         branches[line] = Math.min(branches[line]! + 1, 255);
         // Even inside a template, what is interpolated is code.
         marks[line]! |= LineFlag.code;
       } else if (name === "comment" || name === "string") {
-        const { startColumn, endLine, endColumn } = spanOf(node);
         const isComment = name === "comment";
         if (isComment || endLine > line)
           sorted.prose.push({ isComment, startLine: line, startColumn, endLine, endColumn });
       } else if (name === "name" || name === "ignore") sorted.named.push(match);
-      else if (name === "exported") sorted.exported.push({ name: node.text, line });
+      else if (name === "exported") sorted.exported.push({ name: tree.text(node), line });
       else if (name === "import" || name === "export" || name === "decorator") marks[line]! |= LineFlag[name];
       if (name === "decorator") sorted.decorators.push(node);
     }
-  }
+  });
   sorted.prose.sort(byStart);
   return sorted;
 }

@@ -10,7 +10,6 @@ import type { Language } from "../language.ts";
 import { byStart, skipSpaces } from "../line-flags.ts";
 import { isType, labelOf, memberKind } from "../naming.ts";
 import { renest } from "../nesting.ts";
-import { spanOf } from "./declarations.ts";
 import type { Parsed } from "./parse-tree.ts";
 
 interface Recovered {
@@ -75,8 +74,7 @@ function markErrors(root: Node, damaged: Uint8Array): void {
     // A bracket goes missing far below the line that lacks it.
     if (faulty.some((child) => child.isMissing && /[)\]}]/.test(child.type))) damaged[node.startPosition.row] = 1;
     if (faulty.length > 0) continue;
-    const { startLine, endLine } = spanOf(node);
-    damaged.fill(1, Math.min(startLine, last), endLine + 1);
+    damaged.fill(1, Math.min(node.startPosition.row, last), node.endPosition.row + 1);
   }
 }
 
