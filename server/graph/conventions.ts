@@ -81,6 +81,8 @@ export interface Conventions {
   // What the search by word may take as proved.
   /** Any object may hold or be given any member, and a name may be put together from strings. */
   readonly isDynamic?: boolean;
+  /** Nothing checks a written type, and a method that is read from its object can be called later. */
+  readonly isDuckTyped?: boolean;
   /** A class need not name an interface or header to be called through it. */
   readonly implementsUnnamed?: boolean;
   /** An object that has this method decides what a field that holds it reads as. */
@@ -143,6 +145,7 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
   tsx: TYPESCRIPT,
   python: {
     ...DYNAMIC,
+    isDuckTyped: true,
     descriptorMethod: "__get__",
     foundByBase: true,
     folders: "modules",

@@ -10,7 +10,7 @@ import { Indirect, isConstructor } from "./indirect.ts";
 import { dataName } from "./keys.ts";
 import { parseManifest } from "./manifests.ts";
 import type { Counts, Edge, GraphSymbol, PackageImport, Todo } from "./model.ts";
-import { Enclosures, hasForeignBase, type Namings, namingsIn } from "./namings.ts";
+import { Enclosures, foreignBases, type Namings, namingsIn } from "./namings.ts";
 import { fieldMeant, membersOf, structuralImplementers } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { View } from "./resolve/view.ts";
@@ -212,9 +212,9 @@ export class Graph {
     return this.store.names.providers(name).length;
   }
 
-  hasForeignBase(id: string): boolean {
+  foreignBases(id: string): string[] {
     const place = this.locate(id);
-    return place !== undefined && this.ask((evaluator) => hasForeignBase(evaluator, place));
+    return place ? this.ask((evaluator) => foreignBases(evaluator, place)) : [];
   }
 
   /** What a call may name and still arrive here: the methods that this overrides or implements, or a constructor's class. */

@@ -20,7 +20,12 @@ export type Meaning =
       readonly isRenamed: boolean;
     }
   /** `owner` is the library's type, package or object that has it as a member, and `package` what was imported. */
-  | { readonly is: "library"; readonly owner: string | undefined; readonly package: string | undefined }
+  | {
+      readonly is: "library";
+      readonly owner: string | undefined;
+      readonly package: string | undefined;
+      readonly isInstance?: boolean;
+    }
   /** `other` is a module or a value that is no symbol. `inherited` may be a member of a library's base class. */
   | { readonly is: "other" | "inherited" | "missing" | "unknown" };
 
@@ -30,6 +35,8 @@ export interface Naming {
   readonly isWrite: boolean;
   /** Written after a receiver or a qualifier. */
   readonly isMember: boolean;
+  /** How the type of a member's object is known. It is `made` if a class is called or named on the spot. */
+  readonly receiver: "self" | "super" | "made" | "annotated" | "other" | undefined;
   /** The whole specifier, for an import of a module that has the name in its path. */
   readonly specifier: string | undefined;
   readonly meaning: Meaning;
@@ -73,6 +80,7 @@ export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, n
       kind: kind === "writes" ? "references" : (kind as EdgeKind),
       isWrite: kind === "writes" || drivesThroughPort(file, site, (at) => targetOf(links, at)),
       isMember: op === Op.member && kind !== "imports",
+      receiver: op === Op.member ? receiverKind(summary, summary.get(Terms.a, term)) : undefined,
       specifier,
       meaning: target
         ? {
@@ -115,6 +123,14 @@ function writtenTerm(summary: Summary, term: number): number {
   return wraps ? writtenTerm(summary, summary.get(Terms.a, term)) : term;
 }
 
+function receiverKind(summary: Summary, term: number): Naming["receiver"] {
+  const [op, inner] = [summary.get(Terms.op, term), summary.get(Terms.a, term)];
+  if (op === Op.super) return "super";
+  if (op === Op.table) return "self";
+  if (op === Op.instance) return summary.get(Terms.op, inner) === Op.table ? "self" : "annotated";
+  return /^_*[A-Z]\w*[a-z]/.test(summary.writtenName(term)) ? "made" : "other";
+}
+
 /** Declared without a body, so that what runs is some other symbol. */
 function isSignature({ file: { summary, path }, symbol }: Place): boolean {
   if (symbol < 0) return false;
@@ -150,16 +166,20 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
     // An instance does not remember the package of its type, but the type's name does.
     const type = evaluator.contents(frame, writtenTerm(summary, object));
     const from = receiver.package ?? (type.is === "library" ? type.package : undefined);
-    return { is: "library", owner: receiver.name, package: from };
+    return { is: "library", owner: receiver.name, package: from, isInstance: receiver.package === undefined };
   }
   if (value.is !== "library") return { is: "other" };
   if (receiver.is === "table" || receiver.is === "both") return { is: "inherited" };
   return { is: "library", owner: undefined, package: value.package };
 }
 
-/** Whether a method's class derives from one that is not in the workspace, whose code may call the method. */
-export function hasForeignBase(evaluator: Evaluator, { file, symbol }: Place): boolean {
+/** Stands for a base of which nothing is known. */
+export const COMPUTED_BASE: string = "?";
+
+/** The names of the bases of a method's class that are not in the workspace, whose code may call the method. */
+export function foreignBases(evaluator: Evaluator, { file, symbol }: Place): string[] {
   const { summary } = file;
+  const names: string[] = [];
   const reached: Holder[] = [];
   for (let row = 0, count = summary.count(Entries.term); row < count; row++) {
     const [table, term] = [summary.get(Entries.table, row), summary.get(Entries.term, row)];
@@ -170,11 +190,12 @@ export function hasForeignBase(evaluator: Evaluator, { file, symbol }: Place): b
     evaluator.nextSite();
     // A Rust method belongs to the trait of its own block only.
     for (const base of file.conventions.hasTraitBlocks ? evaluator.basesOf(holder) : allBases(evaluator, holder)) {
-      if (isUnknown(base) || (base.is === "library" && !MARKER_BASES.has(base.name))) return true;
+      if (isUnknown(base)) names.push(COMPUTED_BASE);
+      if (base.is === "library" && !MARKER_BASES.has(base.name)) names.push(base.name);
       if (base.is === "table" && !reached.some((seen) => same(seen, base))) reached.push(base);
     }
   }
-  return false;
+  return names;
 }
 
 /** A file's symbols by line, for many look-ups. */

@@ -3,10 +3,11 @@ import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../conventions.ts";
 import type { Edge, GraphSymbol } from "../model.ts";
 import { type Answer, compareText, excerpt, MAX_SITE_LENGTH, type Project } from "./answer.ts";
+import { ducksOf } from "./floor/ducks.ts";
 import { byLikelihood, type Floor, floorOf, type Line, lineKey, type Possible } from "./floor/floor.ts";
 import { wordIn } from "./floor/occurrences.ts";
 import { ownerOf, subjectOf } from "./floor/subject.ts";
-import { composedUses, unnamedUse } from "./floor/unnamed.ts";
+import { composedUses, computedUses, unnamedUse } from "./floor/unnamed.ts";
 import { type Step, stepsInto } from "./steps.ts";
 
 /** The floor of a symbol or file, with that of its members. */
@@ -27,10 +28,17 @@ export function floorUnder(project: Project, symbol: GraphSymbol, steps: readonl
   // Their names are titles and paths, which code does not use.
   if (symbol.kind === "test" || symbol.kind === "route") return { possible: [], mentions: [] };
   const proved = new Set(steps.map(({ edge }) => lineKey(edge)));
-  const { possible, mentions } = floorOf(project, subjectOf(project, symbol), proved);
+  const subject = subjectOf(project, symbol);
+  const { possible: all, mentions } = floorOf(project, subject, proved, ducksOf(project, subject));
+  const isHandedOn = [...steps.map(({ edge }) => edge), ...all.filter(({ isHeld }) => !isHeld)].some(
+    ({ kind }) => kind !== "calls" && kind !== "imports",
+  );
+  const possible = all.filter(({ isHeld }) => isHandedOn || !isHeld);
   const type = isConstructor(symbol) ? ownerOf(project, symbol) : undefined;
   const ofType = type && type.name !== symbol.name ? floorOf(project, subjectOf(project, type), proved).possible : [];
   const more = [...ofType.filter(({ kind = "calls" }) => kind === "calls"), ...composedUses(project, symbol)];
+  // Most members of such a class are never looked up, so it counts only where nothing else uses one.
+  if (steps.length + possible.length + more.length === 0) more.push(...computedUses(project, symbol));
   const unproved = more.filter((each) => !proved.has(lineKey(each)));
   return { possible: firstOnEachLine([...possible, ...unproved].sort(byLikelihood)), mentions };
 }

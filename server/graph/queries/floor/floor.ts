@@ -4,6 +4,7 @@ import { familyOf } from "../../families.ts";
 import type { EdgeKind } from "../../model.ts";
 import type { Naming, Namings } from "../../namings.ts";
 import { compareText, groupBy, type Project } from "../answer.ts";
+import type { Ducks } from "./ducks.ts";
 import { provesLibrary } from "./libraries.ts";
 import { Contexts, type Occurrences, occurrencesIn, textAround, wordIn } from "./occurrences.ts";
 import { AFTER_RECEIVER, type Doubt, likelihoodOf, type Subject } from "./subject.ts";
@@ -22,6 +23,8 @@ export interface Possible extends Line {
   readonly kind?: EdgeKind | undefined;
   readonly isWrite?: boolean | undefined;
   readonly likelihood: number;
+  /** It calls a variable of the subject's name, which holds the subject only if that is handed on somewhere. */
+  readonly isHeld?: boolean | undefined;
 }
 
 export interface Floor {
@@ -31,7 +34,7 @@ export interface Floor {
   readonly mentions: Line[];
 }
 
-type Verdict = "mention" | Pick<Possible, "column" | "kind" | "isWrite" | "likelihood"> | undefined;
+type Verdict = "mention" | Pick<Possible, "column" | "kind" | "isWrite" | "likelihood" | "isHeld"> | undefined;
 
 const NO_NAMINGS: Namings = { sites: [], declarations: [], locals: [], builtInMembers: [] };
 /** What continues a name, beyond the letters of a word. */
@@ -53,7 +56,7 @@ export function byLikelihood(a: Possible, b: Possible): number {
 }
 
 /** What is left of a name's occurrences beside the `proved` lines, given by `lineKey`, and those of other things. */
-export function floorOf(project: Project, subject: Subject, proved: ReadonlySet<string>): Floor {
+export function floorOf(project: Project, subject: Subject, proved: ReadonlySet<string>, ducks?: Ducks): Floor {
   const floor: Floor = { possible: [], mentions: [] };
   // Ruby's `name=` is written `name = …`.
   const spelling = subject.name.replace(/(?<=\w)=$/, "");
@@ -62,7 +65,7 @@ export function floorOf(project: Project, subject: Subject, proved: ReadonlySet<
     const lines = project.linesOf(file);
     const open = occurrencesIn(lines, spelling).filter(({ line }) => !proved.has(lineKey({ file, line })));
     if (open.length === 0) continue;
-    const judge = new Judge(project, subject, file, spelling.length);
+    const judge = new Judge(project, subject, file, spelling.length, ducks);
     for (const occurrences of open) {
       const { line } = occurrences;
       // An operator's sign is everywhere, so only its sites count.
@@ -73,6 +76,11 @@ export function floorOf(project: Project, subject: Subject, proved: ReadonlySet<
   }
   floor.possible.sort(byLikelihood);
   return floor;
+}
+
+/** A decorator is called too. */
+function isCalled(before: string, after: string): boolean {
+  return after.startsWith("(") || /^\s*@$/.test(before);
 }
 
 /** Decides the lines of one file, in order. */
@@ -91,6 +99,7 @@ class Judge {
     private readonly subject: Subject,
     private readonly file: string,
     private readonly length: number,
+    private readonly ducks: Ducks | undefined,
   ) {
     const { graph } = project;
     const language = graph.languageOf(file);
@@ -138,10 +147,13 @@ class Judge {
       const isMember = AFTER_RECEIVER.test(before);
       // What a string interpolates is code too.
       const isCode = context === "code" || /(?:\{[^}"']*|\$|\\\()$/.test(before);
-      if (isCode && (isMember ? this.builtInLines.has(line) : this.isLocal(line, before, after))) continue;
+      const isHeld = isCode && !isMember && this.isLocal(line, before, after);
+      if (isHeld ? !this.mayHold(line, before, after) : isCode && isMember && this.builtInLines.has(line)) continue;
       if (isCode && columns.length <= MAX_PER_LINE && left[Number(isMember)]!-- > 0) continue;
       const likelihood = this.likelihood(context === "code" ? "text" : "string", before, after);
+      const isOnlyHeld = isHeld && (typeof verdict !== "object" || verdict.isHeld === true);
       if (typeof verdict !== "object" || likelihood > verdict.likelihood) verdict = { column, likelihood };
+      verdict = { ...verdict, isHeld: isOnlyHeld };
     }
     return verdict;
   }
@@ -149,12 +161,13 @@ class Judge {
   /** The first site on a line that is not proved to be something else. */
   sites({ line, text, columns }: Occurrences): Verdict {
     for (const site of this.sitesByLine.get(String(line)) ?? []) {
-      const form = this.doubtOf(site);
+      const doubt = this.doubtOf(site);
+      const form = doubt ?? (this.mayBeDuck(site) && "doubted");
       if (!form) continue;
       const fits = (column: number): boolean => AFTER_RECEIVER.test(textAround(text, column, 0)[0]) === site.isMember;
       const column = columns.slice(0, MAX_PER_LINE).find(fits) ?? columns[0]!;
       const likelihood = this.likelihood(form, ...textAround(text, column, this.length));
-      return { column, kind: site.kind, isWrite: site.isWrite, likelihood };
+      return { column, kind: site.kind, isWrite: site.isWrite, likelihood, isHeld: !doubt && !site.receiver };
     }
     return undefined;
   }
@@ -182,8 +195,22 @@ class Judge {
     }
   }
 
+  private mayBeDuck(site: Naming): boolean {
+    if (!this.ducks || this.family !== this.subject.family) return false;
+    const isVariable =
+      !site.isMember && this.namings.locals.some(({ line }) => this.idAt(line) === this.idAt(site.line));
+    return this.ducks.mayBeCalled(this.file, site, isVariable);
+  }
+
+  /** Whether a local is called here, and may hold the subject under its own name. */
+  private mayHold(line: number, before: string, after: string): boolean {
+    if (!this.ducks || this.family !== this.subject.family || !isCalled(before, after)) return false;
+    const local = this.namings.locals.findLast((range) => range.line <= line && line <= range.endLine);
+    return !local || this.ducks.mayBeHeld(this.project.linesOf(this.file)[local.line - 1] ?? "");
+  }
+
   private isLocal(line: number, before: string, after: string): boolean {
-    if (this.subject.isClosure && after.startsWith("(")) return false;
+    if (this.subject.isClosure && isCalled(before, after)) return false;
     const place = this.localLines.get(line);
     const opensItem = /(?:^|[({,])\s*$/.test(before);
     const isNamedArgument = opensItem && /^=(?!=)/.test(after) && conventionsOf(this.family ?? "").keywordArguments;

@@ -5,8 +5,10 @@ import { conventionsOf } from "../../conventions.ts";
 import { familyOf } from "../../families.ts";
 import type { GraphSymbol } from "../../model.ts";
 import type { Project } from "../answer.ts";
+import { basesIn, relatives } from "./ducks.ts";
 import type { Possible } from "./floor.ts";
 import { occurrencesIn, textAround } from "./occurrences.ts";
+import { ownerOf } from "./subject.ts";
 
 /** By family, the methods that the language or its standard library calls on any object that has them. */
 const PROTOCOL_METHODS: Readonly<Record<string, ReadonlySet<string>>> = {
@@ -26,6 +28,11 @@ const OVERRIDE: RegExp = /@Override\b|\boverride\b/;
 /** Decorators that neither hand a function to anyone nor call it. */
 const PLAIN_DECORATOR: RegExp =
   /^@(?:[\w.]+\.)?(?:staticmethod|classmethod|abstractmethod|overload|override|Override|wraps|Deprecated|Suppress\w*|\w*cache|contextmanager|Nullable|No[nt]Null)\b/;
+/** A look-up in one's own object or module, by a name that no string begins. */
+const OWN_MEMBER: RegExp = /^getattr\(\s*(?:self|cls|type\(self\)|self\.__class__)\s*,\s*(?![a-z]?["'])\w/;
+const OWN_GLOBAL: RegExp = /^globals\(\)(?:\[|\.get\()\s*(?![a-z]?["'])\w/;
+/** The nearest few are enough to show that a name need not be written. */
+const MAX_LOOK_UPS: number = 3;
 const MAX_HEADER_LINES: number = 50;
 
 export interface Unnamed {
@@ -41,6 +48,7 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
   const certain = (reason: string): Unnamed => ({ reason, isCertain: true });
   if (!isCallableKind(kind)) return undefined;
   if (kind === "constructor" || /^__(?:init|new)__$/.test(name)) return certain("is a constructor");
+  if (symbol.isTestCase) return { reason: "is a test that a runner calls", isCertain: false };
   const conventions = conventionsOf(language);
   const header = linesOf(file).slice(Math.max(startLine, line - MAX_HEADER_LINES) - 1, line);
   const isMetamethod = conventions.hasMetamethods && name.startsWith("__");
@@ -48,7 +56,7 @@ export function unnamedUse({ graph, linesOf }: Project, symbol: GraphSymbol): Un
     return certain("is an operator or special method");
   if (kind === "method" && PROPERTY.test(header.join("\n"))) return certain("is a property");
   const mayOverride = kind === "method" && !/\b(?:private|static)\b/.test(header.at(-1) ?? "");
-  if (mayOverride && graph.hasForeignBase(id)) {
+  if (mayOverride && graph.foreignBases(id).length > 0) {
     const body = linesOf(file).slice(line, symbol.endLine).join("\n");
     const callsBase =
       body.includes(`super().${name}(`) ||
@@ -94,4 +102,28 @@ export function composedUses({ graph, filesWithClue, linesOf }: Project, symbol:
         }),
       ),
   );
+}
+
+/** Where its class, a base of that, or its module looks up a name that is wholly computed, as `getattr(self, kind)` does. */
+export function computedUses(project: Project, symbol: GraphSymbol): Possible[] {
+  const { graph, linesOf } = project;
+  const { id, name, kind, file, language, isTestCase } = symbol;
+  if (!isCallableKind(kind) || !conventionsOf(language).isDuckTyped || isTestCase || SPECIAL_NAME.test(name)) return [];
+  const owner = ownerOf(project, symbol);
+  const [word, lookUp] = owner ? ["getattr", OWN_MEMBER] : ["globals", OWN_GLOBAL];
+  const scopes = owner
+    ? [...relatives([owner.id], basesIn(graph))].flatMap((type) => graph.symbol(type) ?? [])
+    : id === `${file}#${name}`
+      ? [{ file, line: 1, endLine: Infinity }]
+      : [];
+  const uses = scopes.flatMap(({ file, line: first, endLine }) => {
+    const lines = linesOf(file).slice(first - 1, endLine);
+    return occurrencesIn(lines, word).flatMap(({ line: row, text, columns }) => {
+      const column = columns.find((at) => lookUp.test(text.slice(at) + (lines[row] ?? "")));
+      if (column === undefined) return [];
+      const line = first + row - 1;
+      return { file, line, column, from: graph.symbolAt(file, line)?.id ?? file, likelihood: 0.1 };
+    });
+  });
+  return uses.slice(0, MAX_LOOK_UPS);
 }

@@ -23,6 +23,7 @@ import * as r from "../rules.ts";
 import { Scope } from "../scope.ts";
 import type { Binder, Rule, UsageRules, Walker } from "../walker.ts";
 import { modelOf, modelResult } from "./django.ts";
+import { PYTHON_BUILTINS } from "./python-builtins.ts";
 import { classDefinition, decorated, defineFunction, defining, GIVES_WHAT_IT_YIELDS } from "./python-definitions.ts";
 import { noteSearchPath } from "./python-path.ts";
 import { TYPES } from "./python-types.ts";
@@ -220,10 +221,7 @@ export const python: UsageRules = {
   infersResults: true,
   callsObjects: true,
   wrappers: words("Optional Annotated Final ClassVar Type type"),
-  builtins:
-    words(`abs all any bool bytes callable dict enumerate filter float format frozenset getattr hasattr hash id int
-    isinstance issubclass iter len list map max min next object open print property range repr reversed round set setattr
-    sorted staticmethod classmethod str sum tuple type zip Exception ValueError TypeError KeyError AttributeError`),
+  builtins: PYTHON_BUILTINS,
   isTestCase: ({ name }, _, inTestFile) => inTestFile && name.startsWith("test"),
   begin: noteSearchPath,
   values: {

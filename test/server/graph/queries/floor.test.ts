@@ -294,6 +294,140 @@ describe("in Python, a call is possible", () => {
   });
 });
 
+describe("where types are not checked, a call is possible", () => {
+  const expectCallers = (text, symbol, more = {}) => expectPossible({ "a.py": text, ...more }, symbol, "find_callers");
+
+  it("on a parameter of a library's class, but not on a plain or new value", () =>
+    expectCallers(
+      `from queue import Queue
+from typing import List
+class Outbox:
+    def put(self, x): ...
+def send(queue: Queue, plain: dict, items: List[int]):
+    queue.put(1) ?
+    plain.put(1)
+    items.put(1)
+    Queue().put(1)`,
+      "Outbox.put",
+    ));
+
+  it("on a plain value, for a subclass of its type", () =>
+    expectCallers(
+      "class Env(dict):\n    def get(self, k): ...\ndef f(d: dict, s: set):\n    d.get(1) ?\n    s.get(1)",
+      "Env.get",
+    ));
+
+  it("on any object that a test's helper may stand in for", async () => {
+    const source = `import logging, typing as t
+class Store:
+    def warning(self): ...
+    def check(self):
+        self.warning()
+class Other:
+    def warning(self): ...
+def run(store: Store, logger: t.Optional["logging.Logger"] = None):
+    store.warning() ?
+    Store().warning()
+    def later():
+        logger.warning() ?`;
+    const tests = {
+      "tests/test_a.py":
+        "class Fake:\n    def warning(self): ...\nclass TestRun:\n    def warning(self): ...\n    def test_it(self): ...",
+    };
+    await expectCallers(source, "Fake.warning", tests);
+    for (const symbol of ["Other.warning", "TestRun.warning"])
+      await expectCallers(source.replace("store.warning() ?", "store.warning()"), symbol, tests);
+  });
+
+  it.each([
+    ["by getattr", '    fetch = getattr(x, "fetch") ?\n    fetch() ?'],
+    ["beside a lambda", "    if x:\n        fetch = x.fetch ?\n    else:\n        fetch = lambda: 1\n    fetch() ?"],
+    ["as a decorator", '    fetch = getattr(x, "fetch") ?\n    @fetch ?\n    def g(): ...'],
+  ])("of a local that holds the method %s", (_, body) =>
+    expectCallers(`class Cache:\n    def fetch(self): ...\ndef f(x):\n${body}`, "Cache.fetch"),
+  );
+
+  it("of a parameter, only if the function is handed on", async () => {
+    const text = "def load(): ...\ndef check(load):\n    load()";
+    await expectCallers(text, "a.py#load");
+    await expectCallers(`${text} ?\ncheck(load) ?`, "a.py#load");
+  });
+
+  it("of a local with a built-in's name, but not of the built-in", () =>
+    expectCallers(
+      `class Query:
+    def filter(self): ...
+def f(x):
+    filter = getattr(x, "filter") ?
+    filter() ?
+def g(x):
+    filter(None, x)`,
+      "Query.filter",
+    ));
+
+  it("of a field that a subclass replaces with a method", async () => {
+    const text = `class Graph:
+    factory = dict
+    def add(self):
+        self.factory() ?
+class Thin(Graph):
+    def factory(self): ...
+class Other:
+    def factory(self): ...`;
+    await expectCallers(text, "Thin.factory");
+    await expectCallers(text.replace(" ?", ""), "Other.factory");
+  });
+
+  it("through super, where a subclass puts another class next", async () => {
+    const text = `class Base:
+    def start(self): ...
+class Left(Base):
+    def start(self):
+        super().start() ?
+class Right(Base):
+    def start(self): ...
+`;
+    await expectCallers(`${text}class Both(Left, Right): ...`, "Right.start");
+    await expectCallers(text.replace(" ?", ""), "Right.start");
+  });
+
+  it("of a method that a computed base may have", async () => {
+    const text = `class Base:
+    def hook(self): ...
+    def run(self):
+        self.hook() ?
+def make(base):
+    class Inner(base):
+        def hook(self): ...
+class Named(with_metaclass(Meta, Base)):
+    def hook(self): ...
+class Model(declarative_base()):
+    def hook(self): ...`;
+    for (const symbol of ["Inner.hook", "Named.hook"]) await expectCallers(text, symbol);
+    await expectCallers(text.replace(" ?", ""), "Model.hook");
+  });
+
+  it("where its class or module looks up a computed name, if nothing else uses it", async () => {
+    const text = `class Visitor:
+    def visit(self, kind):
+        getattr(self, "visit", None), getattr(kind, kind)
+        return getattr( ?
+            self, kind.upper())
+class Checker(Visitor):
+    def CALL(self): ...
+    def report(self): ...
+Checker().report()`;
+    await expectCallers(text, "Checker.CALL");
+    await expectCallers(text.replace(" ?", ""), "Checker.report");
+    await expectCallers("def build(): ...\ndef main(command):\n    globals()[command]() ?", "build");
+  });
+});
+
+it("says that a runner calls a test", async () => {
+  const project = await memoryProject({ "test_a.py": "class Contract:\n    def test_it(self): ..." });
+  expect(project.call("find_callers", { symbol: "test_it" }).note).toContain("a runner calls");
+});
+
 it("a quoted Optional under a module's name is the type that it holds", async () => {
   const text = 'import typing as t\nclass C:\n    def run(self): ...\ndef f(c: "t.Optional[C]"):\n    c.run()';
   expect(namesIn((await memoryProject({ "a.py": text })).call("find_callers", { symbol: "run" }))).toEqual(["f"]);

@@ -1,0 +1,116 @@
+// Where nothing checks types, a call that seems to lead elsewhere may still run the function that is looked for.
+import { PYTHON_BUILTINS } from "../../../syntax/usage/languages/python-builtins.ts";
+import { isCallableKind } from "../../../syntax/usage/symbols.ts";
+import { conventionsOf } from "../../conventions.ts";
+import type { Graph } from "../../graph.ts";
+import { type GraphSymbol, isFunction } from "../../model.ts";
+import { COMPUTED_BASE, type Naming } from "../../namings.ts";
+import type { Project } from "../answer.ts";
+import { occurrencesIn } from "./occurrences.ts";
+import { ownerOf, type Subject } from "./subject.ts";
+
+/** Hardly anything stands in for these, and their methods have the commonest names. */
+const PLAIN_TYPE: RegExp = /^(?:|[a-z]\w*|Array|List|\w*Dict|\w*Set|Tuple|Deque|Counter|Pattern|Match)$/;
+const MAX_RELATIVES: number = 500;
+
+export function ducksOf(project: Project, subject: Subject): Ducks | undefined {
+  const { symbol } = subject;
+  const applies = symbol && isCallableKind(symbol.kind) && conventionsOf(symbol.language).isDuckTyped;
+  return applies ? new Ducks(project, subject, symbol) : undefined;
+}
+
+/** Each rule needs a sign in the function's own class or at the call, so that a common name does not list every call. */
+export class Ducks {
+  private readonly owner: GraphSymbol | undefined;
+  private readonly foreignBases: readonly string[];
+  /** Its class is a test's helper, and nothing says what that stands in for. */
+  private readonly isFake: boolean;
+  private mixedWith: ReadonlySet<string> | undefined;
+
+  constructor(
+    private readonly project: Project,
+    subject: Subject,
+    private readonly symbol: GraphSymbol,
+  ) {
+    const { graph } = project;
+    this.owner = ownerOf(project, symbol);
+    this.foreignBases = this.owner ? graph.foreignBases(symbol.id) : [];
+    this.isFake =
+      this.owner?.nodeKind === "test" &&
+      subject.bases.size === 0 &&
+      !graph.members(this.owner.id).some(({ isTestCase }) => isTestCase);
+  }
+
+  /** Whether a variable of the function's name may hold it. `first` is the first line that has the variable. */
+  mayBeHeld(first: string): boolean {
+    const { name } = this.symbol;
+    // The summary lists the uses of a built-in as those of a variable.
+    return !PYTHON_BUILTINS.has(name) || new RegExp(`^\\s*${name}\\s*=`).test(first);
+  }
+
+  /** For a site that led to something else. `isVariable` if the function around it has a variable of that name. */
+  mayBeCalled(file: string, { kind, line, meaning, receiver }: Naming, isVariable: boolean): boolean {
+    if (kind !== "calls") return false;
+    const { project, owner } = this;
+    const target = meaning.is === "symbol" ? project.graph.symbol(meaning.id) : undefined;
+    // Of a variable's values, only a function that is written on the spot is an edge.
+    if (!receiver) return isVariable && target !== undefined;
+    if (!owner) return false;
+    if (receiver === "super") return this.mayFollow(file, line, target);
+    if (receiver === "made") return false;
+    if (meaning.is === "library") {
+      if (!meaning.isInstance || meaning.owner === undefined) return false;
+      if (this.foreignBases.includes(meaning.owner)) return true;
+      return !PLAIN_TYPE.test(meaning.owner) && (this.isFake || receiver === "annotated");
+    }
+    const type = target && ownerOf(project, target);
+    if (!type) return false;
+    // A subclass may put a method in place of a field.
+    if (target.kind === "field" && this.isMixedWith(type)) return true;
+    return this.mayDeriveFrom(type) || (this.isFake && receiver !== "self");
+  }
+
+  /** Whether its class has a computed base that may be this one: in a function it may be any. */
+  private mayDeriveFrom({ name }: GraphSymbol): boolean {
+    if (!this.foreignBases.includes(COMPUTED_BASE)) return false;
+    const { id, signature, name: own } = this.owner!;
+    const around = this.project.graph.symbol(id.slice(0, id.lastIndexOf(`.${own}`)));
+    return isFunction(around) || occurrencesIn([signature.replace(/^[^(]*/, "")], name).length > 0;
+  }
+
+  /** `super()` goes on to the next class of the object, which a subclass with several bases may make a stranger. */
+  private mayFollow(file: string, line: number, target: GraphSymbol | undefined): boolean {
+    const { graph } = this.project;
+    const method = graph.symbolAt(file, line);
+    const caller = method && ownerOf(this.project, method);
+    if (!caller) return false;
+    const owner = this.owner!;
+    if (!this.isMixedWith(caller)) return false;
+    const isKin = (a: GraphSymbol, b: GraphSymbol): boolean => relatives([a.id], basesIn(graph)).has(b.id);
+    if (isKin(owner, caller)) return false;
+    // Among the caller's own bases, only a method that the target does not hide can come first.
+    const found = target && ownerOf(this.project, target);
+    return !isKin(caller, owner) || (found !== undefined && !isKin(found, owner));
+  }
+
+  /** Whether an object can be both of a type and of the function's class. */
+  private isMixedWith({ id }: GraphSymbol): boolean {
+    const { graph } = this.project;
+    const subclasses = (of: string): string[] =>
+      graph.edgesTo(of).flatMap(({ kind, from }) => (kind === "extends" ? from : []));
+    this.mixedWith ??= relatives(relatives([this.owner!.id], subclasses), basesIn(graph));
+    return this.mixedWith.has(id);
+  }
+}
+
+export function basesIn(graph: Graph): (id: string) => string[] {
+  return (id) => graph.edgesFrom(id).flatMap(({ kind, to }) => (kind === "extends" && to ? to : []));
+}
+
+/** Some classes, and all that are reached from them. */
+export function relatives(start: Iterable<string>, next: (id: string) => string[]): Set<string> {
+  const found = new Set(start);
+  const most = found.size + MAX_RELATIVES;
+  for (const id of found) if (found.size < most) for (const other of next(id)) found.add(other);
+  return found;
+}
