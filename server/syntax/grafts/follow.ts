@@ -49,9 +49,10 @@ export class Follower {
   private base: State | undefined;
   private last: (State & { summary: FileSummary }) | undefined;
   private mostPooled = 0;
-  /** The readings of the base that were last used, and the excerpt of the last graft. Typing on a line reuses them. */
+  /** The readings of the base that were last used, and the last excerpt of each kind. Typing on a line reuses them. */
   private readings: TracedExcerpt[] = [];
   private excerpt: Excerpt | undefined;
+  private halfTyped: Excerpt | undefined;
 
   constructor(path: string, language: Language, grammar: Grammar, wholeFunction: number = WHOLE_FUNCTION_LINES) {
     this.path = path;
@@ -99,7 +100,7 @@ export class Follower {
     const pool = new Pool();
     const draft = draftOfWhole(pool, trace(this.path, version));
     this.mostPooled = 2 * pool.size + POOL_SLACK;
-    this.excerpt = undefined;
+    this.excerpt = this.halfTyped = undefined;
     return this.settle({ version, draft, isExact: version.facts.clean });
   }
 
@@ -146,8 +147,15 @@ export class Follower {
   }
 
   private graftBroken(base: State, version: Version, shift: Shift): State | undefined {
-    const excerpt = new Excerpt(base.version, version, shift);
+    const earlier = this.halfTyped;
+    const isSameLines =
+      earlier?.old === base.version &&
+      earlier.shift.start === shift.start &&
+      earlier.shift.oldEnd === shift.oldEnd &&
+      earlier.shift.newEnd === shift.newEnd;
+    const excerpt = new Excerpt(base.version, version, shift, isSameLines ? earlier.levels.slice() : undefined);
     if (!new Needs(excerpt, base.draft).meet(mostLines(version))) return undefined;
+    this.halfTyped = excerpt;
     const before = this.readOld(base, excerpt);
     const graft: Graft = graftOf(base.draft, excerpt, before, this.readNew(base, excerpt, before));
     return { version, draft: applyGraft(ofChangedLines(graft), false), isExact: false };

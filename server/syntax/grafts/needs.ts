@@ -1,5 +1,6 @@
 // Brings into an excerpt the lines that bind the names which it uses, and renews the lines that use a changed name.
 import { isInCallable, unitsAround } from "../edits/layout.ts";
+import { LineFlag } from "../facts.ts";
 import { type Draft, NOTE, type Row } from "./draft.ts";
 import { type Excerpt, Level } from "./excerpt.ts";
 import { rangeOn } from "./line-rows.ts";
@@ -15,7 +16,7 @@ export class Needs {
   private readonly uses: Uint8Array;
   /** The names that renewed lines bind in a table, each with that table. */
   private readonly bound = new Set<string>();
-  private readonly readLines = new Set<number>();
+  private readonly readLines = new Map<number, number>();
   private isMet = false;
 
   constructor(excerpt: Excerpt, base: Draft) {
@@ -116,11 +117,18 @@ export class Needs {
       for (const word of wordsOn(text, flags)) this.use(this.base.pool.find(word) ?? Infinity, use);
     };
     let use: number = Use.named;
+    let isInImport = false;
     for (const row of rows) {
-      if (next.layout.spans[row]! > 0) use = Use.named | (isInCallable(next.layout, row) ? 0 : Use.outsideFunctions);
-      if (levels[row]! < Level.needed || this.readLines.has(row)) continue;
-      this.readLines.add(row);
-      read(next.lines[row]!, next.facts.lineFlags[row]!, use);
+      const flags = next.facts.lineFlags[row]!;
+      if (next.layout.spans[row]! > 0) {
+        use = Use.named | (isInCallable(next.layout, row) ? 0 : Use.outsideFunctions);
+        isInImport = (flags & LineFlag.import) !== 0;
+      }
+      // An import that came in for one name would else bring the other definitions of all its names, and so on.
+      const own = isInImport && levels[row] === Level.needed ? Use.named : use;
+      if (levels[row]! < Level.needed || this.readLines.get(row) === own) continue;
+      this.readLines.set(row, own);
+      read(next.lines[row]!, flags, own);
     }
     for (let line = shift.start; line < shift.oldEnd; line++) {
       const isOutside = old.layout.spans[line]! > 0 && !isInCallable(old.layout, line);

@@ -214,3 +214,23 @@ test("a comment's types stay with its own function when the lines between are le
   const { pool } = draftOf(follower.update(lines));
   expect(draftOf(follower.update(lines.with(93, "  m1();"))).pool).toBe(pool);
 });
+
+test("an import that an edit needs does not bring the other imports of its other names", async () => {
+  const others = repeat(200, (n) => [`from m${n} import B`, `class C${n}(B): pass`]);
+  const lines = [
+    "from a import A, B",
+    "class D(A):",
+    "    def f(self):",
+    "        return 1",
+    "from z import A",
+    ...others,
+  ];
+  const follower = await followSummary("a.py");
+  follower.update(lines);
+  const parses = watchParses();
+  const edited = lines.with(3, "        return self.f()");
+  const graph = graphOf({ "a.py": follower.update(edited) });
+  expect(Math.max(...parses.calls.map(([text]) => text.split("\n").length))).toBeLessThan(20);
+  const fresh = graphOf({ "a.py": await summaryIfClean("a.py", edited) });
+  expect(answersAbout(graph, "a.py", ["f", "A"])).toEqual(answersAbout(fresh, "a.py", ["f", "A"]));
+});
