@@ -90,7 +90,7 @@ const TOOLS = {
   },
   async zoom(agent, { file, line }, typed) {
     const reply = await agent.text("zoom", { path: file, line: line + 1 });
-    assert(reply.includes(typed.trim()), "the source is fresh");
+    assert(reply.includes(typed.trim()), `The source lacks "${typed}" at ${file}:${line + 1}:\n${reply}`);
     return { lacksCalls: reply.includes("not ready yet") };
   },
   async find_callers(agent, { id }) {
