@@ -3,7 +3,7 @@ import { isTypeKind } from "../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../conventions.ts";
 import type { Edge, GraphSymbol } from "../model.ts";
 import { type Answer, compareText, excerpt, MAX_SITE_LENGTH, type Project } from "./answer.ts";
-import { ducksOf } from "./floor/ducks.ts";
+import { computedHeirs, ducksOf } from "./floor/ducks.ts";
 import { byLikelihood, type Floor, floorOf, type Line, lineKey, type Possible } from "./floor/floor.ts";
 import { wordIn } from "./floor/occurrences.ts";
 import { ownerOf, subjectOf } from "./floor/subject.ts";
@@ -36,11 +36,27 @@ export function floorUnder(project: Project, symbol: GraphSymbol, steps: readonl
   const possible = all.filter(({ isHeld }) => isHandedOn || !isHeld);
   const type = isConstructor(symbol) ? ownerOf(project, symbol) : undefined;
   const ofType = type && type.name !== symbol.name ? floorOf(project, subjectOf(project, type), proved).possible : [];
-  const more = [...ofType.filter(({ kind = "calls" }) => kind === "calls"), ...composedUses(project, symbol)];
+  const ofHeirs = type ? computedHeirs(project, type, symbol.name).flatMap((heir) => callsOf(project, heir)) : [];
+  const more = [
+    ...ofType.filter(({ kind = "calls" }) => kind === "calls"),
+    ...ofHeirs,
+    ...composedUses(project, symbol),
+  ];
   // Most members of such a class are never looked up, so it counts only where nothing else uses one.
   if (steps.length + possible.length + more.length === 0) more.push(...computedUses(project, symbol));
   const unproved = more.filter((each) => !proved.has(lineKey(each)));
   return { possible: firstOnEachLine([...possible, ...unproved].sort(byLikelihood)), mentions };
+}
+
+/** Proved or not. Calling a variable gives an edge that only reads it, so the text decides. */
+function callsOf(project: Project, symbol: GraphSymbol): Possible[] {
+  const edges = project.graph.edgesTo(symbol.id);
+  const proved = edges.map((edge) => asPossible(project, edge, symbol.name, 0.5));
+  const { possible } = floorOf(project, subjectOf(project, symbol), new Set(edges.map(lineKey)));
+  return [...proved, ...possible].filter(
+    ({ file, line }) =>
+      project.linesOf(file)[line - 1]?.includes(`${symbol.name}(`) && !(file === symbol.file && line === symbol.line),
+  );
 }
 
 /** `id` is a symbol's or a file's. */

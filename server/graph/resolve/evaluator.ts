@@ -338,11 +338,18 @@ export class Evaluator {
     const constructs = type.is === "both" && type.parts.some((part) => part.is === "table" && !part.instance);
     const make = (value: Value): Value => {
       if (value.is === "function" && constructs) return value.result();
+      if (value.is === "table" && value.instance && this.isMetaclass(value)) return OPAQUE;
       if (value.is === "table")
         return value.instance && given.length === 0 ? value : this.instance(value.file, value.table, given);
       return value.is === "library" && value.typeArguments.length === 0 ? library(value.name, given) : value;
     };
     return this.across(type, make);
+  }
+
+  /** What a Python metaclass makes is a class, whose instances have none of the metaclass's methods. */
+  private isMetaclass(holder: Holder): boolean {
+    if (!holder.file.conventions.isDuckTyped) return false;
+    return this.basesOf(holder).some((base) => base.is === "library" && /^(?:type|ABCMeta)$/.test(base.name));
   }
 
   /** The library's collection that a value is, or that its class derives from. */

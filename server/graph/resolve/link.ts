@@ -136,6 +136,8 @@ class Linker {
     // `super(…)` and `cls(…)` call a class without naming it.
     const type = value.is === "super" ? (evaluator.basesOf(value.of)[0] ?? value) : evaluator.wholeModule(value);
     if (type.is !== "table") return type;
+    // In Python an object is a base only if a metaclass made it, and that metaclass is not the base.
+    if (type.instance && kind === "extends" && file.conventions.isDuckTyped) return OPAQUE;
     if (type.instance && isCall && value.is !== "super") {
       const operator = evaluator.callOperator(type, evaluator.wantOf(frame, term), file);
       return operator.is === "symbol" ? operator : type;

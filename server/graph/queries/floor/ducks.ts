@@ -11,6 +11,10 @@ import { ownerOf, type Subject } from "./subject.ts";
 
 /** Hardly anything stands in for these, and their methods have the commonest names. */
 const PLAIN_TYPE: RegExp = /^(?:|[a-z]\w*|Array|List|\w*Dict|\w*Set|Tuple|Deque|Counter|Pattern|Match)$/;
+/** A call with a name and a tuple of bases. */
+const MAKES_CLASS: RegExp = /^[^=]*=\s*[\w.]+\(\s*[^,()]+,\s*\(/;
+/** As opposed to a class that is only a type argument or the `metaclass`. */
+const CALLS_FOR_BASE: RegExp = /\(.*\w\(/;
 const MAX_RELATIVES: number = 500;
 
 export function ducksOf(project: Project, subject: Subject): Ducks | undefined {
@@ -101,6 +105,33 @@ export class Ducks {
     this.mixedWith ??= relatives(relatives([this.owner!.id], subclasses), basesIn(graph));
     return this.mixedWith.has(id);
   }
+}
+
+/**
+ * The classes and variables that may inherit a constructor though their bases are computed, as by
+ * `class B(with_metaclass(Meta, A))` or `B = type("B", (A,), {})`.
+ */
+export function computedHeirs({ graph, linesOf }: Project, type: GraphSymbol, method: string): GraphSymbol[] {
+  if (!conventionsOf(type.language).isDuckTyped || graph.foreignBases(`${type.id}.${method}`).includes("type"))
+    return [];
+  const inherits = (id: string): boolean => graph.symbol(`${id}.${method}`) === undefined;
+  const written = (id: string): string[] =>
+    graph.edgesTo(id).flatMap(({ kind, from }) => (kind === "extends" && inherits(from) ? from : []));
+  const computed = (id: string): string[] =>
+    graph.edgesTo(id).flatMap(({ kind, from, file, line }) => {
+      const heir = kind === "references" ? graph.symbol(from) : undefined;
+      if (!heir || !inherits(from)) return [];
+      const isBase = graph.symbol(id)?.kind === "variable" || CALLS_FOR_BASE.test(heir.signature);
+      if (heir.kind === "class") return heir.line === line && isBase ? from : [];
+      const text = (): string =>
+        linesOf(file)
+          .slice(heir.line - 1, line)
+          .join("");
+      return heir.kind === "variable" && MAKES_CLASS.test(text()) ? from : [];
+    });
+  const known = relatives([type.id], written);
+  const all = relatives(known, (id) => [...written(id), ...computed(id)]);
+  return [...all].flatMap((id) => (known.has(id) ? [] : (graph.symbol(id) ?? [])));
 }
 
 export function basesIn(graph: Graph): (id: string) => string[] {

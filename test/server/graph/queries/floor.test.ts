@@ -407,6 +407,29 @@ class Model(declarative_base()):
     await expectCallers(text.replace(" ?", ""), "Model.hook");
   });
 
+  it("of a class that inherits a constructor from a computed base", () =>
+    expectCallers(
+      `class Bare:
+    def __init__(self): ...
+class Meta(type):
+    def __init__(cls, *args): ...
+Made = Meta("Made", (Bare,), {})
+class Plain(Made): ...
+class Own(Made):
+    def __init__(self):
+        super().__init__() ?
+class Named(with_metaclass(Meta, Bare)): ...
+class Box(Generic[Bare]): ...
+listed = register(Bare)
+Made() ?
+Plain() ?
+Named() ?
+Own()
+Box()
+listed()`,
+      "Bare.__init__",
+    ));
+
   it("where its class or module looks up a computed name, if nothing else uses it", async () => {
     const text = `class Visitor:
     def visit(self, kind):
@@ -421,6 +444,18 @@ Checker().report()`;
     await expectCallers(text.replace(" ?", ""), "Checker.report");
     await expectCallers("def build(): ...\ndef main(command):\n    globals()[command]() ?", "build");
   });
+});
+
+it("a class that a metaclass makes does not inherit from the metaclass", async () => {
+  const text = `class Meta(type):
+    def setup(cls): ...
+Made = Meta("Made", (), {})
+class Sub(Made):
+    def run(self):
+        self.setup()`;
+  const project = await memoryProject({ "a.py": text });
+  expect(project.call("find_callers", { symbol: "Meta.setup" }).total).toBe(0);
+  expect(project.project.graph.edgesFrom("a.py#Sub").map(({ to }) => to)).toEqual(["a.py#Made"]);
 });
 
 it("says that a runner calls a test", async () => {
