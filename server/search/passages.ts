@@ -51,9 +51,9 @@ export function passagesOf(lines: Lines, facts: Facts, listed: Listed, query: Qu
   const tallies = new Map<number, Tally>();
   const relevance = new Float32Array(lines.length);
   const inLine: number[] = [];
-  const visit = (term: number): void => {
+  const visit = (term: number, times: number): void => {
     const index = indexOf.get(term);
-    if (index !== undefined) inLine.push(index);
+    for (let count = 0; index !== undefined && count < times; count++) inLine.push(index);
   };
   let literal: Passage["literal"];
   lines.forEach((whole, line) => {

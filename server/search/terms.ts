@@ -36,10 +36,9 @@ export function stemsOf(word: string): string[] {
   );
 }
 
-/** The terms of a word's stems, apart from the word itself. */
-export function stemTermsOf(word: string): number[] {
-  const lower = word.toLowerCase();
-  return stemsOf(word)
-    .filter((stem, index, stems) => stem !== lower && stems.indexOf(stem) === index)
-    .map(termOf);
+/** The term of the word itself, and those of its stems. */
+export function termsOfWord(word: string): number[] {
+  const texts = [word.toLowerCase()];
+  for (const stem of stemsOf(word)) if (!texts.includes(stem)) texts.push(stem);
+  return texts.map(termOf);
 }
