@@ -1,29 +1,13 @@
-// Started by a relay. It locks the socket before it loads anything large, so that losing the race costs little.
-import type { Socket } from "node:net";
+// Started by a relay, and then once more by itself. The first of the two loads nothing else.
 import { parseArgs } from "node:util";
-import { Channel } from "../../protocol/channel.ts";
-import { prepareStateDirectory } from "../../protocol/config/state-directory.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { installedBuild } from "../../protocol/package.ts";
-import { DETACHED_FLAG, dismissStarter, startDetached } from "./detach.ts";
-import { lockAddress } from "./election.ts";
+import { DETACHED_FLAG, startDetached } from "./detach.ts";
 
 try {
   const options = { config: { type: "string" }, [DETACHED_FLAG]: { type: "boolean" } } as const;
   const { config, detached } = parseArgs({ options }).values;
   if (!detached) await startDetached();
-  const build = installedBuild();
-  const early: Channel[] = [];
-  let accept = (channel: Channel): void => void early.push(channel);
-  prepareStateDirectory();
-  const lock = await lockAddress((socket: Socket) => accept(new Channel(socket)));
-  if (!lock) process.exit(0);
-
-  const { Daemon } = await import("./daemon.ts");
-  const daemon = new Daemon(lock, build, config);
-  await dismissStarter();
-  accept = (channel: Channel): void => void daemon.accept(channel);
-  for (const channel of early.splice(0)) accept(channel);
+  await (await import("./start.ts")).startDaemon(config);
 } catch (error) {
   console.error(messageOf(error));
   process.exit(1);
