@@ -1,6 +1,4 @@
-// An index's thread. It loads the modules that define questions, and then answers them.
-import "../answers/heat/heat.ts";
-import "../index/queries/counts.ts";
-import "../lsp/features/graph-questions.ts";
-import "../mcp/tools/all.ts";
-import "../index/serve-thread.ts";
+// An index's thread. It opens the index first, so that the workers start while the questions load.
+import { serveIndexes } from "../index/serve-thread.ts";
+
+serveIndexes(() => import("./questions.ts"));

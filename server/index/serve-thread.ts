@@ -50,12 +50,17 @@ function progressReporter(root: string): (progress: Progress) => void {
   };
 }
 
-async function answer({ root, id, name, input, waitMs }: ToIndex & { type: "ask" }): Promise<void> {
+async function answer(
+  { root, id, name, input, waitMs }: ToIndex & { type: "ask" },
+  loading: Promise<unknown>,
+): Promise<void> {
+  const index = indexes.get(root)!;
   const controller = new AbortController();
   unanswered.set(id, controller);
   const caveats: string[] = [];
   const waitOptions = { waitMs, signal: controller.signal, caveat: (sentence: string) => void caveats.push(sentence) };
-  const reply = await replyOf(() => ask(indexes.get(root)!, questionNamed(name), input as never, waitOptions));
+  await loading;
+  const reply = await replyOf(() => ask(index, questionNamed(name), input as never, waitOptions));
   unanswered.delete(id);
   send({ type: "reply", id, reply, caveats });
 }
@@ -66,10 +71,16 @@ function setBuffer({ root, path, delta }: ToIndex & { type: "buffer" }): void {
   else buffers.delete(path);
 }
 
-parentPort?.on("message", (message: ToIndex) => {
-  if (message.type === "ask") void answer(message);
-  else if (message.type === "buffer") setBuffer(message);
-  else if (message.type === "cancel") unanswered.get(message.id)?.abort();
-  else if (message.type === "open") open(message.options);
-  else close(message.root);
-});
+/** `loadQuestions` is called when the first is asked. */
+export function serveIndexes(loadQuestions: () => Promise<unknown>): void {
+  let loading: Promise<unknown> | undefined;
+  parentPort?.on("message", (message: ToIndex) => {
+    if (message.type === "ask") {
+      loading ??= loadQuestions();
+      void answer(message, loading);
+    } else if (message.type === "buffer") setBuffer(message);
+    else if (message.type === "cancel") unanswered.get(message.id)?.abort();
+    else if (message.type === "open") open(message.options);
+    else close(message.root);
+  });
+}

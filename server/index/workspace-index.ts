@@ -10,6 +10,7 @@ import { FileTree } from "../files/watch/file-tree.ts";
 import { isSourcePath } from "../syntax/detect.ts";
 import { Contents } from "./contents.ts";
 import type { CacheOptions } from "./records/cache.ts";
+import { ReadAhead } from "./records/read-ahead.ts";
 import type { RecordStore } from "./records/store.ts";
 
 export interface IndexOptions {
@@ -42,8 +43,6 @@ export interface IndexListener {
 /** These timers only do early what a question would do anyway. */
 const QUIET_MS: number = 500;
 const RESOLVE_SLICE_MS: number = 5;
-/** A first walk that takes this long will find enough files for the workers, which can load meanwhile. */
-const LONG_WALK_MS: number = 120;
 
 export class WorkspaceIndex {
   readonly tree: FileTree;
@@ -59,6 +58,8 @@ export class WorkspaceIndex {
   private resolving: Promise<void> | undefined;
   /** What the latest pass saw. None before the first has ended, and while one is under way. */
   private seen: { head: string | undefined } | undefined;
+  /** Until the first walk has ended. */
+  private ahead: ReadAhead | undefined;
   private hasLoggedPolling: boolean = false;
   private generatedVersion: number = -1;
   private quietTimer: NodeJS.Timeout | undefined;
@@ -74,6 +75,7 @@ export class WorkspaceIndex {
     private readonly onBroken: (error: unknown) => void,
   ) {
     const { root, deny, maxFiles } = options;
+    this.ahead = new ReadAhead(root, store);
     this.tree = new FileTree({
       root,
       maxSources: maxFiles,
@@ -81,6 +83,7 @@ export class WorkspaceIndex {
       // The home directory is only ever scanned for its code.
       isFollowed: canBeWorkspace(root) ? () => true : isSourcePath,
       isDenied: denyMatcher(deny),
+      onSource: (path) => this.ahead?.note(this.contents.relative(path)),
       onEvent: () => this.catchUpWhenQuiet(),
     });
     this.contents = new Contents(root, this.tree, store, () => this.onProgress());
@@ -146,9 +149,8 @@ export class WorkspaceIndex {
   private async pass(): Promise<void> {
     const { contents, tree, store } = this;
     const buffers = new Map(this.buffers);
-    const warmUp = this.generatedAt || this.seen ? undefined : setTimeout(() => void store.warmUp(), LONG_WALK_MS);
     const [head, suspects] = await Promise.all([this.head.get(), tree.refresh(), store.loaded]);
-    clearTimeout(warmUp);
+    this.ahead = undefined;
     if (!this.generatedAt) this.graphSha = store.graphSha;
     this.seen = undefined;
     await contents.update(suspects, buffers);

@@ -15,6 +15,8 @@ interface TreeOptions {
   /** Whether changes to a file of this name are wanted. */
   isFollowed(name: string): boolean;
   isDenied(path: string): boolean;
+  /** Is told of each source file whenever a walk lists it. */
+  onSource?(path: string): void;
   /** Something may have changed. */
   onEvent(): void;
 }
@@ -169,17 +171,20 @@ export class FileTree {
   }
 
   private read(folder: Folder, room: { sources: number; entries: number }): { node: Node; inner: readonly Folder[] } {
-    const { isSource, isDenied } = this.options;
+    const { isSource, isDenied, onSource } = this.options;
     const stamp = this.watches.givenUp && trustedStamp(statOf(folder.path));
     const listing = this.checked!.scope.list(folder);
     const rules = listing.hasRules ? rulesIn(folder.path) : "";
     const files = new Set<string>();
     let sourceCount = 0;
     for (const name of listing.files) {
-      const counts = isSource(name) && !isDenied(join(folder.path, name));
+      const source = isSource(name) ? join(folder.path, name) : undefined;
+      const counts = source !== undefined && !isDenied(source);
       if (counts && --room.sources < 0) continue;
-      if (counts) sourceCount++;
       files.add(name);
+      if (!counts) continue;
+      sourceCount++;
+      onSource?.(source);
     }
     room.entries -= files.size + 1;
     const links = listing.links.map((name) => join(folder.path, name));

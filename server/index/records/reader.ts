@@ -31,14 +31,26 @@ export class Reader {
   private queue: Job[][] = [];
   private feeding: Promise<unknown> | undefined;
   private textBytes: number = 0;
+  private expectsMore: boolean = false;
   private isClosed: boolean = false;
+
+  get hasQueue(): boolean {
+    return this.queue.length > 0;
+  }
 
   /** With `first`, the jobs go before all that wait. They may be among those. */
   add(jobs: readonly Job[], first: boolean = false): void {
     const waiting = jobs.filter(({ isStarted }) => !isStarted);
     if (waiting.length === 0) return;
+    this.expectsMore = false;
     if (costOf(waiting) <= MAX_BYTES_IN_THREAD) void this.readHere(waiting);
     else this.enqueue(waiting, first);
+  }
+
+  /** However few they are, they go to the workers, which then stay for the rest. */
+  addFirstOfMany(jobs: Job[]): void {
+    this.expectsMore = true;
+    if (jobs.length > 0) this.enqueue(jobs, false, (all) => cut(all, () => BATCH_BYTES));
   }
 
   warmUp(): void {
@@ -72,7 +84,9 @@ export class Reader {
   private async feed(): Promise<void> {
     const running = new Set<Promise<unknown>>();
     while (this.queue.length > 0 || running.size > 0) {
-      const batch = running.size <= this.pool.size ? this.queue.shift() : undefined;
+      // Once only text is left, the graph's thread resolves, and needs a core.
+      const most = isCode(this.queue[0]?.[0]?.file ?? "") ? this.pool.size + 1 : Math.max(1, this.pool.size - 1);
+      const batch = running.size < most ? this.queue.shift() : undefined;
       if (batch) {
         const work: Promise<unknown> = this.readInPool(this.takeUnstarted(batch)).finally(() => running.delete(work));
         running.add(work);
@@ -81,7 +95,7 @@ export class Reader {
     this.feeding = undefined;
     this.textBytes = 0;
     // Resolving comes next, and needs memory of its own.
-    this.pool.endIdle();
+    if (!this.expectsMore) this.pool.endIdle();
   }
 
   /** The jobs of a batch that are still to be read. */

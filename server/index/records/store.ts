@@ -29,6 +29,8 @@ export class RecordStore {
   readonly loaded: Promise<void>;
   /** How many times a file on disk has been parsed. */
   parsed: number = 0;
+  /** Whether the cache held nothing that would spare the workers. False until it has been read. */
+  wasEmpty: boolean = false;
   /** The commit at which a work tree last had all its records. */
   graphSha: string | undefined;
   /** By file, the latest first. */
@@ -67,7 +69,16 @@ export class RecordStore {
 
   /** Reads files on disk. */
   read(jobs: readonly Job[]): void {
-    const leaders = jobs.flatMap((job) => {
+    this.reader.add(this.leadersAmong(jobs));
+  }
+
+  /** As `read`, of the first files of many. */
+  readAhead(jobs: readonly Job[]): void {
+    this.reader.addFirstOfMany(this.leadersAmong(jobs.filter(({ file }) => !this.versions.has(file))));
+  }
+
+  private leadersAmong(jobs: readonly Job[]): Job[] {
+    return jobs.flatMap((job) => {
       const under = this.reading.get(job.file);
       under?.followers.push(job);
       if (under) return [];
@@ -75,13 +86,12 @@ export class RecordStore {
       this.reading.set(job.file, { leader, followers: [] });
       return leader;
     });
-    this.reader.add(leaders);
   }
 
-  /** Starts the workers, if the cache holds nothing that would spare their work. */
+  /** Starts the workers, if they will be needed. */
   async warmUp(): Promise<void> {
     await this.loaded;
-    if (this.versions.size === 0) this.reader.warmUp();
+    if (this.wasEmpty) this.reader.warmUp();
   }
 
   /** Lets these files jump the queue. */
@@ -123,6 +133,7 @@ export class RecordStore {
   private async load(): Promise<void> {
     const { entries, graphSha, isWhole } = await this.cache.load();
     for (const entry of entries) this.keep(entry, Infinity);
+    this.wasEmpty = entries.length === 0;
     this.graphSha = graphSha;
     this.savedEntries = entries.length;
     this.mustRewrite = !isWhole;
