@@ -20,7 +20,7 @@ export function expandHome(path: string): string {
 
 /** As globs and ids spell a path on every system. */
 export function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
+  return sep === "/" ? path : path.replaceAll(sep, "/");
 }
 
 /** Follows symlinks. Nothing for a path that is missing, loops, is too long, or lies in a closed folder. */

@@ -11,5 +11,6 @@ export function decodeLines(bytes: Buffer): string[] | undefined {
 
 /** Nothing if there is a NUL near the start. It is looked for in the decoded text, since UTF-16 is full of zero bytes. */
 export function decodeText(bytes: Buffer): string | undefined {
-  return decode(bytes.subarray(0, SNIFFED_BYTES)).includes("\0") ? undefined : decode(bytes);
+  const start = bytes.subarray(0, SNIFFED_BYTES);
+  return start.includes(0) && decode(start).includes("\0") ? undefined : decode(bytes);
 }

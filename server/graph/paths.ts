@@ -9,7 +9,12 @@ export function baseOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** An empty part, `.` or `..`. */
+const NOT_NORMAL: RegExp = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 export function join(...parts: string[]): string {
+  const plain = parts.filter(Boolean).join("/");
+  if (!NOT_NORMAL.test(plain)) return plain;
   const path = posix.join(...parts);
   return path === "." || path === "./" ? "" : path.endsWith("/") ? path.slice(0, -1) : path;
 }

@@ -65,7 +65,10 @@ export class Backlog {
     onProgress: () => void,
   ): Job {
     const job: Job = {
-      ...{ root: this.root, file, size },
+      root: this.root,
+      file,
+      size,
+      isStarted: false,
       done: ({ record }) => {
         if (this.entries.has(file)) take(record);
         if (this.entries.get(file) === entry) this.drop(file);

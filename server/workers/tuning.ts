@@ -9,9 +9,11 @@ const IS_NODE_20: boolean = process.version.startsWith("v20.");
 
 /**
  * Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions have a
- * cheap middle tier. The daemon is started with these, since changing one in mid-compilation aborts V8.
+ * cheap middle tier. Strings alone come in more than the four shapes that a site usually remembers. The daemon is started with these, since changing one in mid-compilation aborts V8.
  */
-export const OPTIMISER_FLAGS: readonly string[] = IS_NODE_20 ? ["--max-inlined-bytecode-size=30"] : [];
+export const OPTIMISER_FLAGS: readonly string[] = IS_NODE_20
+  ? ["--max-inlined-bytecode-size=30", "--max-valid-polymorphic-map-count=12"]
+  : [];
 
 type Flag = readonly [thrifty: string, usual: string];
 

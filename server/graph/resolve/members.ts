@@ -87,7 +87,8 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   const isNamed = object.is === "symbol";
   const isTyped = owner.is === "super" || owner.is === "both" || isInstance || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
-  return { ...found, resolution, direct: (isClass && isNamed) || owner.is === "super" };
+  const direct = (isClass && isNamed) || owner.is === "super";
+  return { is: "symbol", file: found.file, symbol: found.symbol, resolution, holder: found.holder, direct };
 }
 
 /** Reading a field that holds a descriptor gives whatever that returns. */

@@ -33,7 +33,11 @@ export function packOutline(facts: Facts): Outline {
     strings.push(kind, name, label, owner, signature);
   }
   return {
-    ...{ language, source, note, clean, perLine },
+    language,
+    source,
+    note,
+    clean,
+    perLine,
     numbers: numbers.some((number) => number > 0xffff) ? new Uint32Array(numbers) : new Uint16Array(numbers),
     strings: JSON.stringify(strings),
   };

@@ -80,31 +80,34 @@ function readFile({ root, file, text }: FileToRead, failure?: Error): Read {
   const decoded = decodeText(bytes);
   if (decoded === undefined) return { stamp, record: { skipped: BINARY } };
   const record = bytes.length > MAX_SOURCE_BYTES ? wordsAlone(decoded, TOO_LARGE) : recordOf(file, decoded, failure);
-  const flaw =
-    record.flaw ?? (encodingOf(bytes) === "latin1" ? "It is not UTF-8, and was read as Latin-1." : undefined);
-  return { stamp, record: { ...record, digest: digestOf(bytes), flaw } };
+  record.digest = digestOf(bytes);
+  if (encodingOf(bytes) === "latin1") record.flaw ??= "It is not UTF-8, and was read as Latin-1.";
+  return { stamp, record };
 }
 
-function wordsAlone(text: string, skipped?: string): FileRecord {
+type Unfinished = { -readonly [Key in keyof FileRecord]: FileRecord[Key] };
+
+function wordsAlone(text: string, skipped?: string): Unfinished {
   const words = wordsOf(text);
   return { words, skipped: words ? skipped : "too many distinct words", looksGenerated: looksGenerated(text) };
 }
 
-function recordOf(file: string, text: string, failure: Error | undefined): FileRecord {
-  const plain = { ...wordsAlone(text), manifest: isManifest(file) ? splitLines(text).join("\n") : undefined };
+function recordOf(file: string, text: string, failure: Error | undefined): Unfinished {
+  const record = wordsAlone(text);
+  if (isManifest(file)) record.manifest = splitLines(text).join("\n");
   const firstLine = /.{0,200}/.exec(text)![0];
-  if (!isCode(file, firstLine)) return plain;
+  if (!isCode(file, firstLine)) return record;
   const language = detectLanguage(file, { firstLine });
   const lines = splitLines(text);
-  const complete = (facts: Facts, tree?: Parameters<typeof readUsage>[3]): FileRecord => ({
-    ...plain,
-    outline: packOutline(facts),
-    summary: readUsage(file, lines, facts, tree),
-    flaw: facts.note,
-  });
+  const complete = (facts: Facts, tree?: Parameters<typeof readUsage>[3]): Unfinished =>
+    Object.assign(record, {
+      outline: packOutline(facts),
+      summary: readUsage(file, lines, facts, tree),
+      flaw: facts.note,
+    });
   try {
     return failure ? complete(readInstead(language, lines, failure)) : readSyntaxNow(language, lines, complete);
   } catch (error) {
-    return failure ? { ...plain, skipped: `${UNPARSED} (${messageOf(error)})` } : recordOf(file, text, error as Error);
+    return failure ? { ...record, skipped: `${UNPARSED} (${messageOf(error)})` } : recordOf(file, text, error as Error);
   }
 }
