@@ -84,8 +84,10 @@ export class Reader {
   private async feed(): Promise<void> {
     const running = new Set<Promise<unknown>>();
     while (this.queue.length > 0 || running.size > 0) {
-      // Once only text is left, the graph's thread resolves, and needs a core.
-      const most = isCode(this.queue[0]?.[0]?.file ?? "") ? this.pool.size + 1 : Math.max(1, this.pool.size - 1);
+      // Once only text is left, the graph's thread resolves, and needs a worker's core and memory.
+      const isOnlyText = this.queue.length > 0 && this.queue.every(([job]) => job && !isCode(job.file));
+      const most = isOnlyText ? Math.max(1, this.pool.size - 1) : this.pool.size + 1;
+      if (isOnlyText && running.size >= most) this.pool.endIdle();
       const batch = running.size < most ? this.queue.shift() : undefined;
       if (batch) {
         const work: Promise<unknown> = this.readInPool(this.takeUnstarted(batch)).finally(() => running.delete(work));
