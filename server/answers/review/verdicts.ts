@@ -8,11 +8,15 @@ import type { Filters } from "../../files/git/stored-form.ts";
 import { sameStamp, statOf, trustedStamp } from "../../files/stamp.ts";
 import type { WorkspaceIndex } from "../../index/workspace-index.ts";
 
-/** What a verdict on a file depends on, besides the stage. With neither field, it cannot be kept. */
+/** Larger files are not read on suspicion alone: unchanged ones would use up the room for those that differ. */
+const MAX_PLAIN_BYTES: number = 64 << 10;
+
+/** What a verdict on a file depends on, besides the stage. With neither mode nor stamp, it cannot be kept. */
 interface Look {
   /** Of a regular file that the index follows. If that may differ, it still may after any write that keeps its mode. */
   readonly mode?: string;
   readonly stamp?: string | undefined;
+  readonly isSmall?: boolean;
 }
 
 interface Verdict extends Look {
@@ -44,7 +48,7 @@ export class Verdicts {
     for (const file of new Set([...doubtful, ...stage.differing])) {
       const [look, verdict] = [this.lookAt(file), verdicts.get(file)];
       const isAsInBase = !stage.differing.has(file) && !stage.unchecked.has(file);
-      if (isAsInBase && sameStamp(look.mode, this.entries.get(file)?.mode)) plain.push(file);
+      if (isAsInBase && look.isSmall && sameStamp(look.mode, this.entries.get(file)?.mode)) plain.push(file);
       else if (verdict && holds(verdict, file, look)) kept.set(file, verdict.found);
       else open.set(file, look);
     }
@@ -70,7 +74,8 @@ export class Verdicts {
     if (!stats) return { stamp: "absent" };
     if (stats.isDirectory()) return entry?.mode === "160000" ? { stamp: stateOfRefs(path) } : {};
     const stamp = trustedStamp(stats);
-    if (stats.isFile() && this.index.tree.has(path)) return { mode: stats.mode & 0o100 ? "100755" : "100644", stamp };
+    if (stats.isFile() && this.index.tree.has(path))
+      return { mode: stats.mode & 0o100 ? "100755" : "100644", stamp, isSmall: stats.size <= MAX_PLAIN_BYTES };
     // Of any other untracked file, nothing would tell that it has come to be ignored.
     return entry ? { stamp } : {};
   }

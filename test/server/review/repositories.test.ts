@@ -191,3 +191,15 @@ test("a warm review sees a submodule move", async () => {
   repo.git("-C", "inner", "commit", "--allow-empty", "--message=moved");
   expect(filesOf(await review())).toEqual(["inner"]);
 });
+
+test("a warm review does not list large files that git knows to be unchanged", async () => {
+  const names = Array.from({ length: 20 }, (_, index) => `${index}.png`);
+  const repo = committed(Object.fromEntries(names.map((name) => [name, name.padEnd(2_000_000, "\0")])));
+  const review = reviewerOf(repo.root);
+  await review();
+  for (const name of names) utimesSync(repo.path(name), 1000, 1000);
+  repo.git("status");
+  expect((await review()).text).toBe("No changes since HEAD.");
+  repo.write({ "9.png": "\0".repeat(100_000) });
+  expect(filesOf(await review())).toEqual(["9.png"]);
+});
