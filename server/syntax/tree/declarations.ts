@@ -53,9 +53,10 @@ export function readDeclarations(
   const omitted = [...prose.filter((span) => span.isComment), ...decorators.map((node) => spanOf(captured, node))].sort(
     byStart,
   );
+  const bodyOf = bodyFinder(captured.tree);
   const candidates = firstPerName(captured).flatMap((match) => {
     limits.check();
-    return candidateOf(match, captured, decoratorBefore) ?? [];
+    return candidateOf(match, captured, decoratorBefore, bodyOf) ?? [];
   });
   const declarations: Declaration[] = [];
   const enclosing: Declaration[] = [];
@@ -105,10 +106,21 @@ function indexDecorators(captured: Captured, continued: Uint8Array): Map<Node, N
   return before;
 }
 
+/** Looks through each node once, since one statement may declare thousands of names. */
+function bodyFinder(tree: FlatTree): (node: Node) => Node {
+  const bodies = new Map<Node, Node>();
+  return (node) => {
+    const body = bodies.get(node) ?? tree.field(node, "body");
+    bodies.set(node, body);
+    return body;
+  };
+}
+
 function candidateOf(
   match: Match,
   captured: Captured,
   decoratorBefore: ReadonlyMap<Node, Node>,
+  bodyOf: (node: Node) => Node,
 ): Candidate | undefined {
   const { tree, starts, grammar, lines, lineFlags } = captured;
   const parts: Parts = {
@@ -130,7 +142,7 @@ function candidateOf(
   const layers = withWrappers(tree, whole.node, grammar.wrappers);
   const outer = layers.at(-1)!;
   let body = parts.body || tree.field(parts.value, "body");
-  for (const layer of layers) body ||= tree.field(layer, "body");
+  for (const layer of layers) body ||= bodyOf(layer);
   let first = outer;
   while (decoratorBefore.has(first)) first = decoratorBefore.get(first)!;
   const at = spanOf(captured, parts.name);
@@ -153,9 +165,7 @@ function withWrappers(tree: FlatTree, node: Node, wrappers: readonly string[] | 
 }
 
 function hasTwin(tree: FlatTree, parent: Node, node: Node): boolean {
-  if (tree.type(tree.next(parent, node)) === tree.type(node)) return true;
-  const siblings = tree.children(parent);
-  return tree.type(siblings[siblings.indexOf(node) - 1] ?? NONE) === tree.type(node);
+  return [tree.next(parent, node), tree.previous(parent, node)].some((other) => tree.type(other) === tree.type(node));
 }
 
 function describe(

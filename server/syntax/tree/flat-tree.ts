@@ -102,6 +102,12 @@ export class FlatTree {
     return after < this.cells[parent + AFTER]! ? after : NONE;
   }
 
+  previous(parent: Node, child: Node): Node {
+    let node = child - WIDTH;
+    while (node > parent && this.parent(node) !== parent) node = this.parent(node);
+    return node > parent ? node : NONE;
+  }
+
   parent(node: Node): Node {
     return this.cells[node + PARENT]!;
   }
