@@ -30,6 +30,8 @@ export class Reader {
   readonly pool: WorkerPool<typeof tasks> = new WorkerPool("worker");
   private queue: Job[][] = [];
   private feeding: Promise<unknown> | undefined;
+  /** Lets `feed` look at the queue again. */
+  private wake: () => void = () => {};
   private textBytes: number = 0;
   private expectsMore: boolean = false;
   private isClosed: boolean = false;
@@ -77,22 +79,29 @@ export class Reader {
   private enqueue(jobs: Job[], first: boolean, split = (all: Job[]): Job[][] => batches(all, this.pool.size)): void {
     if (this.isClosed) return;
     this.queue = first ? [...split(jobs), ...this.queue] : [...this.queue, ...split(jobs)];
+    this.wake();
     this.feeding ??= tunedForParsing(() => this.feed());
   }
 
   /** Two batches for each worker are under way, so that none idles while this thread takes in the last. */
   private async feed(): Promise<void> {
-    const running = new Set<Promise<unknown>>();
-    while (this.queue.length > 0 || running.size > 0) {
+    let running = 0;
+    while (this.queue.length > 0 || running > 0) {
       // Once only text is left, the graph's thread resolves, and needs a worker's core and memory.
       const isOnlyText = this.queue.length > 0 && this.queue.every(([job]) => job && !isCode(job.file));
       const most = isOnlyText ? Math.max(1, this.pool.size - 1) : this.pool.size + 1;
-      if (isOnlyText && running.size >= most) this.pool.endIdle();
-      const batch = running.size < most ? this.queue.shift() : undefined;
+      if (isOnlyText && running >= most) this.pool.endIdle();
+      const batch = running < most ? this.queue.shift() : undefined;
       if (batch) {
-        const work: Promise<unknown> = this.readInPool(this.takeUnstarted(batch)).finally(() => running.delete(work));
-        running.add(work);
-      } else await Promise.race(running);
+        running++;
+        void this.readInPool(this.takeUnstarted(batch)).finally(() => {
+          running--;
+          this.wake();
+        });
+      } else
+        await new Promise<void>((resolve) => {
+          this.wake = resolve;
+        });
     }
     this.feeding = undefined;
     this.textBytes = 0;
