@@ -11,6 +11,8 @@ import { rustc } from "../real-code.ts";
 import { completeGraph } from "./graph-support.ts";
 
 const MAX_RATIO = 15;
+/** The first few also pay for compiling the resolver, which would count against whichever size goes first. */
+const RUNS = 15;
 const range = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 
 const SHAPES = {
@@ -75,7 +77,7 @@ async function resolving({ files, questions }, count) {
     Object.entries(files(count)).map(async ([path, text]) => [path, await summariseFile(path, text.split("\n"))]),
   );
   return median(
-    range(3, () => {
+    range(RUNS, () => {
       const start = cpuMs();
       const graph = new Graph();
       for (const [path, summary] of summaries) graph.setFile(path, { ...summary });
