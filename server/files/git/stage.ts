@@ -6,11 +6,15 @@ import { versionOf } from "../stamp.ts";
 import type { TreeEntry } from "./changes.ts";
 import { type GitOptions, runGit } from "./run.ts";
 
+export function stagePathOf(tree: string): string {
+  return join(gitDirectoryOf(tree) ?? tree, "index");
+}
+
 /** Changes whenever git writes the stage or the configuration of the work tree around `root`. */
 export function stateOfStage(root: string): string {
   const tree = workTreeOf(root);
   if (tree === undefined) return "";
-  const files = [join(gitDirectoryOf(tree) ?? tree, "index"), join(repositoryOf(tree) ?? tree, "config")];
+  const files = [stagePathOf(tree), join(repositoryOf(tree) ?? tree, "config")];
   return [tree, ...files.map(versionOf)].join();
 }
 

@@ -1,5 +1,6 @@
 // Work for the workers while the first walk is still under way. The index then finds those records in the store.
 import { extname, join } from "node:path";
+import { stagePathOf } from "../../files/git/stage.ts";
 import { statOf } from "../../files/stamp.ts";
 import { groupBy } from "../../graph/queries/answer.ts";
 import type { Job } from "./reader.ts";
@@ -19,7 +20,7 @@ export class ReadAhead {
     private readonly root: string,
     private readonly store: RecordStore,
   ) {
-    if ((statOf(join(root, ".git", "index"))?.size ?? 0) > LARGE_GIT_INDEX_BYTES) void store.warmUp();
+    if ((statOf(stagePathOf(root))?.size ?? 0) > LARGE_GIT_INDEX_BYTES) void store.warmUp();
   }
 
   /** Only the commonest language is read, since each of the others is best left whole to one worker. */

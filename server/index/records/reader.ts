@@ -51,8 +51,9 @@ export class Reader {
 
   /** However few they are, they go to the workers, which then stay for the rest. */
   addFirstOfMany(jobs: Job[]): void {
+    if (jobs.length === 0) return;
     this.expectsMore = true;
-    if (jobs.length > 0) this.enqueue(jobs, false, (all) => cut(all, () => BATCH_BYTES));
+    this.enqueue(jobs, false, (all) => cut(all, () => BATCH_BYTES));
   }
 
   warmUp(): void {

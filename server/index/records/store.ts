@@ -88,10 +88,10 @@ export class RecordStore {
     });
   }
 
-  /** Starts the workers, if they will be needed. */
+  /** Starts the workers, if neither the cache nor another work tree has records that would spare their work. */
   async warmUp(): Promise<void> {
     await this.loaded;
-    if (this.wasEmpty) this.reader.warmUp();
+    if (this.versions.size === 0) this.reader.warmUp();
   }
 
   /** Lets these files jump the queue. */
