@@ -1,7 +1,7 @@
 // The few rows that `zoom` gives to the rest of a file.
 import { findPeaks } from "../../wavelet/peaks.ts";
 import type { Analysis } from "../analysis.ts";
-import { isWithin, type LineRange, overlapping } from "../outline.ts";
+import { declaredIn, type LineRange } from "../outline.ts";
 import { COARSE_SCALES, cutAt, describeSection, sectionStart } from "../sections.ts";
 import { showRange } from "./rows.ts";
 
@@ -21,7 +21,7 @@ export function elsewhereRows(analysis: Analysis, [first, last]: LineRange, coun
   ];
   const rows = sides
     .flatMap((side) => evenSections(analysis, side, length))
-    .filter((section) => overlapping(analysis.facts, section).some(({ line }) => isWithin(line, section)))
+    .filter((section) => declaredIn(analysis.facts, section).length > 0)
     .map((section) => `  ${showRange(section)} ${describeSection(analysis, section, NAMES_PER_SECTION)}`);
   return rows.length > 0 ? ["elsewhere:", ...rows] : [];
 }

@@ -100,9 +100,7 @@ export class Ducks {
   /** Whether an object can be both of a type and of the function's class. */
   private isMixedWith({ id }: GraphSymbol): boolean {
     const { graph } = this.project;
-    const subclasses = (of: string): string[] =>
-      graph.edgesTo(of).flatMap(({ kind, from }) => (kind === "extends" ? from : []));
-    this.mixedWith ??= relatives(relatives([this.owner!.id], subclasses), basesIn(graph));
+    this.mixedWith ??= relatives(relatives([this.owner!.id], subclassesIn(graph)), basesIn(graph));
     return this.mixedWith.has(id);
   }
 }
@@ -115,8 +113,7 @@ export function computedHeirs({ graph, linesOf }: Project, type: GraphSymbol, me
   if (!conventionsOf(type.language).isDuckTyped || graph.foreignBases(`${type.id}.${method}`).includes("type"))
     return [];
   const inherits = (id: string): boolean => graph.symbol(`${id}.${method}`) === undefined;
-  const written = (id: string): string[] =>
-    graph.edgesTo(id).flatMap(({ kind, from }) => (kind === "extends" && inherits(from) ? from : []));
+  const written = (id: string): string[] => subclassesIn(graph)(id).filter(inherits);
   const computed = (id: string): string[] =>
     graph.edgesTo(id).flatMap(({ kind, from, file, line }) => {
       const heir = kind === "references" ? graph.symbol(from) : undefined;
@@ -136,6 +133,10 @@ export function computedHeirs({ graph, linesOf }: Project, type: GraphSymbol, me
 
 export function basesIn(graph: Graph): (id: string) => string[] {
   return (id) => graph.edgesFrom(id).flatMap(({ kind, to }) => (kind === "extends" && to ? to : []));
+}
+
+function subclassesIn(graph: Graph): (id: string) => string[] {
+  return (id) => graph.edgesTo(id).flatMap(({ kind, from }) => (kind === "extends" ? from : []));
 }
 
 /** Some classes, and all that are reached from them. */

@@ -86,6 +86,8 @@ function isCalled(before: string, after: string): boolean {
 /** Decides the lines of one file, in order. */
 class Judge {
   private readonly family: string | undefined;
+  /** Only in a file of the subject's own family. */
+  private readonly ducks: Ducks | undefined;
   private readonly namings: Namings;
   private readonly sitesByLine: Map<string, Naming[]>;
   private readonly declared: Map<number, number> = new Map();
@@ -99,11 +101,12 @@ class Judge {
     private readonly subject: Subject,
     private readonly file: string,
     private readonly length: number,
-    private readonly ducks: Ducks | undefined,
+    ducks: Ducks | undefined,
   ) {
     const { graph } = project;
     const language = graph.languageOf(file);
     this.family = language === undefined || conventionsOf(language).isUnparsed ? undefined : familyOf(language);
+    this.ducks = this.family === subject.family ? ducks : undefined;
     this.namings = graph.namingsIn(file, subject.name) ?? NO_NAMINGS;
     this.sitesByLine = groupBy(this.namings.sites, ({ line }) => String(line));
     const lines = project.linesOf(file);
@@ -196,7 +199,7 @@ class Judge {
   }
 
   private mayBeDuck(site: Naming): boolean {
-    if (!this.ducks || this.family !== this.subject.family) return false;
+    if (!this.ducks) return false;
     const isVariable =
       !site.isMember && this.namings.locals.some(({ line }) => this.idAt(line) === this.idAt(site.line));
     return this.ducks.mayBeCalled(this.file, site, isVariable);
@@ -204,7 +207,7 @@ class Judge {
 
   /** Whether a local is called here, and may hold the subject under its own name. */
   private mayHold(line: number, before: string, after: string): boolean {
-    if (!this.ducks || this.family !== this.subject.family || !isCalled(before, after)) return false;
+    if (!this.ducks || !isCalled(before, after)) return false;
     const local = this.namings.locals.findLast((range) => range.line <= line && line <= range.endLine);
     return !local || this.ducks.mayBeHeld(this.project.linesOf(this.file)[local.line - 1] ?? "");
   }
