@@ -79,14 +79,13 @@ function writeBuildStamp(outputs) {
   writeFileSync(path, JSON.stringify(stamp));
 }
 
-function finish({ metafile }) {
-  if (!metafile) return;
-  const outputs = Object.keys(metafile.outputs);
+function finish(metafiles) {
+  const outputs = metafiles.flatMap((metafile) => Object.keys(metafile.outputs));
   for (const file of readdirSync(dist)) {
     if (file.endsWith(".js") && !outputs.includes(`dist/${file}`)) rmSync(join(dist, file));
   }
   for (const bin of Object.values(manifest.bin)) if (outputs.includes(bin)) chmodSync(join(root, bin), 0o755);
-  writeLicences(Object.keys(metafile.inputs));
+  writeLicences(metafiles.flatMap(({ inputs }) => Object.keys(inputs)));
   // A memory snapshot of Python, made once, lets a session start five times sooner.
   execFileSync(process.execPath, [join(dist, "session-snapshot.js")], { stdio: "inherit" });
   execFileSync(process.execPath, [join(dist, "read-only-tools.js")], { stdio: "inherit" });
@@ -98,12 +97,23 @@ const entryPoints = ["server", "clients"]
   .filter((file) => file.endsWith(".entry.ts"))
   .map((file) => ({ in: file, out: basename(file, ".entry.ts") }));
 
-mkdirSync(dist, { recursive: true });
-copyAssets();
-const builder = await context({
+/** By entry, what its latest build read and wrote. None while it is under way, or if it failed. */
+const built = new Map(entryPoints.map((entry) => [entry, undefined]));
+
+function follow(entry, build) {
+  build.onStart(() => void built.set(entry, undefined));
+  build.onEnd(({ metafile }) => {
+    built.set(entry, metafile);
+    if ([...built.values()].every(Boolean)) finish([...built.values()]);
+  });
+}
+
+// Entries share no chunks. A thread that loaded thirty small ones took a quarter longer to start.
+const optionsFor = (entry) => ({
   absWorkingDir: root,
-  entryPoints,
+  entryPoints: [entry],
   outdir: dist,
+  chunkNames: `${entry.out}-[hash]`,
   bundle: true,
   // What is imported with `import()` becomes a chunk of its own, and costs nothing until it is used.
   splitting: true,
@@ -121,10 +131,15 @@ const builder = await context({
   },
   metafile: true,
   logLevel: "warning",
-  plugins: [{ name: "finish", setup: (build) => build.onEnd(finish) }],
+  plugins: [{ name: "finish", setup: (build) => follow(entry, build) }],
 });
-if (process.argv.includes("--watch")) {
-  await builder.watch();
-} else {
-  await builder.rebuild().finally(() => builder.dispose());
-}
+
+mkdirSync(dist, { recursive: true });
+copyAssets();
+await Promise.all(
+  entryPoints.map(async (entry) => {
+    const builder = await context(optionsFor(entry));
+    if (process.argv.includes("--watch")) await builder.watch();
+    else await builder.rebuild().finally(() => builder.dispose());
+  }),
+);
