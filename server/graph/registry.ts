@@ -41,6 +41,13 @@ export class Topic {
     if (this.providers.length === 0 && !this.readers) this.topics.delete(this.key);
   }
 
+  /** Itself, unless it was dropped: then the topic that has its key now. */
+  current(): Topic {
+    if (this.providers.length > 0 || this.readers) return this;
+    if (!this.topics.has(this.key)) this.topics.set(this.key, this);
+    return this.topics.get(this.key)!;
+  }
+
   private placeOf({ path }: GraphFile): number {
     let low = 0;
     let high = this.providers.length;

@@ -1,5 +1,6 @@
 // The files of a workspace and their links, kept so that a change unlinks only the files that it can affect.
 
+import { LRUCache } from "lru-cache";
 import { differencesOf } from "../syntax/grafts/differences.ts";
 import type { Draft } from "../syntax/grafts/draft.ts";
 import { draftOf } from "../syntax/grafts/emit.ts";
@@ -14,9 +15,10 @@ import { type Manifest, Manifests } from "./manifests.ts";
 import { stemOf } from "./paths.ts";
 import { Registry, type Topic } from "./registry.ts";
 import { link } from "./resolve/link.ts";
-import { valueHash, type Workspace } from "./resolve/view.ts";
+import { type Finding, valueHash, type Workspace } from "./resolve/view.ts";
 
 const NOTHING: ReadonlySet<string> = new Set();
+const MAX_FINDINGS: number = 1000;
 
 export class Store implements Workspace {
   readonly name: string;
@@ -26,6 +28,7 @@ export class Store implements Workspace {
   readonly keys = new Registry();
   readonly names = new Registry();
   readonly manifests = new Manifests();
+  readonly findings = new LRUCache<string, Finding>({ max: MAX_FINDINGS });
   /** How many times a file has been resolved. */
   resolved = 0;
   /** Changes whenever any links do. */
@@ -38,7 +41,7 @@ export class Store implements Workspace {
   }
 
   set(path: string, summary: FileSummary): void {
-    this.edits++;
+    this.noteEdit();
     if (this.files.get(path)?.summary.language !== summary.language) this.remove(path);
     const known = this.files.get(path);
     if (known) this.update(known, summary);
@@ -57,7 +60,7 @@ export class Store implements Workspace {
   remove(path: string): void {
     const file = this.files.get(path);
     if (!file) return;
-    this.edits++;
+    this.noteEdit();
     this.offer(this.keys, file, keysOf(file), NOTHING);
     this.offer(this.names, file, symbolNamesOf(file), NOTHING);
     this.unlink(file);
@@ -67,7 +70,7 @@ export class Store implements Workspace {
   }
 
   setManifest(path: string, manifest: Manifest | undefined): void {
-    this.edits++;
+    this.noteEdit();
     if (this.manifests.set(path, manifest)) this.unlinkReaders(this.keys.topic(Key.manifests));
   }
 
@@ -79,6 +82,11 @@ export class Store implements Workspace {
     this.resolved++;
     this.version++;
     return file.links;
+  }
+
+  private noteEdit(): void {
+    this.edits++;
+    if (this.findings.size > 0) this.findings.clear();
   }
 
   private update(file: GraphFile, next: FileSummary): void {

@@ -6,7 +6,17 @@ import type { GraphFile } from "../file.ts";
 import { baseOf, nearestTo, stemOf } from "../paths.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { chooseOverload } from "./overloads.ts";
-import { eitherOf, type Holder, MISSING, type Named, OPAQUE, type Value, type Want } from "./values.ts";
+import {
+  eitherOf,
+  type Holder,
+  inferred,
+  MISSING,
+  type Named,
+  OPAQUE,
+  symbolAt,
+  type Value,
+  type Want,
+} from "./values.ts";
 
 export interface Candidate {
   readonly holder: Holder;
@@ -80,6 +90,7 @@ export function choose(
   want: Want,
   asker: GraphFile | undefined,
 ): Value | undefined {
+  if (candidates.length === 1 && !want.values) return alone(evaluator, candidates[0]!, want);
   const sorts = candidates.map(sortOf);
   const best = preferences(want, candidates[0]!.holder.file).find((sort) => sorts.includes(sort));
   if (!best) return undefined;
@@ -97,9 +108,17 @@ export function choose(
   return breakTie(evaluator, symbols, overloaded, asker);
 }
 
+/** Most names have one meaning, and this is much quicker for those. */
+function alone(evaluator: Evaluator, candidate: Candidate, want: Want): Value | undefined {
+  const sort = sortOf(candidate);
+  if (!preferences(want, candidate.holder.file).includes(sort)) return undefined;
+  return (want.stored && sort === "field" && named(candidate, Op.stored)) || meaningOf(evaluator, candidate, want);
+}
+
 function named(candidate: Candidate, op: Op = Op.symbol): Named | undefined {
-  const [holder, symbol] = [candidate.holder, symbolOf(candidate, op)];
-  return symbol < 0 ? undefined : { is: "symbol", file: holder.file, symbol, resolution: "static", holder };
+  const { holder } = candidate;
+  const symbol = symbolOf(candidate, op);
+  return symbol < 0 ? undefined : symbolAt(holder.file, symbol, holder);
 }
 
 function meaningOf(evaluator: Evaluator, candidate: Candidate, want: Want): Value {
@@ -171,7 +190,7 @@ function breakTie(
   const reached = narrow(symbols, ({ file }) => included.includes(stemOf(file.path)));
   if (reached.length === 1) return reached[0]!;
   const nearest = nearestTo(asker.path, reached, ({ file }) => file.path);
-  return nearest ? { ...nearest, resolution: "inferred" } : OPAQUE;
+  return nearest ? inferred(nearest) : OPAQUE;
 }
 
 /** In other languages, functions of one name may be the clauses or methods of one. */

@@ -17,12 +17,14 @@ import {
   type Frame,
   type Holder,
   holderOf,
+  inferred,
   instanceOf,
   isUnknown,
   library,
   MISSING,
   NOTHING,
   OPAQUE,
+  symbolAt,
   UNBOUND,
   UNTYPED,
   type Value,
@@ -83,7 +85,7 @@ export class Evaluator {
     }
     let frame = this.frames.get(file);
     if (!frame) {
-      frame = { file, memo: new Map() };
+      frame = { file, holder: undefined, memo: new Map() };
       this.frames.set(file, frame);
     }
     return frame;
@@ -216,7 +218,7 @@ export class Evaluator {
       case Op.name:
         return findName(this, file, a, summary.string(b), want);
       case Op.symbol:
-        return { is: "symbol", file, symbol: a, resolution: "static" };
+        return symbolAt(file, a);
       case Op.module:
         return resolveModule(this.view, file, summary.string(a));
       case Op.space:
@@ -232,7 +234,7 @@ export class Evaluator {
       case Op.type:
         return this.evaluate(frame, a, want.stored ? { use: "type", stored: true } : AS_TYPE);
       case Op.stored:
-        return want.stored ? { is: "symbol", file, symbol: a, resolution: "static" } : this.evaluate(frame, b, want);
+        return want.stored ? symbolAt(file, a) : this.evaluate(frame, b, want);
       case Op.instance:
         return this.instantiate(frame, a, b);
       case Op.function:
@@ -275,7 +277,7 @@ export class Evaluator {
         return this.evaluate(frame, a, want);
       case Op.likely: {
         const value = this.evaluate(frame, a, want);
-        return value.is === "symbol" ? { ...value, resolution: "inferred" } : value;
+        return value.is === "symbol" ? inferred(value) : value;
       }
       case Op.super:
         return { is: "super", of: instanceOf({ file, table: a }, []) };

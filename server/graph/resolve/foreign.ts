@@ -8,7 +8,8 @@ import type { Evaluator } from "./evaluator.ts";
 import { offered, targetOf } from "./extensions.ts";
 import { isDistinctive } from "./infer.ts";
 import { findInBases } from "./members.ts";
-import { type Holder, OPAQUE, type Value, type Want } from "./values.ts";
+import { searchFor } from "./search.ts";
+import { type Holder, inferred, OPAQUE, type Value, type Want } from "./values.ts";
 
 /** A library's own method wins over an extension, and its types are likely to have these. */
 const USUAL =
@@ -31,7 +32,7 @@ export function foreignMember(
   // The receiver may be a subtype of what is extended, or have a method of its own by that name.
   const loose = added(evaluator, asker, ANY_TYPE, name);
   const found = loose.length > 0 ? choose(evaluator, loose, want, undefined) : undefined;
-  return found && (found.is === "symbol" && isDistinctive(name) ? { ...found, resolution: "inferred" } : OPAQUE);
+  return found && (found.is === "symbol" && isDistinctive(name) ? inferred(found) : OPAQUE);
 }
 
 function forType(evaluator: Evaluator, type: string, name: string, want: Want, asker: GraphFile): Value | undefined {
@@ -43,7 +44,7 @@ function forType(evaluator: Evaluator, type: string, name: string, want: Want, a
   if (evaluator.view.offering(Key.addedMember(asker.family, type, ADDED_BASES)).length > MAX_IMPLEMENTING_FILES)
     return undefined;
   const bases = added(evaluator, asker, type, ADDED_BASES).flatMap(({ holder }) => evaluator.basesOf(holder));
-  return findInBases({ evaluator, name, want, visited: new Set() }, bases);
+  return findInBases(searchFor(evaluator, name, want), bases);
 }
 
 function added(evaluator: Evaluator, { family, conventions }: GraphFile, type: string, name: string): Candidate[] {

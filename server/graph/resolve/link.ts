@@ -6,7 +6,7 @@ import { Key } from "../keys.ts";
 import { Evaluator } from "./evaluator.ts";
 import { inferMethod } from "./infer.ts";
 import { inferFromNamesake } from "./namesakes.ts";
-import { MISSING, OPAQUE, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
+import { MISSING, OPAQUE, symbolAt, UNBOUND, UNTYPED, type Value, type Want } from "./values.ts";
 import { View, type Workspace } from "./view.ts";
 
 const NAMES_ONLY: ReadonlySet<SiteKind> = new Set(["imports", "references", "writes"]);
@@ -143,9 +143,7 @@ class Linker {
       return operator.is === "symbol" ? operator : type;
     }
     const symbol = type.file.summary.ownerOf(type.table);
-    return symbol < 0
-      ? type
-      : { is: "symbol", file: type.file, symbol, resolution: "typed", direct: value.is === "super" };
+    return symbol < 0 ? type : symbolAt(type.file, symbol, undefined, "typed", value.is === "super");
   }
 
   /** The field or variable that a call or a list of bases names, where what it holds can be no function or class of ours. */

@@ -8,18 +8,20 @@ import { conventionsOf } from "../conventions.ts";
 import type { GraphFile } from "../file.ts";
 import { Key } from "../keys.ts";
 import { allBases, derives, likelyBases } from "./bases.ts";
-import { type Candidate, choose, isOfOtherSide, type Side } from "./choose.ts";
+import { type Candidate, choose, isOfOtherSide } from "./choose.ts";
 import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addedTo, offered } from "./extensions.ts";
 import { foreignMember } from "./foreign.ts";
 import { resolveSubmodule } from "./modules/resolve-module.ts";
 import { isRivalled, takesAsMany } from "./overloads.ts";
+import { type Search, searchFor } from "./search.ts";
 import {
   AS_CALLEE,
   AS_VALUE,
   eitherOf,
   type Holder,
+  inferred,
   instanceOf,
   isUnknown,
   library,
@@ -29,32 +31,12 @@ import {
   NOTHING,
   OPAQUE,
   type Space,
+  symbolAt,
   UNBOUND,
   UNTYPED,
   type Value,
   type Want,
 } from "./values.ts";
-
-/** One search for a name. */
-export interface Search {
-  readonly evaluator: Evaluator;
-  readonly name: string;
-  readonly want: Want;
-  /** The file that asks, where that may settle a tie. */
-  readonly asker?: GraphFile;
-  readonly visited: Set<Holder>;
-  /** A library that was among the bases, and so may have the name. */
-  library?: Value;
-  /** Whether a library that has members of its own has been passed over. */
-  passedLibrary?: boolean;
-  /** In JavaScript, a class and its instances each inherit methods of their own. */
-  side?: Side | undefined;
-  passedOtherSide?: boolean;
-  /** A function of the name was passed over, since the arguments did not fit it. */
-  passedOverload?: boolean;
-  /** In Go, the embedded types still to be searched. */
-  embedded?: Value[] | undefined;
-}
 
 /** Rust's methods that every type may derive, and that give the same type. */
 const DERIVED_COPIES = /^(?:clone|to_owned|default)$/;
@@ -75,11 +57,10 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   const isClass = owner.is === "table" && !owner.instance && isClassTable(owner);
   const isInstance = owner.is === "table" && owner.instance;
   const side = !asker.conventions.hasSides ? undefined : isClass ? "class" : isInstance ? "instance" : undefined;
-  const search: Search = { evaluator, name, want, side, visited: new Set() };
+  const search = searchFor(evaluator, name, want, undefined, side);
   let found = findIn(search, owner);
   // The side is not always known, as of `this` in a static block.
-  if (!found && search.passedOtherSide && !search.library)
-    found = findIn({ evaluator, name, want, visited: new Set() }, owner);
+  if (!found && search.passedOtherSide && !search.library) found = findIn(searchFor(evaluator, name, want), owner);
   if (!found && mayBeMiscounted(search, asker))
     return search.library ? OPAQUE : memberOf(evaluator, object, name, AS_CALLEE, asker);
   if (!found) return absent(search, owner, asker);
@@ -88,18 +69,18 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
   const isTyped = owner.is === "super" || owner.is === "both" || isInstance || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
   const direct = (isClass && isNamed) || owner.is === "super";
-  return { is: "symbol", file: found.file, symbol: found.symbol, resolution, holder: found.holder, direct };
+  return symbolAt(found.file, found.symbol, found.holder, resolution, direct);
 }
 
 /** Reading a field that holds a descriptor gives whatever that returns. */
 function isDescriptor(evaluator: Evaluator, held: Value): boolean {
   const name = held.is === "table" && held.instance ? held.file.conventions.descriptorMethod : undefined;
-  return name !== undefined && findIn({ evaluator, name, want: AS_CALLEE, visited: new Set() }, held) !== undefined;
+  return name !== undefined && findIn(searchFor(evaluator, name, AS_CALLEE), held) !== undefined;
 }
 
 /** Where blocks, spreads and further lists count as arguments, a function that nothing else rivals is meant after all. */
 export function mayBeMiscounted({ passedOverload }: Search, asker: GraphFile): boolean {
-  return passedOverload === true && !asker.conventions.exactArguments;
+  return passedOverload && !asker.conventions.exactArguments;
 }
 
 function isClassTable({ file: { summary }, table }: Holder): boolean {
@@ -116,9 +97,7 @@ function memberOfEither(
   asker: GraphFile,
 ): Value {
   const mayHave = (part: Value): boolean =>
-    part.is === "library"
-      ? part.name !== ""
-      : findIn({ evaluator, name, want, visited: new Set() }, part) !== undefined;
+    part.is === "library" ? part.name !== "" : findIn(searchFor(evaluator, name, want), part) !== undefined;
   const having = parts.filter(mayHave);
   return eitherOf((having.length > 0 ? having : parts).map((part) => memberOf(evaluator, part, name, want, asker)));
 }
@@ -146,7 +125,7 @@ function absent({ evaluator, name, want, library: base }: Search, owner: Value, 
 /** What a value of the project's own gives through Rust's `Deref`. */
 function derefTarget(evaluator: Evaluator, owner: Value): Value | undefined {
   if (owner.is !== "table" || !owner.instance) return undefined;
-  const method = findIn({ evaluator, name: "deref", want: AS_CALLEE, visited: new Set() }, owner);
+  const method = findIn(searchFor(evaluator, "deref", AS_CALLEE), owner);
   const opened = method && evaluator.open(method);
   return opened?.is === "function" ? opened.result() : undefined;
 }
@@ -290,7 +269,7 @@ export function findInBases(search: Search, bases: readonly Value[]): Value | un
 
 /** A library's class that comes earlier among Python's bases may have the name too, and likely has a special one. */
 function behindLibrary(found: Named, name: string): Value {
-  return name.startsWith("__") ? OPAQUE : { ...found, resolution: "inferred" };
+  return name.startsWith("__") ? OPAQUE : inferred(found);
 }
 
 function overrides(evaluator: Evaluator, later: Value, earlier: Value): boolean {
@@ -321,7 +300,7 @@ export function findInModule(evaluator: Evaluator, module: Module, name: string,
   return (
     module.file &&
     pick(
-      { evaluator, name, want, visited: new Set() },
+      searchFor(evaluator, name, want),
       evaluator.view
         .entries(module.file, EXPORTS_TABLE, name)
         .map((row) => ({ holder: evaluator.holder(module.file!, EXPORTS_TABLE), row })),

@@ -5,9 +5,10 @@ import { TOP_TABLE } from "../../syntax/usage/terms.ts";
 import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { findInTable, mayBeMiscounted, type Search } from "./members.ts";
+import { findInTable, mayBeMiscounted } from "./members.ts";
 import { resolveRootName } from "./modules/resolve-module.ts";
-import { AS_CALLEE, library, MISSING, type Named, OPAQUE, UNBOUND, type Value, type Want } from "./values.ts";
+import { searchFor } from "./search.ts";
+import { AS_CALLEE, inferred, library, MISSING, type Named, OPAQUE, UNBOUND, type Value, type Want } from "./values.ts";
 
 /** What every Java class has, and every enum. They hide the methods of the classes around it. */
 const OBJECT_METHODS = words("toString equals hashCode getClass clone notify notifyAll wait");
@@ -15,7 +16,7 @@ const ENUM_METHODS = words("values valueOf name ordinal compareTo");
 
 /** A name in the scope of a table. */
 export function findName(evaluator: Evaluator, file: GraphFile, innermost: number, name: string, want: Want): Value {
-  const search: Search = { evaluator, name, want, asker: file, visited: new Set() };
+  const search = searchFor(evaluator, name, want, file);
   for (let table = innermost; table >= 0; table = file.summary.get(Tables.outer, table) - 1) {
     if (!evaluator.spend()) return OPAQUE;
     const { passedLibrary } = search;
@@ -26,7 +27,7 @@ export function findName(evaluator: Evaluator, file: GraphFile, innermost: numbe
       search.visited.clear();
     } else if (isJavaMethod && passedLibrary) {
       // A library's class that an inner class extends may have the method too.
-      return { ...found, resolution: "inferred" };
+      return inferred(found);
     } else if (found) {
       // In `use log::log` the first name finds the import itself, and means the crate.
       return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;

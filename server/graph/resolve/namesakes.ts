@@ -3,7 +3,7 @@ import { Op } from "../../syntax/usage/terms.ts";
 import type { GraphFile } from "../file.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { memberOf } from "./members.ts";
-import { AS_TYPE, instanceOf, type Named } from "./values.ts";
+import { AS_TYPE, inferred, instanceOf, type Named } from "./values.ts";
 
 /** For a member of an unknown receiver that is named after a class, as `story` is after `Story`: that class's member. */
 export function inferFromNamesake(evaluator: Evaluator, file: GraphFile, written: number): Named | undefined {
@@ -16,5 +16,5 @@ export function inferFromNamesake(evaluator: Evaluator, file: GraphFile, written
   if (type.is !== "table") return undefined;
   const name = summary.getString(Terms.b, term);
   const found = memberOf(evaluator, instanceOf(type, []), name, { use: "call", stored: true }, file);
-  return found.is === "symbol" ? { ...found, resolution: "inferred" } : undefined;
+  return found.is === "symbol" ? inferred(found) : undefined;
 }

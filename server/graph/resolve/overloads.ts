@@ -6,7 +6,7 @@ import type { Place } from "../file.ts";
 import { ancestry, derives } from "./bases.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { isDistinctive } from "./infer.ts";
-import { type Holder, type Named, NOTHING, OPAQUE, same, type Value, type Want } from "./values.ts";
+import { type Holder, type Named, NOTHING, OPAQUE, same, symbolAt, type Value, type Want } from "./values.ts";
 
 type Fit = "exact" | "possible" | "impossible";
 type Arguments = readonly (() => Value)[];
@@ -122,8 +122,12 @@ export function hasSameParameters(evaluator: Evaluator, method: Place, inherited
   return most(method) === most(inherited) && !parametersOf(evaluator, inherited).some(differs);
 }
 
-function parametersOf(evaluator: Evaluator, place: Place, count: number = most(place)): Value[] {
-  const value = evaluator.open({ is: "symbol", resolution: "static", ...place });
+function parametersOf(
+  evaluator: Evaluator,
+  place: Place & Partial<Pick<Named, "holder">>,
+  count: number = most(place),
+): Value[] {
+  const value = evaluator.open(symbolAt(place.file, place.symbol, place.holder));
   return value.is === "function"
     ? Array.from({ length: Math.min(count, MAX_COMPARED) }, (_, at) => value.parameter(at))
     : [];

@@ -1,4 +1,4 @@
-// What a term turns out to be.
+// What a term turns out to be. Each kind is made in one place with all its fields, which keeps V8's code for it fast.
 import type { GraphFile, Place } from "../file.ts";
 import type { Resolution } from "../model.ts";
 
@@ -25,9 +25,9 @@ export interface Named extends Place {
   readonly is: "symbol";
   readonly resolution: Exclude<Resolution, "unresolved">;
   /** The table that it was found in. */
-  readonly holder?: Holder | undefined;
+  readonly holder: Holder | undefined;
   /** Reached in a way that no override can intercept. */
-  readonly direct?: boolean | undefined;
+  readonly direct: boolean;
 }
 
 export interface Module {
@@ -54,11 +54,11 @@ export interface Holder {
   readonly instance: boolean;
   readonly typeArguments: readonly Value[];
   /** The instance of a derived class, when this is one of its bases. */
-  readonly self?: Holder | undefined;
-  frame?: Frame;
-  plainInstance?: Holder;
-  bases?: readonly Value[] | undefined;
-  allBases?: readonly Value[] | undefined;
+  readonly self: Holder | undefined;
+  frame: Frame | undefined;
+  plainInstance: Holder | undefined;
+  bases: readonly Value[] | undefined;
+  allBases: readonly Value[] | undefined;
 }
 
 interface Super {
@@ -82,7 +82,7 @@ interface Compound {
 /** Where a term is evaluated: in a file, and perhaps for one instance, which gives `this` and type parameters. */
 export interface Frame {
   readonly file: GraphFile;
-  readonly holder?: Holder;
+  readonly holder: Holder | undefined;
   /** The terms evaluated so far; for one still under way, the depth at which it began. */
   readonly memo: Map<number, Value | number>;
 }
@@ -123,8 +123,39 @@ export function moduleOf(file: GraphFile | undefined, folder?: string): Module |
   return file && { is: "module", file, folder };
 }
 
-export function holderOf(file: GraphFile, table: number): Holder {
-  return { is: "table", file, table, instance: false, typeArguments: [] };
+export function symbolAt(
+  file: GraphFile,
+  symbol: number,
+  holder?: Holder,
+  resolution: Named["resolution"] = "static",
+  direct: boolean = false,
+): Named {
+  return { is: "symbol", file, symbol, resolution, holder, direct };
+}
+
+export function inferred({ file, symbol, holder, direct }: Named): Named {
+  return symbolAt(file, symbol, holder, "inferred", direct);
+}
+
+export function holderOf(
+  file: GraphFile,
+  table: number,
+  instance: boolean = false,
+  typeArguments: readonly Value[] = [],
+  self?: Holder,
+): Holder {
+  return {
+    is: "table",
+    file,
+    table,
+    instance,
+    typeArguments,
+    self,
+    frame: undefined,
+    plainInstance: undefined,
+    bases: undefined,
+    allBases: undefined,
+  };
 }
 
 export function instanceOf(
@@ -132,7 +163,7 @@ export function instanceOf(
   typeArguments: readonly Value[],
   self?: Holder,
 ): Holder {
-  return { is: "table", file, table, instance: true, typeArguments, self };
+  return holderOf(file, table, true, typeArguments, self);
 }
 
 export function same(a: Value, b: Value): boolean {

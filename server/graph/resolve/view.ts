@@ -1,3 +1,4 @@
+import type { LRUCache } from "lru-cache";
 import { Symbols } from "../../syntax/usage/summary.ts";
 import { hashText } from "../../syntax/usage/terms.ts";
 import type { GraphFile, Place } from "../file.ts";
@@ -5,6 +6,7 @@ import { Key } from "../keys.ts";
 import type { Manifests } from "../manifests.ts";
 import { stemOf } from "../paths.ts";
 import type { Registry, Topic } from "../registry.ts";
+import type { Value } from "./values.ts";
 
 export interface Workspace {
   /** The name of its folder, by which Python imports a workspace that is itself a package. */
@@ -13,6 +15,15 @@ export interface Workspace {
   /** Files by the names of their symbols. */
   readonly names: Registry;
   readonly manifests: Manifests;
+  /** Emptied by every edit. */
+  readonly findings: LRUCache<string, Finding>;
+}
+
+/** A value that is the same whoever asks, and what was read to find it. */
+export interface Finding {
+  readonly value: Value;
+  readonly topics: readonly Topic[];
+  readonly names: readonly number[];
 }
 
 /** What stands for a symbol's value among the names that were read. Most users of a function never ask what it returns. */
@@ -88,6 +99,19 @@ export class View {
   entries(file: GraphFile, table: number, name: string): number[] {
     this.read(file, name);
     return file.summary.entriesNamed(table, name);
+  }
+
+  /** What `find` gives, which runs only for the first view to ask. Each still depends on all that it read. */
+  shared(key: string, find: (view: View) => Value): Value {
+    let finding = this.workspace.findings.get(key);
+    if (!finding) {
+      const own = new View(this.workspace);
+      finding = { value: find(own), topics: [...own.topics], names: [...own.names] };
+      this.workspace.findings.set(key, finding);
+    }
+    for (const topic of finding.topics) this.topics.add(topic.current());
+    for (const name of finding.names) this.names.add(name);
+    return finding.value;
   }
 
   /** Forgets a resolution whose result is not kept. */

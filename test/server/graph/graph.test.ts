@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isManifest } from "../../../server/graph/manifests.ts";
-import { edgesAsMarks, graphFrom, readProject } from "../../support/marked-project.ts";
+import { edgesAsMarks, graphFrom, put, readProject } from "../../support/marked-project.ts";
 import { summariseFile } from "../../support/summarise.ts";
 
 const ids = (symbols) => symbols.map(({ id }) => id);
@@ -10,6 +10,15 @@ const callers = (graph, id) =>
     .edgesTo(id)
     .filter(({ kind }) => kind === "calls")
     .map(({ from }) => from);
+
+test("an import that an earlier question found to lead nowhere is still followed when its file comes", async () => {
+  const graph = await graphFrom({ "a.py": "from b import Base\nclass A(Base):\n  def f(self): pass" });
+  // This question leaves nothing behind that waits for `b`.
+  graph.foreignBases("a.py#A.f");
+  graph.settle();
+  await put(graph, "b.py", "class Base: pass");
+  expect(graph.edgesTo("b.py#Base").map(({ kind }) => kind)).toEqual(["imports", "extends"]);
+});
 
 describe("symbols", () => {
   test("overloads are one symbol, other repeats are numbered, and a path may hold #", async () => {

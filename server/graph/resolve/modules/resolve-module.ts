@@ -32,7 +32,8 @@ const SYSTEMS: Readonly<Record<string, ModuleSystem>> = {
 };
 
 export function resolveModule(view: View, from: GraphFile, specifier: string): Value {
-  return (SYSTEMS[from.family]?.module ?? includedFile)(view, from, specifier) ?? external(specifier);
+  const find = SYSTEMS[from.family]?.module ?? includedFile;
+  return view.shared(`${from.path}\0${specifier}`, (own) => find(own, from, specifier) ?? external(specifier));
 }
 
 export function resolveSubmodule(view: View, { file, folder }: Module, name: string): Module | undefined {
