@@ -42,18 +42,18 @@ export interface Declaration {
 }
 
 /** Bits of `Facts.lineFlags`. A blank line, and one wholly inside a string, has none. */
-export const LineFlag = {
+export enum LineFlag {
   /** Holds something other than comments and the inside of a multi-line string. */
-  code: 1,
+  code = 1,
   /** A comment starts on this line or runs through it. */
-  comment: 2,
+  comment = 2,
   /** An import starts here. */
-  import: 4,
+  import = 4,
   /** An export that declares nothing itself starts here, as `export { a }` does. */
-  export: 8,
+  export = 8,
   /** A decorator, annotation or attribute starts here. */
-  decorator: 16,
-} as const;
+  decorator = 16,
+}
 
 export interface Facts {
   /** A language's id, or `text`. */

@@ -33,7 +33,17 @@ const KIND_OF: ReadonlyMap<string, DeclarationKind> = new Map(
 );
 
 const either = (words: string): string => `(?:${words.replaceAll(" ", "|")})`;
-const pattern = (...parts: string[]): RegExp => new RegExp(`^${parts.join("")}`, "du");
+
+/** Made when first used: classes of Unicode letters take milliseconds each, and every thread loads this file. */
+function pattern(...parts: string[]): Pick<RegExp, "exec"> {
+  let expression: RegExp | undefined;
+  return {
+    exec(text: string): RegExpExecArray | null {
+      expression ??= new RegExp(`^${parts.join("")}`, "du");
+      return expression.exec(text);
+    },
+  };
+}
 
 const WORD = String.raw`[\p{L}_$#][\p{L}\p{M}\p{N}_$]*`;
 const NAME = `(?<name>${WORD})`;

@@ -1,34 +1,28 @@
 // Copies a tree's nodes straight out of tree-sitter's memory. Walking it with a cursor, at several calls into
-// WASM for each node, takes as long as the parse did. The offsets below are those of `subtree.h` and `parser.h` on
-// wasm32, so web-tree-sitter's version is pinned, and a test compares the copy with a cursor's for every grammar.
+// WASM for each node, takes as long as the parse did. Since this relies on the layout, web-tree-sitter's version is
+// pinned, and a test compares the copy with a cursor's for every grammar.
 import type { Tree } from "web-tree-sitter";
+import {
+  AFTER,
+  Bit,
+  END,
+  ERROR_SYMBOL,
+  FIELD,
+  FIELD_ENTRY_SIZE,
+  FIRST,
+  Grammar,
+  Heap,
+  HIDDEN_ERROR_SYMBOL,
+  Inline,
+  METADATA_SIZE,
+  NEXT,
+  PARENT,
+  START,
+  SUBTREE_SIZE,
+  TYPE,
+  WIDTH,
+} from "./layout.ts";
 import { runtimeMemory } from "./runtime.ts";
-
-/**
- * The cells of a copied node. The first node stands for none, and the named ones follow in the text's order, the root
- * first. Tokens and comments fill the array from its other end.
- */
-export const TYPE = 0;
-export const FIELD = 1;
-export const START = 2;
-export const END = 3;
-/** The named node after this one's last named descendant. */
-export const AFTER = 4;
-export const PARENT = 5;
-/** These two link children of every kind. */
-export const FIRST = 6;
-export const NEXT = 7;
-export const WIDTH = 8;
-
-/** A `Subtree` is a pointer, or a small leaf packed into the same eight bytes. */
-const SUBTREE_SIZE = 8;
-const Inline = { marker: 1, extra: 8, symbol: 1, padding: 6, size: 7 } as const;
-const Heap = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, extra: 4, production: 66 } as const;
-const Grammar = { maxAliases: 36, fieldSlices: 64, fieldEntries: 68, metadata: 72, aliases: 84 } as const;
-const METADATA_SIZE = 3;
-const FIELD_ENTRY_SIZE = 4;
-const ERROR_SYMBOL = 0xffff;
-const HIDDEN_ERROR_SYMBOL = 0xfffe;
 
 /** Most copies fit one buffer that is used again. */
 const SPARE_SIZE = 1 << 19;
@@ -156,8 +150,8 @@ function copyFrom(
       slot = stack[--top]!;
       continue;
     }
-    const heap = bytes[slot]! & Inline.marker ? 0 : words[slot >> 2]! | 0;
-    const isExtra = (heap ? bytes[heap + Heap.flags]! & Heap.extra : bytes[slot]! & Inline.extra) !== 0;
+    const heap = bytes[slot]! & Bit.inline ? 0 : words[slot >> 2]! | 0;
+    const isExtra = (heap ? bytes[heap + Heap.flags]! & Bit.heapExtra : bytes[slot]! & Bit.inlineExtra) !== 0;
     const start = (position + (heap ? words[(heap + Heap.padding) >> 2]! : bytes[slot + Inline.padding]!)) | 0;
     const end = (start + (heap ? words[(heap + Heap.size) >> 2]! : bytes[slot + Inline.size]!)) | 0;
     const childCount = heap ? words[(heap + Heap.childCount) >> 2]! | 0 : 0;

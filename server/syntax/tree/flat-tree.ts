@@ -1,7 +1,8 @@
 // A copy of a syntax tree in one array, since every question to tree-sitter itself is a call into WASM. Only the
 // methods that say so see tokens and comments.
 import type { Language, Tree } from "web-tree-sitter";
-import { AFTER, copyNodes, END, FIELD, FIRST, NEXT, PARENT, START, TYPE, WIDTH } from "./copy-nodes.ts";
+import { copyNodes } from "./copy-nodes.ts";
+import { AFTER, END, FIELD, FIRST, NEXT, PARENT, START, TYPE, WIDTH } from "./layout.ts";
 
 /** A node of a `FlatTree`. Zero is no node, and has no type, text or children. */
 export type Node = number;

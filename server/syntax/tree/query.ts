@@ -46,7 +46,7 @@ class Matcher {
 
   start(pattern: Pattern, shape: Shape, node: Node): void {
     this.fit(shape, node, () => {
-      if (this.passes(pattern)) this.found({ pattern, captures: this.captures.slice() });
+      if (pattern.tests.length === 0 || this.passes(pattern)) this.found({ pattern, captures: this.captures.slice() });
     });
   }
 
@@ -73,14 +73,21 @@ class Matcher {
     let isFilled = false;
     for (let node = from; node; node = tree.nextOfAll(node)) {
       for (let at = 0; at < shapes.length && (field === undefined || tree.role(node) === field); at++) {
-        if (!shapes[at]!.types[tree.typeId(node)]) continue;
-        this.fit(shapes[at]!, node, () => {
+        if (shapes[at]!.types[tree.typeId(node)] && this.fillWith(shapes[at]!, node, slots, index, then))
           isFilled = true;
-          this.fill(slots, index + 1, tree.nextOfAll(node), then);
-        });
       }
       if (isAnchored && tree.isNamed(node)) break;
     }
     if (isOptional && !isFilled) this.fill(slots, index + 1, from, then);
+  }
+
+  /** Says whether the node fits the slot. */
+  private fillWith(shape: Shape, node: Node, slots: readonly Slot[], index: number, then: () => void): boolean {
+    let fits = false;
+    this.fit(shape, node, () => {
+      fits = true;
+      this.fill(slots, index + 1, this.tree.nextOfAll(node), then);
+    });
+    return fits;
   }
 }

@@ -73,7 +73,8 @@ class Packer {
 
   private add<S extends Section>(section: S, row: Row<S>): void {
     const cells = this.sections[section];
-    for (const column of SECTIONS[section]) cells.push(row[column as keyof Row<S>]);
+    const columns = SECTIONS[section];
+    for (let at = 0; at < columns.length; at++) cells.push(row[columns[at] as keyof Row<S>]);
   }
 
   private string(text: string): number {
@@ -193,25 +194,22 @@ class Packer {
         else if (symbol.kind === "variable") variable = symbol;
       }
       while (from && from.end <= site.offset) from = from.parent;
-      const target = this.mayLeadToSymbol(site) ? site.target : this.calledObject(site);
-      const term = target && !this.isLibraryOperation(target) ? this.term(target) : UNKNOWN_TERM;
-      if (term === UNKNOWN_TERM) continue;
-      const kind = site.kind === "references" && this.recorder.writes.has(site.offset) ? "writes" : site.kind;
-      // What a module's variable is made of, as a table of handlers is, is used by whoever uses the variable.
-      const isHeld =
-        kind === "references" &&
-        variable &&
-        site.offset < variable.end &&
-        startOf(from ?? variable) <= startOf(variable);
-      const named = site.from && this.recorder.bindingsOf(site.from).find(({ symbol }) => symbol)?.symbol;
-      const holder = site.holder ?? named ?? (isHeld ? variable : from);
-      this.add("sites", {
-        kind: SITE_KINDS.indexOf(kind),
-        from: (holder?.index ?? -1) + 1,
-        line: this.line(site.offset),
-        term,
-      });
+      this.addSite(site, from, variable);
     }
+  }
+
+  /** `from` is the symbol around the site, and `variable` the last that starts before it. */
+  private addSite(site: Site, from: FoundSymbol | undefined, variable: FoundSymbol | undefined): void {
+    const target = this.mayLeadToSymbol(site) ? site.target : this.calledObject(site);
+    const term = target && !this.isLibraryOperation(target) ? this.term(target) : UNKNOWN_TERM;
+    if (term === UNKNOWN_TERM) return;
+    const kind = site.kind === "references" && this.recorder.writes.has(site.offset) ? "writes" : site.kind;
+    // What a module's variable is made of, as a table of handlers is, is used by whoever uses the variable.
+    const isHeld =
+      kind === "references" && variable && site.offset < variable.end && startOf(from ?? variable) <= startOf(variable);
+    const named = site.from && this.recorder.bindingsOf(site.from).find(({ symbol }) => symbol)?.symbol;
+    const holder = site.holder ?? named ?? (isHeld ? variable : from);
+    this.sections.sites.push(SITE_KINDS.indexOf(kind), (holder?.index ?? -1) + 1, this.line(site.offset), term);
   }
 
   /** Most sites are uses of local variables, which are no edges. Calling one is, if it stands for a function. */

@@ -1,61 +1,60 @@
 // A term says how to find what an expression denotes. Local names are already worked out of it; what is left
 // needs other files. Each is an operator and two operands, and comes after the terms that it is made of.
 
-export const Op = {
-  unknown: 0,
+export enum Op {
+  unknown = 0,
   /** `null`, `None`, an empty list of terms: no alternative at all. */
-  nil: 1,
+  nil = 1,
   /** Something that the language provides, by name. */
-  library: 2,
+  library = 2,
   /** A name to look for in a table and then in those around it. */
-  name: 3,
-  symbol: 4,
+  name = 3,
+  symbol = 4,
   /** What an import's specifier leads to. */
-  module: 5,
+  module = 5,
   /** A package or namespace that many files may add to. */
-  space: 6,
-  table: 7,
-  member: 8,
+  space = 6,
+  table = 7,
+  member = 8,
   /** The result of calling a term with a list of arguments, which only languages with overloads fill in. */
-  call: 9,
+  call = 9,
   /** A term, looked up among types where a value has the same name. */
-  type: 10,
+  type = 10,
   /** A value of a type, with a list of type arguments, or `unknown` for one that `new` makes on the spot. */
-  instance: 11,
+  instance = 11,
   /** The head and the rest of a list. */
-  pair: 12,
+  pair = 12,
   /** A result and a list of parameters. */
-  function: 13,
+  function = 13,
   /** The type of a function's nth parameter. */
-  parameter: 14,
+  parameter = 14,
   /** What a collection holds. */
-  element: 15,
-  awaited: 16,
-  tuple: 17,
+  element = 15,
+  awaited = 16,
+  tuple = 17,
   /** The nth part of a tuple. */
-  item: 18,
+  item = 18,
   /** One of two, and it is not known which. */
-  either: 19,
+  either = 19,
   /** Both at once; the first has precedence. */
-  both: 20,
+  both = 20,
   /** The bases of a table. */
-  super: 21,
+  super = 21,
   /** The nth type parameter of a table. */
-  generic: 22,
+  generic = 22,
   /** What a loop over a collection yields, which for a map is not what it holds. */
-  iterated: 23,
+  iterated = 23,
   /** A field or variable, and the term that it holds. Only a site that names it sees the symbol. */
-  stored: 24,
+  stored = 24,
   /** A symbol that a framework looks for and can do without. */
-  optional: 25,
+  optional = 25,
   /** What a term denotes, by a convention that proves nothing. */
-  likely: 26,
+  likely = 26,
   /** A receiver, and the class that it is named after, which says what it is if nothing else does. */
-  namesake: 27,
+  namesake = 27,
   /** An argument or parameter with its label, where labels tell overloads apart. */
-  labelled: 28,
-} as const;
-export type Op = (typeof Op)[keyof typeof Op];
+  labelled = 28,
+}
 
 export type Operand = "term" | "string" | "number" | "symbol" | "table";
 

@@ -70,9 +70,11 @@ const OPERATORS = r.methodsBySign(`+ __add__ - __sub__ * __mul__ / __truediv__ /
 const BUILT_IN_CALLS = r.methodsBySign(`len __len__ str __str__ repr __repr__ iter __iter__ next __next__ hash __hash__
   bool __bool__ abs __abs__ int __int__ float __float__`);
 
+const comparesBySign = r.operator(OPERATORS, PRIMITIVE);
+
 const comparison: Rule = (w, node) => {
   const [left, right] = [w.tree.first(node), w.tree.last(node)];
-  if (!/^(?:not\s+)?in$/.test(w.tree.textBetween(left, right))) return r.operator(OPERATORS, PRIMITIVE)(w, node);
+  if (!/^(?:not\s+)?in$/.test(w.tree.textBetween(left, right))) return comparesBySign(w, node);
   w.read(left);
   w.imply(w.tree.start(right), w.read(right), "__contains__");
   return PRIMITIVE;

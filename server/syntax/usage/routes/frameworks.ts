@@ -34,7 +34,7 @@ const EXPRESS: Framework = {
 };
 
 const FASTAPI_AND_FLASK: Framework = {
-  sign: /[fF]ast[aA][pP][iI]|[fF]lask|include_router|register_blueprint|^[ \t]*@\w[\w.]*\.(?:route|get|post|put|patch|delete)\(/m,
+  sign: /[fF]ast[aA][pP][iI]|[fF]lask|include_router|register_blueprint|@(?<=^[ \t]*@)\w[\w.]*\.(?:route|get|post|put|patch|delete)\(/m,
   routers: /^(?:\w+\.)?(?:FastAPI|Flask|\w*APIRouter|\w*Blueprint)$/,
   mounts: words("include_router mount"),
   remounts: words("register_blueprint"),
