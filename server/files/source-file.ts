@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
 import { codeOf } from "../../protocol/errors.ts";
 import { decodeLines, decodeText, SNIFFED_BYTES } from "./decode.ts";
 import { MAX_FILE_BYTES } from "./disk-file.ts";
@@ -15,9 +15,12 @@ export function readSourceBytes(path: string): Buffer | string {
   return readStart(path, MAX_SOURCE_BYTES, MAX_SOURCE_BYTES);
 }
 
-/** As `readSourceBytes`, up to the size that any tool reads. Of a large binary file only the start is read. */
-export function readTextBytes(path: string): Buffer | string {
-  const small = readStart(path, UNSNIFFED_BYTES, UNSNIFFED_BYTES);
+/**
+ * As `readSourceBytes`, up to the size that any tool reads. Of a large binary file only the start is read. `onOpen` is
+ * called before anything is read.
+ */
+export function readTextBytes(path: string, onOpen?: (stats: Stats) => void): Buffer | string {
+  const small = readStart(path, UNSNIFFED_BYTES, UNSNIFFED_BYTES, onOpen);
   if (small !== TOO_LARGE) return small;
   const bytes = reasonToSkip(path, Infinity) ?? readStart(path, MAX_FILE_BYTES, MAX_FILE_BYTES);
   return bytes === TOO_LARGE ? "larger than 32 MB" : bytes;
@@ -30,12 +33,13 @@ export function reasonToSkip(path: string, largest: number = MAX_SOURCE_BYTES): 
   return decodeText(start) === undefined ? BINARY : undefined;
 }
 
-function readStart(path: string, most: number, largest: number): Buffer | string {
+function readStart(path: string, most: number, largest: number, onOpen?: (stats: Stats) => void): Buffer | string {
   let descriptor: number | undefined;
   try {
     // Since it was listed, the file may have become a pipe or a link to something secret.
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
     const stats = fstatSync(descriptor);
+    onOpen?.(stats);
     if (!stats.isFile()) return "not a regular file";
     if (stats.size > largest) return TOO_LARGE;
     const bytes = Buffer.allocUnsafe(Math.min(stats.size, most));

@@ -1,5 +1,4 @@
 // Files to records. Runs in the pool for a build, and in the index's thread for the few files of an edit.
-import { join } from "node:path";
 import { encodingOf } from "../../../protocol/encoding.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import { splitLines } from "../../../protocol/lines.ts";
@@ -72,10 +71,14 @@ function readLexically(file: FileToRead, ms: number): Read {
 
 function readFile({ root, file, text }: FileToRead, failure?: Error): Read {
   if (text !== undefined) return { record: recordOf(file, text, failure) };
-  // The stamp is taken first, so that a write during the read makes it out of date.
-  const stamp = trustedStamp(statOf(join(root, file)));
+  const path = `${root}/${file}`;
   // A waveform dump repeats every name of its design, and uses none.
-  const bytes = /\.e?vcd$/i.test(file) ? BINARY : readTextBytes(join(root, file));
+  if (/\.e?vcd$/i.test(file)) return { stamp: trustedStamp(statOf(path)), record: { skipped: BINARY } };
+  // The stamp is taken first, so that a write during the read makes it out of date.
+  let stamp: string | undefined;
+  const bytes = readTextBytes(path, (stats) => {
+    stamp = trustedStamp(stats);
+  });
   if (typeof bytes === "string") return { stamp, record: { skipped: bytes } };
   const decoded = decodeText(bytes);
   if (decoded === undefined) return { stamp, record: { skipped: BINARY } };
