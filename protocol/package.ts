@@ -22,7 +22,9 @@ export function installedBuild(dist: string = packagePath("dist")): Build {
 }
 
 export function isNewerBuild(candidate: Build, other: Build): boolean {
-  const byVersion = sortKey(candidate).localeCompare(sortKey(other), "en", { numeric: true });
+  // The first comparison by locale takes 8 ms.
+  const isSame = candidate.version === other.version;
+  const byVersion = isSame ? 0 : sortKey(candidate).localeCompare(sortKey(other), "en", { numeric: true });
   return byVersion === 0 ? candidate.hash !== other.hash && candidate.builtAt > other.builtAt : byVersion > 0;
 }
 

@@ -2,13 +2,13 @@
 // and leaves as soon as that is ready: from then on the daemon is nobody's child.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { OPTIMISER_FLAGS } from "../workers/tuning.ts";
+import { startFlags } from "../workers/tuning.ts";
 
 export const DETACHED_FLAG = "detached";
 
 /** Ends as the daemon does if that fails to start, which is how the relay learns of it. */
 export async function startDetached(): Promise<never> {
-  const daemon = spawn(process.execPath, [...OPTIMISER_FLAGS, ...process.argv.slice(1), `--${DETACHED_FLAG}`], {
+  const daemon = spawn(process.execPath, [...startFlags(), ...process.argv.slice(1), `--${DETACHED_FLAG}`], {
     detached: true,
     windowsHide: true,
     stdio: ["ignore", "ignore", "inherit", "ipc"],

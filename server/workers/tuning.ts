@@ -1,4 +1,5 @@
 // V8's defaults suit one long-lived thread. These suit several that each parse for a few seconds.
+import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import type { ResourceLimits } from "node:worker_threads";
 
@@ -7,14 +8,23 @@ export const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
 
 const IS_NODE_20: boolean = process.version.startsWith("v20.");
 
-/**
- * Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions have a
- * cheap middle tier. Strings alone come in more than the four shapes that a site usually remembers. The daemon is
- * started with these, since changing one in mid-compilation aborts V8.
- */
-export const OPTIMISER_FLAGS: readonly string[] = IS_NODE_20
-  ? ["--max-inlined-bytecode-size=30", "--max-valid-polymorphic-map-count=12"]
-  : [];
+const NODE_20_FLAGS: readonly string[] = [
+  // Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions
+  // have a cheap middle tier.
+  "--max-inlined-bytecode-size=30",
+  // Strings alone come in more than the four shapes that a site usually remembers.
+  "--max-valid-polymorphic-map-count=12",
+  // A small nursery is emptied in less time than it takes to wait for helpers on busy cores.
+  "--no-parallel-scavenge",
+];
+
+const USUAL_HELPER_THREADS: number = 4;
+
+/** The daemon is started with these, since changing one in mid-compilation aborts V8. */
+export function startFlags(): string[] {
+  const helpers = Math.max(1, Math.min(availableParallelism() - 1, USUAL_HELPER_THREADS));
+  return [`--v8-pool-size=${helpers}`, ...(IS_NODE_20 ? NODE_20_FLAGS : [])];
+}
 
 /** V8 would let garbage grow to four times what an index holds, for as long as questions keep coming. */
 const USUAL_GROWTH: string = "--heap-growing-percent=75";
@@ -33,11 +43,10 @@ const PARSING_FLAGS: readonly Flag[] = [
   ...(IS_NODE_20 ? [["--interrupt-budget=540000", "--interrupt-budget=67584"] as const] : []),
 ];
 
-export async function tunedForParsing<Result>(work: () => Promise<Result>): Promise<Result> {
-  for (const [thrifty] of PARSING_FLAGS) setFlagsFromString(thrifty);
-  try {
-    return await work();
-  } finally {
-    for (const [, usual] of PARSING_FLAGS) setFlagsFromString(usual);
-  }
+let isTunedForParsing: boolean = false;
+
+export function tuneForParsing(isParsing: boolean): void {
+  if (isParsing === isTunedForParsing) return;
+  isTunedForParsing = isParsing;
+  for (const [thrifty, usual] of PARSING_FLAGS) setFlagsFromString(isParsing ? thrifty : usual);
 }

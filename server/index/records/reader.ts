@@ -3,7 +3,7 @@ import { messageOf } from "../../../protocol/errors.ts";
 import { groupBy } from "../../graph/queries/answer.ts";
 import { detectLanguage, isCode } from "../../syntax/detect.ts";
 import { WorkerPool } from "../../workers/pool.ts";
-import { tunedForParsing } from "../../workers/tuning.ts";
+import { tuneForParsing } from "../../workers/tuning.ts";
 import type { tasks } from "../worker.entry.ts";
 import type { FileToRead, Read } from "./read-files.ts";
 import { UNPARSED } from "./record.ts";
@@ -81,7 +81,7 @@ export class Reader {
     if (this.isClosed) return;
     this.queue = first ? [...split(jobs), ...this.queue] : [...this.queue, ...split(jobs)];
     this.wake();
-    this.feeding ??= tunedForParsing(() => this.feed());
+    this.feeding ??= this.feed();
   }
 
   /** Two batches for each worker are under way, so that none idles while this thread takes in the last. */
@@ -90,6 +90,7 @@ export class Reader {
     while (this.queue.length > 0 || running > 0) {
       // Once only text is left, the graph's thread resolves, and needs a worker's core and memory.
       const isOnlyText = this.queue.length > 0 && this.queue.every(([job]) => job && !isCode(job.file));
+      if (this.queue.length > 0) tuneForParsing(!isOnlyText);
       const most = isOnlyText ? Math.max(1, this.pool.size - 1) : this.pool.size + 1;
       if (isOnlyText && running >= most) this.pool.endIdle();
       const batch = running < most ? this.queue.shift() : undefined;
@@ -104,6 +105,7 @@ export class Reader {
           this.wake = resolve;
         });
     }
+    tuneForParsing(false);
     this.feeding = undefined;
     this.textBytes = 0;
     // Resolving comes next, and needs memory of its own.
