@@ -2,7 +2,7 @@
 // and leaves as soon as that is ready: from then on the daemon is nobody's child.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { startFlags } from "../workers/tuning.ts";
+import { startFlags } from "../workers/start-flags.ts";
 
 export const DETACHED_FLAG = "detached";
 

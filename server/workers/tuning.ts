@@ -1,30 +1,10 @@
 // V8's defaults suit one long-lived thread. These suit several that each parse for a few seconds.
-import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import type { ResourceLimits } from "node:worker_threads";
+import { IS_NODE_20 } from "./start-flags.ts";
 
 /** What is made for one file dies with it, so a large nursery only adds to the peak. */
 export const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
-
-const IS_NODE_20: boolean = process.version.startsWith("v20.");
-
-const NODE_20_FLAGS: readonly string[] = [
-  // Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions
-  // have a cheap middle tier.
-  "--max-inlined-bytecode-size=30",
-  // Strings alone come in more than the four shapes that a site usually remembers.
-  "--max-valid-polymorphic-map-count=12",
-  // A small nursery is emptied in less time than it takes to wait for helpers on busy cores.
-  "--no-parallel-scavenge",
-];
-
-const USUAL_HELPER_THREADS: number = 4;
-
-/** The daemon is started with these, since changing one in mid-compilation aborts V8. */
-export function startFlags(): string[] {
-  const helpers = Math.max(1, Math.min(availableParallelism() - 1, USUAL_HELPER_THREADS));
-  return [`--v8-pool-size=${helpers}`, ...(IS_NODE_20 ? NODE_20_FLAGS : [])];
-}
 
 /** V8 would let garbage grow to four times what an index holds, for as long as questions keep coming. */
 const USUAL_GROWTH: string = "--heap-growing-percent=75";

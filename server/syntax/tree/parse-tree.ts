@@ -1,5 +1,5 @@
 // One bounded parse of a text, and the facts that the language's query finds in its tree.
-import type { Tree } from "web-tree-sitter";
+import type { ParseState, Tree } from "web-tree-sitter";
 import type { Lines } from "../../../protocol/lines.ts";
 import { type Facts, LineFlag } from "../facts.ts";
 import { measureIndents } from "../indents.ts";
@@ -32,6 +32,7 @@ export interface Parsed {
 }
 
 const PRAGMA_LINES = 30;
+const REPORTS_PER_CHECK = 8;
 const MATCHES_PER_CHECK = 1000;
 
 /** The language's grammar, or that of the dialect which the text announces. */
@@ -65,9 +66,12 @@ function parseThen<T>(grammar: Grammar, lines: Lines, use: (tree: Tree, masked: 
   try {
     const masked = grammar.mask ? applyMask(grammar.mask, text) : text;
     const isStalled = watchForStall();
+    let reports = 0;
+    const mustStop = (state: ParseState): boolean =>
+      isStalled(state) || (++reports % REPORTS_PER_CHECK === 0 && limits.isSpent());
     // An interrupted parser would otherwise resume its last text.
     parser.reset();
-    tree = parser.parse(masked, null, { progressCallback: (state) => isStalled(state) || limits.isSpent() });
+    tree = parser.parse(masked, null, { progressCallback: mustStop });
     if (!tree) {
       limits.check();
       throw new ParseStalled("the parser could not get past an error");
