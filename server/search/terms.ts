@@ -4,6 +4,7 @@ import { stemmer } from "stemmer";
 /** Terms are known by a hash, of which a file's words keep this many bits. */
 const TERM_BITS: number = 24;
 const PART: RegExp = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
+const ONE_PART: RegExp = /^[A-Z]?[a-z]+$/;
 const MIN_STEMMED_LENGTH: number = 4;
 /** How the words end that the stemmer may change. It is slow to find that it has nothing to do. */
 const SUFFIX: RegExp = /(?:[seyi]|ed|ing|[aul]l|[eo]r|ic|nt|ion|ou|ism)$/i;
@@ -31,14 +32,20 @@ export function partsOf(word: string): string[] {
 
 /** The stems of an identifier's parts: `sign` and `cooki` for `signedCookies`. */
 export function stemsOf(word: string): string[] {
-  return partsOf(word).map((part) =>
-    part.length >= MIN_STEMMED_LENGTH && SUFFIX.test(part) ? stemmer(part) : part.toLowerCase(),
-  );
+  return partsOf(word).map(stemOf);
+}
+
+function stemOf(part: string): string {
+  return part.length >= MIN_STEMMED_LENGTH && SUFFIX.test(part) ? stemmer(part) : part.toLowerCase();
 }
 
 /** The term of the word itself, and those of its stems. */
 export function termsOfWord(word: string): number[] {
-  const texts = [word.toLowerCase()];
-  for (const stem of stemsOf(word)) if (!texts.includes(stem)) texts.push(stem);
-  return texts.map(termOf);
+  const terms = [termOf(word.toLowerCase())];
+  const parts = ONE_PART.test(word) ? [word] : partsOf(word);
+  for (let at = 0; at < parts.length; at++) {
+    const term = termOf(stemOf(parts[at]!));
+    if (!terms.includes(term)) terms.push(term);
+  }
+  return terms;
 }
