@@ -1,6 +1,4 @@
 // An index's thread. It opens the index first, so that the workers start while the questions load.
 import { serveIndexes } from "../index/serve-thread.ts";
-import { limitHeapGrowth } from "../workers/tuning.ts";
 
-limitHeapGrowth();
 serveIndexes(() => import("./questions.ts"));

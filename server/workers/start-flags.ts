@@ -3,6 +3,9 @@ import { availableParallelism } from "node:os";
 
 export const IS_NODE_20: boolean = process.version.startsWith("v20.");
 
+/** V8 would let garbage grow to four times what an index holds, for as long as questions keep coming. */
+export const USUAL_GROWTH: string = "--heap-growing-percent=75";
+
 const NODE_20_FLAGS: readonly string[] = [
   // Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions
   // have a cheap middle tier.
@@ -21,5 +24,5 @@ const USUAL_HELPER_THREADS: number = 4;
 
 export function startFlags(): string[] {
   const helpers = Math.max(1, Math.min(availableParallelism() - 1, USUAL_HELPER_THREADS));
-  return [`--v8-pool-size=${helpers}`, ...(IS_NODE_20 ? NODE_20_FLAGS : [])];
+  return [`--v8-pool-size=${helpers}`, USUAL_GROWTH, ...(IS_NODE_20 ? NODE_20_FLAGS : [])];
 }

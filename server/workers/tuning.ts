@@ -1,17 +1,10 @@
 // V8's defaults suit one long-lived thread. These suit several that each parse for a few seconds.
 import { setFlagsFromString } from "node:v8";
 import type { ResourceLimits } from "node:worker_threads";
-import { IS_NODE_20 } from "./start-flags.ts";
+import { IS_NODE_20, USUAL_GROWTH } from "./start-flags.ts";
 
 /** What is made for one file dies with it, so a large nursery only adds to the peak. */
 export const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
-
-/** V8 would let garbage grow to four times what an index holds, for as long as questions keep coming. */
-const USUAL_GROWTH: string = "--heap-growing-percent=75";
-
-export function limitHeapGrowth(): void {
-  setFlagsFromString(USUAL_GROWTH);
-}
 
 type Flag = readonly [thrifty: string, usual: string];
 
