@@ -77,6 +77,8 @@ export interface Conventions {
   readonly iteratesKeys?: boolean;
   /** Members are found through pointers, guards and `Deref`, and copies may be derived. */
   readonly dereferences?: boolean;
+  /** A library's generic type may pass on the members of its argument. */
+  readonly hasSmartPointers?: boolean;
 
   // What the search by word may take as proved.
   /** Any object may hold or be given any member, and a name may be put together from strings. */
@@ -199,9 +201,10 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
     extensions: "bases",
     extendsLibraries: true,
     dereferences: true,
+    hasSmartPointers: true,
   },
   c: C,
-  cpp: { ...C, overloads: "hiding", callOperator: "operator()" },
+  cpp: { ...C, hasSmartPointers: true, overloads: "hiding", callOperator: "operator()" },
   java: { ...JVM, fieldsAreApart: true, exactArguments: true, implicitMethods: true },
   kotlin: { ...JVM, fieldsAreApart: true, extendsLibraries: true, callOperator: "invoke" },
   scala: { ...JVM, extendsLibraries: true, callOperator: "apply" },

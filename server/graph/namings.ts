@@ -2,11 +2,13 @@
 import { Entries, Locals, SITE_KINDS, Sites, type Summary, Symbols, Terms } from "../syntax/usage/summary.ts";
 import { Op } from "../syntax/usage/terms.ts";
 import { words } from "../syntax/words.ts";
+import { tableName } from "./changes.ts";
 import { targetOf } from "./edges.ts";
 import { type GraphFile, type Links, OUTCOME_MASK, Outcome, type Place } from "./file.ts";
 import type { EdgeKind } from "./model.ts";
 import { drivesThroughPort } from "./ports.ts";
 import { allBases } from "./resolve/bases.ts";
+import { pointees } from "./resolve/collections.ts";
 import type { Evaluator } from "./resolve/evaluator.ts";
 import { type Holder, instanceOf, isUnknown, same, UNBOUND } from "./resolve/values.ts";
 
@@ -17,6 +19,7 @@ export type Meaning =
       readonly id: string;
       readonly isGuess: boolean;
       readonly isSignature: boolean;
+      readonly isMacro: boolean;
       readonly isRenamed: boolean;
     }
   /** `owner` is the library's type, package or object that has it as a member, and `package` what was imported. */
@@ -25,6 +28,8 @@ export type Meaning =
       readonly owner: string | undefined;
       readonly package: string | undefined;
       readonly isInstance?: boolean;
+      /** The project's types whose members the owner may pass on, as a smart pointer does. */
+      readonly mayPointTo?: readonly string[];
     }
   /** `other` is a module or a value that is no symbol. `inherited` may be a member of a library's base class. */
   | { readonly is: "other" | "inherited" | "missing" | "unknown" };
@@ -88,6 +93,7 @@ export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, n
             id: idOf(target),
             isGuess: outcome === Outcome.inferred,
             isSignature: isSignature(target),
+            isMacro: target.symbol >= 0 && target.file.summary.kindOf(target.symbol) === "macro",
             isRenamed: target.symbol >= 0 && nameOf(target) !== name,
           }
         : outcome === Outcome.none
@@ -166,7 +172,14 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
     // An instance does not remember the package of its type, but the type's name does.
     const type = evaluator.contents(frame, writtenTerm(summary, object));
     const from = receiver.package ?? (type.is === "library" ? type.package : undefined);
-    return { is: "library", owner: receiver.name, package: from, isInstance: receiver.package === undefined };
+    const mayPointTo = pointees(receiver, file).map((held) => tableName(held.file.summary, held.table));
+    return {
+      is: "library",
+      owner: receiver.name,
+      package: from,
+      isInstance: receiver.package === undefined,
+      mayPointTo,
+    };
   }
   if (value.is !== "library") return { is: "other" };
   if (receiver.is === "table" || receiver.is === "both") return { is: "inherited" };

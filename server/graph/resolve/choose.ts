@@ -5,6 +5,7 @@ import { Op, TOP_TABLE } from "../../syntax/usage/terms.ts";
 import type { GraphFile } from "../file.ts";
 import { baseOf, nearestTo, stemOf } from "../paths.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { isMacro, isPrototype } from "./linkage.ts";
 import { chooseOverload } from "./overloads.ts";
 import {
   eitherOf,
@@ -135,9 +136,17 @@ function versionsAmong(candidates: readonly Candidate[], sorts: readonly Sort[],
   const when = file.conventions.versions;
   if (!when || best === "field" || (best === "variable" && when === "running")) return undefined;
   const rivalsImports = best === "callable" || best === "class";
-  const versions = candidates.filter((_, at) => sorts[at] === best || (rivalsImports && sorts[at] === "alias"));
+  const isAlias = (candidate: Candidate, at: number): boolean =>
+    sorts[at] === "alias" || (sorts[at] === "field" && when === "running" && renames(candidate));
+  const versions = candidates.filter((each, at) => sorts[at] === best || (rivalsImports && isAlias(each, at)));
   const isOneTable = versions.every(({ holder }) => holder.file === file && holder.table === table);
   return versions.length > 1 && isOneTable ? versions : undefined;
+}
+
+/** As `sleep = time.sleep` does, and `load = cached(load)` does not. */
+function renames({ holder, row }: Candidate): boolean {
+  const { summary } = holder.file;
+  return holder.table === TOP_TABLE && summary.get(Terms.op, summary.get(Entries.term, row)) === Op.member;
 }
 
 function anyVersion(evaluator: Evaluator, versions: readonly Candidate[], best: Sort, want: Want): Value {
@@ -171,9 +180,9 @@ function breakTie(
 ): Value {
   const isInherent = ({ file, holder }: Named): boolean => !file.summary.hasBases(holder!.table);
   const { conventions } = all[0]!.file;
-  const defined = conventions.hasPrototypes
-    ? narrow(all, ({ file, symbol }) => !file.summary.is("bodiless", symbol))
-    : all;
+  const bodied = conventions.hasPrototypes ? narrow(all, (each) => !isPrototype(each)) : all;
+  // Beside a function with a prototype, a macro only renames it or stands in for it.
+  const defined = bodied.length < all.length ? narrow(bodied, (each) => !isMacro(each)) : bodied;
   const fitting = narrow(defined, ({ file, symbol, holder }) => file.summary.is("static", symbol) !== holder!.instance);
   const symbols = narrow(conventions.hasTraitBlocks ? narrow(all, isInherent) : fitting, ({ file }) => file === asker);
   const [first] = symbols as [Named];

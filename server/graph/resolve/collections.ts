@@ -1,13 +1,15 @@
 // The little that is known of libraries: how the project's values come back out of their collections.
 import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
-import { eitherOf, type Library, library, OPAQUE, type Value } from "./values.ts";
+import { eitherOf, type Holder, type Library, library, OPAQUE, type Value } from "./values.ts";
 
 /** Methods of collections, by what they give. */
 interface Methods {
   readonly held: ReadonlySet<string>;
   /** Another collection of the same things. */
   readonly same: ReadonlySet<string>;
+  /** The same, of another type, which may pick another overload. */
+  readonly converted?: Readonly<Record<string, string>>;
   /** A wrapper around one of them. */
   readonly wrapped?: ReadonlySet<string>;
   /** Those that pass what is held to a callback. */
@@ -28,7 +30,8 @@ const METHODS: Readonly<Record<string, Methods>> = {
     held: words(
       "get getOrDefault computeIfAbsent next poll peek pop take getFirst getLast removeFirst removeLast orElse orElseGet orElseThrow",
     ),
-    same: words("stream iterator listIterator filter sorted distinct limit skip subList toList"),
+    same: words("filter sorted distinct limit skip subList"),
+    converted: { stream: "Stream", iterator: "Iterator", listIterator: "ListIterator", toList: "List" },
     wrapped: words("findFirst findAny"),
     visit: words("forEach map flatMap filter anyMatch allMatch noneMatch ifPresent removeIf"),
   },
@@ -88,6 +91,16 @@ export function dereferenced(value: Value, asker: GraphFile, member: string = ""
   return passesOn && held ? dereferenced(held, asker, member) : value;
 }
 
+/** The standard containers of Rust and C++, which have only their own members. */
+const CONTAINER =
+  /^(?:Array|Promise|Option|Result|Vec\w*|\w*(?:Map|Set|List|Heap|Iter|Iterator)|\w*(?:map|set|list|queue)|vector|array|deque|span|stack|pair)$/;
+
+/** The project's types that a library's generic type may be a smart pointer to, as `Data<State>` and `RefPtr<Node>` are. */
+export function pointees(value: Value, asker: GraphFile): Holder[] {
+  if (value.is !== "library" || !asker.conventions.hasSmartPointers || CONTAINER.test(value.name)) return [];
+  return value.typeArguments.flatMap((held) => (held.is === "table" ? held : pointees(held, asker)));
+}
+
 export function memberOfLibrary(owner: Library, name: string, { family }: GraphFile): Value {
   const methods = METHODS[family];
   if (name === "length") return library("");
@@ -107,6 +120,8 @@ function resultOfMethod(owner: Library, name: string, methods: Methods): Value {
   const array = (of: Value): Value => library("Array", [of]);
   if (methods.held.has(name)) return held;
   if (methods.same.has(name)) return owner;
+  if (methods.converted && Object.hasOwn(methods.converted, name))
+    return library(methods.converted[name]!, owner.typeArguments);
   // `await` and `unwrap` both see through this one.
   if (methods.wrapped?.has(name)) return library("Promise", [held]);
   if (name === "values" || name === "values_mut") return array(held);

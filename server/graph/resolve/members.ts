@@ -13,6 +13,7 @@ import { dereferenced, memberOfLibrary } from "./collections.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addedTo, offered } from "./extensions.ts";
 import { foreignMember } from "./foreign.ts";
+import { includedSources, isDefinedFunction, isMacro, isPrototype } from "./linkage.ts";
 import { resolveSubmodule } from "./modules/resolve-module.ts";
 import { isRivalled, takesAsMany } from "./overloads.ts";
 import { type Search, searchFor } from "./search.ts";
@@ -175,7 +176,8 @@ export function findInTable(search: Search, holder: Holder): Value | undefined {
   visited.add(key);
   return evaluator.step(undefined, () => {
     evaluator.view.read(file, tableName(file.summary, table));
-    const own = pick(search, candidatesIn(search, holder));
+    const written = pick(search, candidatesIn(search, holder));
+    const own = table === TOP_TABLE && file.conventions.hasPrototypes ? inUnit(search, holder, written) : written;
     const { values } = search.want;
     if (
       own?.is === "symbol" &&
@@ -195,6 +197,19 @@ export function findInTable(search: Search, holder: Holder): Value | undefined {
     if (added || (own && own !== UNTYPED)) return added ?? own;
     return findInherited(search, holder) ?? own;
   });
+}
+
+/** What a C file has of a name, with the sources that it includes. */
+function inUnit(search: Search, top: Holder, own: Value | undefined): Value | undefined {
+  if (own && isMacro(own)) {
+    // Where a function has the name too, the macro stands in for it in some builds.
+    const shared = findInSpace(search, { is: "space", family: top.file.family, name: "" });
+    return isDefinedFunction(shared) ? OPAQUE : own;
+  }
+  if (own && !isPrototype(own)) return own;
+  const included = includedSources(search.evaluator, top).flatMap((source) => candidatesIn(search, source));
+  const found = pick(search, included);
+  return found && !isPrototype(found) ? found : own;
 }
 
 function findInherited(search: Search, holder: Holder): Value | undefined {
@@ -241,15 +256,6 @@ function findInEmbedded(search: Search, types: readonly Value[]): Value | undefi
   for (const type of search.embedded) found ??= findIn(search, type);
   search.embedded = undefined;
   return found;
-}
-
-/** A function that C or C++ declares here and may define elsewhere. */
-function isPrototype(value: Value): boolean {
-  return (
-    value.is === "symbol" &&
-    value.file.conventions.hasPrototypes === true &&
-    value.file.summary.is("bodiless", value.symbol)
-  );
 }
 
 /** The first base to have the name wins, unless a later one overrides that very member. */

@@ -14,6 +14,8 @@ type Arguments = readonly (() => Value)[];
 const NUMBER = /^(?:byte|short|char|int|long|float|double|Character|Integer)$/i;
 /** Types that nothing derives from. */
 const FINAL = new RegExp(`${NUMBER.source}|^(?:String|bool(?:ean)?|Array)$`, "i");
+/** No type parameter of Java stands for these. */
+const PRIMITIVE = /^(?:byte|short|char|int|long|float|double|boolean)$/;
 const MAX_COMPARED = 24;
 
 const fewest = ({ file, symbol }: Place): number => file.summary.get(Symbols.fewest, symbol);
@@ -114,6 +116,13 @@ export function hasSameParameters(evaluator: Evaluator, method: Place, inherited
   const own = parametersOf(evaluator, method);
   const differs = (type: Value, at: number): boolean => {
     const other = own[at];
+    if (
+      type.is !== "library" &&
+      other?.is === "library" &&
+      method.file.conventions.exactArguments &&
+      PRIMITIVE.test(other.name)
+    )
+      return true;
     if (type.is === "library") return other?.is === "table" || (other?.is === "library" && type.name !== other.name);
     return (
       type.is === "table" && (other?.is === "library" || (other?.is === "table" && !derives(evaluator, other, type)))

@@ -82,6 +82,8 @@ export class Scope {
   /** The nearest scope, from this one outwards, that is not a block. */
   readonly home: Scope;
   names: Bindings | undefined;
+  /** Before this offset only its type parameters are in scope. */
+  from: number = 0;
 
   constructor(parent: Scope | undefined, kind: ScopeKind, table?: Table) {
     this.parent = parent;
@@ -131,14 +133,15 @@ export function lookUp(start: Scope, name: string, at: number, use: Use, scoping
       if (!bindings) continue;
       const earlier = inClosure ? undefined : bindings.find(({ replacedAt = 0 }) => at < replacedAt);
       return earlier ? { bindings: [earlier], table: undefined } : { bindings, table };
-    } else if (bindings) {
+    } else if (bindings && at < scope.from && bindings[0]!.role !== "type") continue;
+    else if (bindings) {
       const fitting = fittingUse(bindings, use, scoping);
       const late = scoping.assignmentDeclares === true && scope.kind === "function";
       const live = late && inClosure ? fitting : reaching(fitting, at);
       if (live.length > 0) return { bindings: live, table: undefined };
       if (late && fitting.length > 0) return { bindings: fitting, table: undefined };
     }
-    if (scope.kind === "function") inClosure = true;
+    if (scope.kind === "function" && at >= scope.from) inClosure = true;
   }
   return { bindings: [], table };
 }

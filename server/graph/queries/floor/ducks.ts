@@ -3,7 +3,7 @@ import { PYTHON_BUILTINS } from "../../../syntax/usage/languages/python-builtins
 import { isCallableKind } from "../../../syntax/usage/symbols.ts";
 import { conventionsOf } from "../../conventions.ts";
 import type { Graph } from "../../graph.ts";
-import { type GraphSymbol, isFunction } from "../../model.ts";
+import { type Edge, type GraphSymbol, isFunction } from "../../model.ts";
 import { COMPUTED_BASE, type Naming } from "../../namings.ts";
 import type { Project } from "../answer.ts";
 import { occurrencesIn } from "./occurrences.ts";
@@ -15,6 +15,9 @@ const PLAIN_TYPE: RegExp = /^(?:|[a-z]\w*|Array|List|\w*Dict|\w*Set|Tuple|Deque|
 const MAKES_CLASS: RegExp = /^[^=]*=\s*[\w.]+\(\s*[^,()]+,\s*\(/;
 /** As opposed to a class that is only a type argument or the `metaclass`. */
 const CALLS_FOR_BASE: RegExp = /\(.*\w\(/;
+const PATCH: RegExp =
+  /^\s*(?!self\.\w+\s*=)[\w.]+\.(\w+)\s*=(?!=)|\b(?:setattr|patch)\b[^"']*["'](?:[\w.]*\.)?(\w+)["']/;
+const EXCEPTION: RegExp = /(?:Exception|Error)$/;
 const MAX_RELATIVES: number = 500;
 
 export function ducksOf(project: Project, subject: Subject): Ducks | undefined {
@@ -27,8 +30,12 @@ export function ducksOf(project: Project, subject: Subject): Ducks | undefined {
 export class Ducks {
   private readonly owner: GraphSymbol | undefined;
   private readonly foreignBases: readonly string[];
-  /** Its class is a test's helper, and nothing says what that stands in for. */
+  private readonly bases: ReadonlySet<string>;
+  /** Its class is a test's helper. */
+  private readonly isHelper: boolean;
+  /** Nothing says what that helper stands in for. */
   private readonly isFake: boolean;
+  private patched: boolean | undefined;
   private mixedWith: ReadonlySet<string> | undefined;
 
   constructor(
@@ -39,10 +46,10 @@ export class Ducks {
     const { graph } = project;
     this.owner = ownerOf(project, symbol);
     this.foreignBases = this.owner ? graph.foreignBases(symbol.id) : [];
-    this.isFake =
-      this.owner?.nodeKind === "test" &&
-      subject.bases.size === 0 &&
-      !graph.members(this.owner.id).some(({ isTestCase }) => isTestCase);
+    this.bases = subject.bases;
+    this.isHelper =
+      this.owner?.nodeKind === "test" && !graph.members(this.owner.id).some(({ isTestCase }) => isTestCase);
+    this.isFake = this.isHelper && subject.bases.size === 0;
   }
 
   /** Whether a variable of the function's name may hold it. `first` is the first line that has the variable. */
@@ -52,26 +59,50 @@ export class Ducks {
     return !PYTHON_BUILTINS.has(name) || new RegExp(`^\\s*${name}\\s*=`).test(first);
   }
 
-  /** For a site that led to something else. `isVariable` if the function around it has a variable of that name. */
-  mayBeCalled(file: string, { kind, line, meaning, receiver }: Naming, isVariable: boolean): boolean {
-    if (kind !== "calls") return false;
-    const { project, owner } = this;
-    const target = meaning.is === "symbol" ? project.graph.symbol(meaning.id) : undefined;
+  /**
+   * For a site that led to something else: whether it may run the function, or only if that is handed on somewhere.
+   * `isVariable` if the function around it has a variable of that name.
+   */
+  mayBeCalled(file: string, site: Naming, isVariable: boolean): boolean | "if handed on" {
+    if (site.kind !== "calls") return false;
+    const target = site.meaning.is === "symbol" ? this.project.graph.symbol(site.meaning.id) : undefined;
+    if (this.isPatchedIn() || (site.receiver && this.mayBeMethod(file, site, target))) return true;
     // Of a variable's values, only a function that is written on the spot is an edge.
-    if (!receiver) return isVariable && target !== undefined;
+    const mayHold = site.receiver ? target?.isData === true : isVariable && target !== undefined;
+    return mayHold && "if handed on";
+  }
+
+  /** Whether it is put in the place of something of its name, as by `sys.excepthook = excepthook` or `setattr`. */
+  private isPatchedIn(): boolean {
+    const { graph, linesOf } = this.project;
+    const { id, name } = this.symbol;
+    const patches = ({ kind, file, line }: Edge): boolean =>
+      kind === "references" &&
+      PATCH.exec(linesOf(file)[line - 1] ?? "")
+        ?.slice(1)
+        .includes(name) === true;
+    this.patched ??= graph.edgesTo(id).some(patches);
+    return this.patched;
+  }
+
+  private mayBeMethod(file: string, { line, meaning, receiver }: Naming, target: GraphSymbol | undefined): boolean {
+    const { project, owner } = this;
     if (!owner) return false;
     if (receiver === "super") return this.mayFollow(file, line, target);
     if (receiver === "made") return false;
     if (meaning.is === "library") {
       if (!meaning.isInstance || meaning.owner === undefined) return false;
       if (this.foreignBases.includes(meaning.owner)) return true;
+      if (EXCEPTION.test(meaning.owner) && this.foreignBases.some((base) => EXCEPTION.test(base))) return true;
       return !PLAIN_TYPE.test(meaning.owner) && (this.isFake || receiver === "annotated");
     }
     const type = target && ownerOf(project, target);
     if (!type) return false;
     // A subclass may put a method in place of a field.
     if (target.kind === "field" && this.isMixedWith(type)) return true;
-    return this.mayDeriveFrom(type) || (this.isFake && receiver !== "self");
+    // A test may pass its own class where another of the same base is declared.
+    const isSibling = this.isHelper && project.graph.reachedThrough(target.id).some(({ id }) => this.bases.has(id));
+    return this.mayDeriveFrom(type) || ((this.isFake || isSibling) && receiver !== "self");
   }
 
   /** Whether its class has a computed base that may be this one: in a function it may be any. */

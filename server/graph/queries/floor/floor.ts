@@ -165,12 +165,13 @@ class Judge {
   sites({ line, text, columns }: Occurrences): Verdict {
     for (const site of this.sitesByLine.get(String(line)) ?? []) {
       const doubt = this.doubtOf(site);
-      const form = doubt ?? (this.mayBeDuck(site) && "doubted");
+      const duck = !doubt && this.mayBeDuck(site);
+      const form = doubt ?? (duck && "doubted");
       if (!form) continue;
       const fits = (column: number): boolean => AFTER_RECEIVER.test(textAround(text, column, 0)[0]) === site.isMember;
       const column = columns.slice(0, MAX_PER_LINE).find(fits) ?? columns[0]!;
       const likelihood = this.likelihood(form, ...textAround(text, column, this.length));
-      return { column, kind: site.kind, isWrite: site.isWrite, likelihood, isHeld: !doubt && !site.receiver };
+      return { column, kind: site.kind, isWrite: site.isWrite, likelihood, isHeld: duck === "if handed on" };
     }
     return undefined;
   }
@@ -183,10 +184,16 @@ class Judge {
         const mayImplement =
           meaning.isSignature && conventionsOf(family!).implementsUnnamed && family === subject.family;
         const mayHold = meaning.isRenamed && subject.holdsValue;
-        return meaning.isGuess || ((mayImplement || mayHold) && kind === "calls") ? "doubted" : undefined;
+        // A condition that we do not evaluate picks between a macro and whatever else has its name.
+        const mayReplace =
+          family === subject.family &&
+          conventionsOf(family!).hasPrototypes &&
+          (meaning.isMacro || subject.symbol?.kind === "macro");
+        return meaning.isGuess || ((mayImplement || mayHold || mayReplace) && kind === "calls") ? "doubted" : undefined;
       }
       case "library":
         if (isMember && subject.extendsLibrary && family === subject.family) return "unknown";
+        if (meaning.mayPointTo?.some((type) => type === subject.owner)) return "unknown";
         if (provesLibrary(this.project, family!, meaning)) return undefined;
         return meaning.package !== undefined && !isMember && !specifier ? "unknown" : "doubted";
       case "inherited":
@@ -198,7 +205,7 @@ class Judge {
     }
   }
 
-  private mayBeDuck(site: Naming): boolean {
+  private mayBeDuck(site: Naming): ReturnType<Ducks["mayBeCalled"]> {
     if (!this.ducks) return false;
     const isVariable =
       !site.isMember && this.namings.locals.some(({ line }) => this.idAt(line) === this.idAt(site.line));

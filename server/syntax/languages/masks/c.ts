@@ -21,7 +21,7 @@ const KEYWORDS: string = `(?:(?:extern "C"|${KEYWORD})${GAP}){0,4}`;
 const TYPE: string = raw`${KEYWORDS}(?!${KEYWORD})[A-Za-z_][\w:]{0,99}(?:<.{0,200}>)?${STARS}`;
 const STATEMENT_START: string = raw`(?<=(?:(?<![^])|[;{}):A-Z]|\*/|(?://|#).{0,120})\s{0,120})`;
 const TYPE_IN_ARGUMENTS: RegExp = new RegExp(
-  raw`(${INDENT}${KEYWORDS})(${MACRO} ?\([\w *]{1,80}\))(?=[ \t]{1,40}${NAME} ?\()`,
+  raw`(${INDENT}${KEYWORDS})(${MACRO} ?\([\w *]{1,80}\))(?=(?:[ \t]{1,40}|\n(?![A-Z_\d]+\b))${NAME} ?\()`,
   "gm",
 );
 
@@ -41,15 +41,21 @@ const byName: Mask = chain(
   ),
 );
 
-/** `EXPORT(int) name(` becomes one word. */
+/** The type in `EXPORT(int) name(` becomes one word, also where the name starts the next line. */
 function typeInArguments(text: string): string {
-  return text.replace(TYPE_IN_ARGUMENTS, (_, before: string, call: string) => before + "_".repeat(call.length));
+  return text.replace(TYPE_IN_ARGUMENTS, (_, before: string, call: string) => before + "t".repeat(call.length));
 }
 
 /** `MANGLE(name)(int x)` becomes the name alone. */
 function wrappedNames(text: string): string {
   const wrapped = /(?<=[\w*] {1,40}|\w \*)([A-Z][A-Z\d_]{2,40}\()([a-z_]\w{0,99})\)(?= ?\()(?<!#.{0,200})/g;
   return text.replace(wrapped, (_, opener: string, name: string) => `${spaces(opener)}${name} `);
+}
+
+/** `UNUSED(static void name(int x)) {` becomes the declaration alone. */
+function wrappedDeclarations(text: string): string {
+  const wrapped = /^([A-Z][A-Z\d_]{2,40}\()((?:\w{1,40}[ *]{1,9}){1,6}\w{1,99}\([^()]{0,600}\))\)(?=;|\s{1,9}\{)/gm;
+  return text.replace(wrapped, (_, opener: string, declaration: string) => `${spaces(opener)}${declaration} `);
 }
 
 /** `class EXPORT Name {` */
@@ -131,6 +137,7 @@ export const maskC: Mask = chain(
   // CUDA's qualifiers, and the sizes of a kernel's launch.
   overwrite(/__(?:global|device|host|shared|constant|managed)__|<<<(?<=[\w>] ?<<<)(?=[^<])[^;\n]{1,200}>>>/g, " "),
   byName,
+  wrappedDeclarations,
   typeInArguments,
   wrappedNames,
   afterClassName,

@@ -9,9 +9,18 @@ const TOKEN =
 const KEYWORDS = words("if for while switch return sizeof defined void int char do else typeof alignof decltype");
 const BEFORE_CALL = /(?:[^\w\s*&]|\b(?:return|else|do)|[^\w\s]\s*[*&]+|^)[\s\\]*$/;
 
+/** As opposed to a header. What is `static` in it, and its macros, are seen only by a file that includes it. */
+export function isSourceFile(path: string): boolean {
+  return /\.c\w*$/.test(path);
+}
+
 export const macroDefinition: Rule = (w, node) => {
   const { tree } = w;
-  w.declare(tree.first(node), { value: UNKNOWN }, new Scope(undefined, "open", w.top));
+  w.declare(
+    tree.first(node),
+    { value: UNKNOWN, private: isSourceFile(w.source.path) },
+    new Scope(undefined, "open", w.top),
+  );
   const body = tree.child(node, "value");
   const parameters = new Set(tree.children(tree.child(node, "parameters")).map((parameter) => tree.text(parameter)));
   const text = tree.text(body);

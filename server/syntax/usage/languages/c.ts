@@ -23,7 +23,7 @@ import * as r from "../rules.ts";
 import { Scope, Table } from "../scope.ts";
 import { CONSTRUCTOR, Op } from "../terms.ts";
 import { type PatternRule, type Rule, typeName, type UsageRules, type Walker } from "../walker.ts";
-import { macroDefinition } from "./c-macros.ts";
+import { isSourceFile, macroDefinition } from "./c-macros.ts";
 
 interface Declarator {
   readonly name: Node;
@@ -45,7 +45,7 @@ function declaratorOf({ tree }: Walker, outermost: Node): Declarator {
 }
 
 function isStatic(w: Walker, node: Node): boolean {
-  const isSource = /\.c\w*$/.test(w.source.path) && w.scope.table?.space !== undefined;
+  const isSource = isSourceFile(w.source.path) && w.scope.table?.space !== undefined;
   return isSource && w.tree.all(node, "storage_class_specifier").some((word) => w.tree.text(word) === "static");
 }
 

@@ -41,10 +41,11 @@ const invocation: Rule = (w, node) => {
   return r.invoke(w, callee, w.tree.children(w.tree.child(node, "arguments")));
 };
 
-function readAnonymousClass(w: Walker, body: Node, base: Expression): void {
+function readAnonymousClass(w: Walker, body: Node, base: Expression): Expression {
+  if (!body) return base;
   const table = new Table();
   table.bases.push(base);
-  if (body) readClass(w, body, { scope: "open", name: () => NONE, body: r.itself }, table);
+  return instance(readClass(w, body, { scope: "open", name: () => NONE, body: r.itself }, table));
 }
 
 const creation: Rule = (w, node) => {
@@ -52,8 +53,7 @@ const creation: Rule = (w, node) => {
   const list = w.tree.child(node, "arguments");
   for (const child of w.tree.children(node)) if (![type, body, list].includes(child)) w.read(child);
   const value = r.construct(w, w.denoteType(type), r.readAll(w, list));
-  readAnonymousClass(w, body, value);
-  return value;
+  return readAnonymousClass(w, body, value);
 };
 
 const enumConstant: Rule = (w, node) => {

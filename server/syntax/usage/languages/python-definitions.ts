@@ -33,7 +33,7 @@ export function defineFunction(w: Walker, node: Node, decorators: string): void 
     if (owner) w.scope.add("__class__", { value: owner });
     if (isProvider) w.scope.add(GIVES_WHAT_IT_YIELDS, { value: UNKNOWN });
     const receiver = owner && !takesClass ? instance(owner) : owner;
-    const read = readFunction(w, node, { result: "return_type" }, { receiver, documented });
+    const read = readFunction(w, node, { result: "return_type", headerIsOutside: true }, { receiver, documented });
     const yields = isProvider && /Iterator|Generator/.test(w.tree.text(w.tree.child(node, "return_type")));
     return yields ? functionOf(iterated(read.a as Expression), []) : read;
   });

@@ -263,7 +263,7 @@ export const python: UsageRules = {
       const value = w.read(w.tree.first(node));
       w.results.push(w.scope.home.parent?.get(GIVES_WHAT_IT_YIELDS) ? value : UNKNOWN);
     },
-    lambda: (w, node) => readFunction(w, node, { yieldsBody: true }),
+    lambda: (w, node) => readFunction(w, node, { yieldsBody: true, headerIsOutside: true }),
     function_definition: (w, node) => defineFunction(w, node, ""),
     decorated_definition: decorated,
     class_definition: classDefinition,

@@ -283,7 +283,8 @@ export const rust: UsageRules = {
       r.throughType(r.last),
     ),
     qualified_type: (w, node) => r.typesOf(w, node).at(-1),
-    pointer_type: r.literal(),
+    // Only `*p` has the members of what it points to, and terms cannot say that.
+    pointer_type: (w, node) => void w.readType(w.tree.child(node, "type")),
     ...r.each("trait_bounds bounded_type", (w: Walker, node: Node) => both(r.typesOf(w, node))),
     array_type: r.arrayType("element"),
     tuple_type: r.tupleType,

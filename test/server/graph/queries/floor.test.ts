@@ -264,6 +264,37 @@ def anything(repository: Repository):
   expect(namesIn(call("find_tests_for_symbol", { symbol: "Users.create" }))).toEqual([]);
 });
 
+describe("a call is possible", () => {
+  it("through a raw pointer or a library's smart pointer, but not on a container", () =>
+    expectPossible(
+      {
+        "Cargo.toml": '[dependencies]\nactix-web = "4"',
+        "src/lib.rs": `use actix_web::web::Data;
+struct State;
+impl State { fn len(&self) {} }
+fn f(raw: *mut State, data: Data<State>, all: Vec<State>, other: Data<String>) {
+    unsafe { (*raw).len() }; ?
+    data.len(); ?
+    all.len();
+    other.len();
+}`,
+      },
+      "State.len",
+      "find_callers",
+    ));
+
+  it("of a macro that stands in for a function in some builds", () =>
+    expectPossible(
+      {
+        "a.h": "#ifdef FAST\nint batch(void);\n#else\n#define batch() 0\n#endif",
+        "a.c": "int batch(void) { return 1; }",
+        "b.c": '#include "a.h"\nint f(void) { return batch(); } ?',
+      },
+      "a.h#batch~2",
+      "find_callers",
+    ));
+});
+
 describe("in Python, a call is possible", () => {
   it.each([
     ["through a protocol", "class P(Protocol):\n    def fetch(self): ...\ndef f(p: P):\n    p.fetch() ?"],
@@ -351,6 +382,50 @@ def run(store: Store, logger: t.Optional["logging.Logger"] = None):
     const text = "def load(): ...\ndef check(load):\n    load()";
     await expectCallers(text, "a.py#load");
     await expectCallers(`${text} ?\ncheck(load) ?`, "a.py#load");
+  });
+
+  it("of a field, only if the function is handed on", async () => {
+    const text = `from typing import Callable
+def load(): ...
+class Job:
+    def __init__(self, given: Callable[[], int]):
+        self.load = given
+    def run(self):
+        self.load()`;
+    await expectCallers(text, "a.py#load");
+    await expectCallers(`${text} ?\nJob(load) ?`, "a.py#load");
+  });
+
+  it.each(["time.sleep = sleep", 'monkeypatch.setattr(time, "sleep", sleep)', 'patch("time.sleep", sleep)'])(
+    "of whatever the function replaces by %s",
+    (patch) =>
+      expectCallers(`import time\ndef sleep(s): ...\n${patch} ?`, "a.py#sleep", {
+        "b.py": "import time\ntime.sleep(1) ?",
+      }),
+  );
+
+  it("on an exception of a more general class", () =>
+    expectCallers(
+      `class Usage(ValueError):
+    def explain(self): ...
+class Result:
+    error: Exception
+Result().error.explain() ?`,
+      "Usage.explain",
+    ));
+
+  it("on a sibling that a test's subclass may stand in for", async () => {
+    const source = `class Base:
+    def invoke(self): ...
+class Command(Base):
+    def invoke(self): ...
+class Group(Base):
+    def invoke(self): ...
+def run(command: Command):
+    command.invoke() ?`;
+    const tests = { "tests/test_a.py": "from a import Base\nclass Custom(Base):\n    def invoke(self): ..." };
+    await expectCallers(source, "Custom.invoke", tests);
+    await expectCallers(source.replace(" ?", ""), "Group.invoke", tests);
   });
 
   it("of a local with a built-in's name, but not of the built-in", () =>
