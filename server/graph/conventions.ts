@@ -35,6 +35,8 @@ export interface Conventions {
   readonly reopensTypes?: boolean;
   /** A receiver that no scope has is surely a library's, or may be ours. Else it is ours only if a symbol has its name. */
   readonly unboundReceivers?: "library" | "unknown";
+  /** A name in capitals is a variable, which a macro may have declared, and never a library's type. */
+  readonly capitalsAreValues?: boolean;
   /** A receiver without a written type is normal, so a method may be guessed from its name. */
   readonly guessesMethods?: boolean;
 
@@ -127,6 +129,7 @@ const JAVASCRIPT: Conventions = {
 };
 const TYPESCRIPT: Conventions = { ...JAVASCRIPT, guessesMethods: false };
 const C: Conventions = {
+  capitalsAreValues: true,
   implementsUnnamed: true,
   foundByBase: true,
   redefinesFunctions: true,
@@ -194,6 +197,7 @@ const CONVENTIONS: Readonly<Record<string, Conventions>> = {
   },
   rust: {
     importsOwnMembers: true,
+    capitalsAreValues: true,
     fieldsAreApart: true,
     needsReceiver: true,
     versions: "building",

@@ -10,7 +10,7 @@ import { drivesThroughPort } from "./ports.ts";
 import { allBases } from "./resolve/bases.ts";
 import { pointees } from "./resolve/collections.ts";
 import type { Evaluator } from "./resolve/evaluator.ts";
-import { type Holder, instanceOf, isUnknown, same, UNBOUND } from "./resolve/values.ts";
+import { type Holder, instanceOf, isUnknown, same, UNBOUND, type Value } from "./resolve/values.ts";
 
 /** What a site that spells the name leads to. A symbol `isRenamed` if it has another name, as what a field holds has. */
 export type Meaning =
@@ -131,6 +131,7 @@ function writtenTerm(summary: Summary, term: number): number {
 
 function receiverKind(summary: Summary, term: number): Naming["receiver"] {
   const [op, inner] = [summary.get(Terms.op, term), summary.get(Terms.a, term)];
+  if (op === Op.either) return receiverKind(summary, inner);
   if (op === Op.super) return "super";
   if (op === Op.table) return "self";
   if (op === Op.instance) return summary.get(Terms.op, inner) === Op.table ? "self" : "annotated";
@@ -160,11 +161,12 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
   if (summary.get(Terms.op, term) !== Op.member)
     return value.is === "library" ? { is: "library", owner: undefined, package: value.package } : { is: "other" };
   const object = summary.get(Terms.a, term);
-  const receiver = evaluator.contents(frame, object);
+  const receiver = leastKnown(evaluator.contents(frame, object));
   if (receiver === UNBOUND) {
     // A name that nothing declares may be a library's type, but as a variable it may hold anything.
     const owner = summary.writtenName(object);
-    return /^(?:[A-Z]|(?:std|core|alloc)$)/.test(owner)
+    const isVariable = file.conventions.capitalsAreValues && !/[a-z]/.test(owner);
+    return /^(?:[A-Z]|(?:std|core|alloc)$)/.test(owner) && !isVariable
       ? { is: "library", owner, package: undefined }
       : { is: "unknown" };
   }
@@ -184,6 +186,14 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
   if (value.is !== "library") return { is: "other" };
   if (receiver.is === "table" || receiver.is === "both") return { is: "inherited" };
   return { is: "library", owner: undefined, package: value.package };
+}
+
+/** Of a union, the part that most likely holds something of the project's. */
+function leastKnown(value: Value): Value {
+  if (value.is !== "either") return value;
+  return (
+    value.parts.find((part) => part.is === "library" && /^[A-Z]/.test(part.name) && part.name !== "Array") ?? value
+  );
 }
 
 /** Stands for a base of which nothing is known. */

@@ -28,14 +28,17 @@ export function floorUnder(project: Project, symbol: GraphSymbol, steps: readonl
   // Their names are titles and paths, which code does not use.
   if (symbol.kind === "test" || symbol.kind === "route") return { possible: [], mentions: [] };
   const proved = new Set(steps.map(({ edge }) => lineKey(edge)));
-  const subject = subjectOf(project, symbol);
-  const { possible: all, mentions } = floorOf(project, subject, proved, ducksOf(project, subject));
-  const isHandedOn = [...steps.map(({ edge }) => edge), ...all.filter(({ isHeld }) => !isHeld)].some(
-    ({ kind }) => kind !== "calls" && kind !== "imports",
+  const { possible, mentions } = floorOfName(
+    project,
+    symbol,
+    steps.map(({ edge }) => edge),
+    proved,
   );
-  const possible = all.filter(({ isHeld }) => isHandedOn || !isHeld);
   const type = isConstructor(symbol) ? ownerOf(project, symbol) : undefined;
-  const ofType = type && type.name !== symbol.name ? floorOf(project, subjectOf(project, type), proved).possible : [];
+  const ofType =
+    type && type.name !== symbol.name
+      ? floorOfName(project, type, project.graph.edgesTo(type.id), proved).possible
+      : [];
   const ofHeirs = type ? computedHeirs(project, type, symbol.name).flatMap((heir) => callsOf(project, heir)) : [];
   const more = [
     ...ofType.filter(({ kind = "calls" }) => kind === "calls"),
@@ -46,6 +49,21 @@ export function floorUnder(project: Project, symbol: GraphSymbol, steps: readonl
   if (steps.length + possible.length + more.length === 0) more.push(...computedUses(project, symbol));
   const unproved = more.filter((each) => !proved.has(lineKey(each)));
   return { possible: firstOnEachLine([...possible, ...unproved].sort(byLikelihood)), mentions };
+}
+
+/** A variable of the symbol's name can hold it only if one of its uses hands it on. */
+function floorOfName(
+  project: Project,
+  symbol: GraphSymbol,
+  edges: readonly Edge[],
+  proved: ReadonlySet<string>,
+): Floor {
+  const subject = subjectOf(project, symbol);
+  const { possible, mentions } = floorOf(project, subject, proved, ducksOf(project, subject));
+  const isHandedOn = [...edges, ...possible.filter(({ isHeld }) => !isHeld)].some(
+    ({ kind }) => kind !== "calls" && kind !== "imports" && kind !== "extends",
+  );
+  return { possible: possible.filter(({ isHeld }) => isHandedOn || !isHeld), mentions };
 }
 
 /** Proved or not. Calling a variable gives an edge that only reads it, so the text decides. */

@@ -15,6 +15,14 @@ import { type Holder, inferred, OPAQUE, type Value, type Want } from "./values.t
 const USUAL =
   words(`add append clear clone contains count extend filter first get insert iter last len length map max min
   new next parse pop push read remove set size sort split sum write`);
+/** The same, of Rust's standard types. */
+const RUST_STANDARD =
+  words(`as_bytes as_deref as_mut as_mut_ptr as_os_str as_path as_ptr as_ref as_slice as_str and_then binary_search char_indices
+  chars contains_key copy_from_slice drain ends_with entry expect extend_from_slice file_name find flush get_mut into_inner
+  into_iter is_empty is_err is_none is_ok is_some iter_mut join keys lines lock map_err ok_or read_exact read_to_end
+  read_to_string replace reserve retain sort_by split_at split_once starts_with strip_prefix strip_suffix take to_lowercase
+  to_owned to_str to_string to_uppercase to_vec trim trim_end trim_start truncate unwrap unwrap_or unwrap_or_else values wake
+  wake_by_ref write_all write_fmt write_str`);
 const MAX_IMPLEMENTING_FILES: number = 32;
 
 /** Undefined if the project adds no such member. `type` is absent for a receiver whose library type has no known name. */
@@ -27,12 +35,12 @@ export function foreignMember(
 ): Value | undefined {
   if (!asker.conventions.extendsLibraries) return undefined;
   const exact = type && forType(evaluator, type, name, want, asker);
-  if (exact)
-    return exact.is === "symbol" && !USUAL.has(name.toLowerCase()) ? { ...exact, resolution: "typed" } : OPAQUE;
+  const isUsual = USUAL.has(name.toLowerCase()) || (asker.conventions.hasTraitBlocks && RUST_STANDARD.has(name));
+  if (exact) return exact.is === "symbol" && !isUsual ? { ...exact, resolution: "typed" } : OPAQUE;
   // The receiver may be a subtype of what is extended, or have a method of its own by that name.
   const loose = added(evaluator, asker, ANY_TYPE, name);
   const found = loose.length > 0 ? choose(evaluator, loose, want, undefined) : undefined;
-  return found && (found.is === "symbol" && isDistinctive(name) ? inferred(found) : OPAQUE);
+  return found && (found.is === "symbol" && isDistinctive(name) && !isUsual ? inferred(found) : OPAQUE);
 }
 
 function forType(evaluator: Evaluator, type: string, name: string, want: Want, asker: GraphFile): Value | undefined {

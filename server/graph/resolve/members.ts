@@ -186,6 +186,7 @@ export function findInTable(search: Search, holder: Holder): Value | undefined {
       isRivalled(evaluator, own, values, () => findInBases(search, evaluator.basesOf(holder)))
     )
       return OPAQUE;
+    if (own?.is === "library" && maySetProperty(search, holder)) return OPAQUE;
     if (own && own !== UNTYPED && !isPrototype(own)) return inheritedField(search, own) ?? own;
     const space = file.summary.spaceOf(table);
     const shared =
@@ -237,6 +238,12 @@ function findInherited(search: Search, holder: Holder): Value | undefined {
 function isType({ file: { summary }, table }: Holder): boolean {
   const owner = summary.ownerOf(table);
   return owner < 0 ? summary.get(Tables.target, table) !== NIL_TERM : summary.kindOf(owner) !== "module";
+}
+
+/** What a class assigns to a property of its base need not be what that property gives. */
+function maySetProperty({ evaluator, name }: Search, holder: Holder): boolean {
+  if (!holder.file.conventions.descriptorMethod || !isClassTable(holder)) return false;
+  return findInBases(searchFor(evaluator, name, AS_VALUE), evaluator.basesOf(holder))?.is === "symbol";
 }
 
 /** The field of a base that a class only sets again. */

@@ -17,12 +17,14 @@ const MAKES_CLASS: RegExp = /^[^=]*=\s*[\w.]+\(\s*[^,()]+,\s*\(/;
 const CALLS_FOR_BASE: RegExp = /\(.*\w\(/;
 const PATCH: RegExp =
   /^\s*(?!self\.\w+\s*=)[\w.]+\.(\w+)\s*=(?!=)|\b(?:setattr|patch)\b[^"']*["'](?:[\w.]*\.)?(\w+)["']/;
+const KEEPS_CLASS: RegExp = /^\s+(?:(?:self|cls)\.)?(\w+) = [\w.]+\s*(?:#|$)/;
 const EXCEPTION: RegExp = /(?:Exception|Error)$/;
 const MAX_RELATIVES: number = 500;
 
 export function ducksOf(project: Project, subject: Subject): Ducks | undefined {
   const { symbol } = subject;
-  const applies = symbol && isCallableKind(symbol.kind) && conventionsOf(symbol.language).isDuckTyped;
+  const applies =
+    symbol && (isCallableKind(symbol.kind) || symbol.kind === "class") && conventionsOf(symbol.language).isDuckTyped;
   return applies ? new Ducks(project, subject, symbol) : undefined;
 }
 
@@ -35,6 +37,7 @@ export class Ducks {
   private readonly isHelper: boolean;
   /** Nothing says what that helper stands in for. */
   private readonly isFake: boolean;
+  private headers: readonly string[] | undefined;
   private patched: boolean | undefined;
   private mixedWith: ReadonlySet<string> | undefined;
 
@@ -92,7 +95,7 @@ export class Ducks {
     if (receiver === "made") return false;
     if (meaning.is === "library") {
       if (!meaning.isInstance || meaning.owner === undefined) return false;
-      if (this.foreignBases.includes(meaning.owner)) return true;
+      if (this.foreignBases.includes(meaning.owner) || this.isMixedInto(meaning.owner)) return true;
       if (EXCEPTION.test(meaning.owner) && this.foreignBases.some((base) => EXCEPTION.test(base))) return true;
       return !PLAIN_TYPE.test(meaning.owner) && (this.isFake || receiver === "annotated");
     }
@@ -128,6 +131,15 @@ export class Ducks {
     return !isKin(caller, owner) || (found !== undefined && !isKin(found, owner));
   }
 
+  /** Whether a subclass of its class derives from a library's class too. */
+  private isMixedInto(type: string): boolean {
+    const { graph } = this.project;
+    this.headers ??= [...relatives([this.owner!.id], subclassesIn(graph))].map(
+      (id) => graph.symbol(id)?.signature.replace(/^[^(]*/, "") ?? "",
+    );
+    return occurrencesIn(this.headers, type).length > 0;
+  }
+
   /** Whether an object can be both of a type and of the function's class. */
   private isMixedWith({ id }: GraphSymbol): boolean {
     const { graph } = this.project;
@@ -138,15 +150,18 @@ export class Ducks {
 
 /**
  * The classes and variables that may inherit a constructor though their bases are computed, as by
- * `class B(with_metaclass(Meta, A))` or `B = type("B", (A,), {})`.
+ * `class B(with_metaclass(Meta, A))`, `B = type("B", (A,), {})`, or `class B(self.base)` after `base = A`.
  */
-export function computedHeirs({ graph, linesOf }: Project, type: GraphSymbol, method: string): GraphSymbol[] {
+export function computedHeirs(project: Project, type: GraphSymbol, method: string): GraphSymbol[] {
+  const { graph, linesOf } = project;
   if (!conventionsOf(type.language).isDuckTyped || graph.foreignBases(`${type.id}.${method}`).includes("type"))
     return [];
   const inherits = (id: string): boolean => graph.symbol(`${id}.${method}`) === undefined;
   const written = (id: string): string[] => subclassesIn(graph)(id).filter(inherits);
   const computed = (id: string): string[] =>
     graph.edgesTo(id).flatMap(({ kind, from, file, line }) => {
+      const field = kind === "references" ? KEEPS_CLASS.exec(linesOf(file)[line - 1] ?? "")?.[1] : undefined;
+      if (field) return derivedFromField(project, field).filter(inherits);
       const heir = kind === "references" ? graph.symbol(from) : undefined;
       if (!heir || !inherits(from)) return [];
       const isBase = graph.symbol(id)?.kind === "variable" || CALLS_FOR_BASE.test(heir.signature);
@@ -160,6 +175,16 @@ export function computedHeirs({ graph, linesOf }: Project, type: GraphSymbol, me
   const known = relatives([type.id], written);
   const all = relatives(known, (id) => [...written(id), ...computed(id)]);
   return [...all].flatMap((id) => (known.has(id) ? [] : (graph.symbol(id) ?? [])));
+}
+
+/** The classes that are declared as `class B(self.field)`. */
+function derivedFromField({ graph, linesOf, filesWithWord }: Project, field: string): string[] {
+  const header = new RegExp(`^\\s+class \\w+\\(.*\\b(?:self|cls)\\.${field}\\b`);
+  return filesWithWord(field).flatMap((file) =>
+    occurrencesIn(linesOf(file), field).flatMap(
+      ({ line, text }) => (header.test(text) && graph.symbolAt(file, line)?.id) || [],
+    ),
+  );
 }
 
 export function basesIn(graph: Graph): (id: string) => string[] {

@@ -39,6 +39,7 @@ export function wordIn(name: string): string | undefined {
 }
 
 export function occurrencesIn(lines: Lines, name: string): Occurrences[] {
+  if (name === "") return [];
   const joinsBefore = WORD_CHARACTER.test(name[0]!);
   const joinsAfter = WORD_CHARACTER.test(name.at(-1)!);
   const found: Occurrences[] = [];

@@ -266,8 +266,8 @@ export const rust: UsageRules = {
     mod_item: moduleItem,
     use_declaration: useDeclaration,
     extern_crate_declaration: (w, node) => {
-      const alias = w.tree.text(w.tree.child(node, "alias"));
-      w.import(w.tree.start(node), asType(mention(w, w.tree.child(node, "name"))), alias);
+      const name = w.tree.child(node, "name");
+      w.import(w.tree.start(node), asType(mention(w, name)), w.tree.text(w.tree.child(node, "alias") || name));
     },
     macro_definition: macroDefinition,
     macro_invocation: macroInvocation,

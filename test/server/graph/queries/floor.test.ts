@@ -270,11 +270,15 @@ describe("a call is possible", () => {
       {
         "Cargo.toml": '[dependencies]\nactix-web = "4"',
         "src/lib.rs": `use actix_web::web::Data;
+use std::cell::Cell;
+declare_global!(CURRENT, State);
 struct State;
 impl State { fn len(&self) {} }
-fn f(raw: *mut State, data: Data<State>, all: Vec<State>, other: Data<String>) {
+fn f(raw: *mut State, data: Data<State>, all: Vec<State>, other: Data<String>, cell: Cell<State>) {
     unsafe { (*raw).len() }; ?
     data.len(); ?
+    cell.get().len(); ?
+    CURRENT.len(); ?
     all.len();
     other.len();
 }`,
@@ -302,6 +306,10 @@ describe("in Python, a call is possible", () => {
     [
       "on what a descriptor gives",
       "class Field:\n    def __get__(self, a, b): ...\n    def fetch(self): ...\nclass App:\n    log = Field()\nApp().log.fetch() ?",
+    ],
+    [
+      "on a base's property that a subclass assigns to",
+      'class A:\n    @property\n    def log(self) -> Cache: ...\nclass B(A):\n    def f(self):\n        self.log = "x"\nB().log.fetch() ?',
     ],
     [
       "through a super that skips a base",
@@ -403,6 +411,36 @@ class Job:
         "b.py": "import time\ntime.sleep(1) ?",
       }),
   );
+
+  it("on a union of a library's classes, for a test's helper", () =>
+    expectCallers(
+      "from typing import Iterable\ndef f(body: Iterable[str] | Iterable[bytes]):\n    body.close() ?",
+      "Body.close",
+      {
+        "tests/test_a.py": "class Body:\n    def close(self): ...",
+      },
+    ));
+
+  it("on a plain value, for a mixin of its subclass", () =>
+    expectCallers(
+      'class Frozen:\n    def pop(self): ...\nclass Map(Frozen, dict): ...\ndef f(d: dict, s: set):\n    d.pop() ?\n    s.pop()\n    "".pop()',
+      "Frozen.pop",
+    ));
+
+  it("of a class that is kept in a field, and of a class that derives from that field", () =>
+    expectCallers(
+      `class Cache:
+    def __init__(self): ...
+class Checks:
+    Cache = None
+    def check(self):
+        self.Cache() ?
+        class Own(self.Cache): ...
+        Own() ?
+class CacheChecks(Checks):
+    Cache = Cache`,
+      "Cache.__init__",
+    ));
 
   it("on an exception of a more general class", () =>
     expectCallers(
