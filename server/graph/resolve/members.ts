@@ -66,7 +66,8 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string, want
     return search.library ? OPAQUE : memberOf(evaluator, object, name, AS_CALLEE, asker);
   if (!found) return absent(search, owner, asker);
   if (found.is !== "symbol") return isInstance && isDescriptor(evaluator, found) ? OPAQUE : found;
-  const isNamed = object.is === "symbol";
+  // A class that is read from an object may be another in a subclass.
+  const isNamed = object.is === "symbol" && object.resolution === "static";
   const isTyped = owner.is === "super" || owner.is === "both" || isInstance || (isClass && !isNamed);
   const resolution = found.resolution === "static" && isTyped ? "typed" : found.resolution;
   const direct = (isClass && isNamed) || owner.is === "super";

@@ -35,7 +35,7 @@ export class Ducks {
   private readonly bases: ReadonlySet<string>;
   /** Its class is a test's helper. */
   private readonly isHelper: boolean;
-  /** Nothing says what that helper stands in for. */
+  /** Its class is such a helper or a proxy, and nothing says what it stands in for. */
   private readonly isFake: boolean;
   private headers: readonly string[] | undefined;
   private patched: boolean | undefined;
@@ -52,7 +52,9 @@ export class Ducks {
     this.bases = subject.bases;
     this.isHelper =
       this.owner?.nodeKind === "test" && !graph.members(this.owner.id).some(({ isTestCase }) => isTestCase);
-    this.isFake = this.isHelper && subject.bases.size === 0;
+    const isProxy =
+      this.owner && [...relatives([this.owner.id], basesIn(graph))].some((id) => graph.symbol(`${id}.__getattr__`));
+    this.isFake = (this.isHelper || isProxy === true) && subject.bases.size === 0;
   }
 
   /** Whether a variable of the function's name may hold it. `first` is the first line that has the variable. */

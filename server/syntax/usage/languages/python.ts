@@ -70,11 +70,12 @@ const OPERATORS = r.methodsBySign(`+ __add__ - __sub__ * __mul__ / __truediv__ /
 const BUILT_IN_CALLS = r.methodsBySign(`len __len__ str __str__ repr __repr__ iter __iter__ next __next__ hash __hash__
   bool __bool__ abs __abs__ int __int__ float __float__`);
 
-const comparesBySign = r.operator(OPERATORS, PRIMITIVE);
+/** The result need not be a truth value: query builders and arrays give their own objects. */
+const bySign = r.operator(OPERATORS);
 
 const comparison: Rule = (w, node) => {
   const [left, right] = [w.tree.first(node), w.tree.last(node)];
-  if (!/^(?:not\s+)?in$/.test(w.tree.textBetween(left, right))) return comparesBySign(w, node);
+  if (!/^(?:not\s+)?in$/.test(w.tree.textBetween(left, right))) return bySign(w, node);
   w.read(left);
   w.imply(w.tree.start(right), w.read(right), "__contains__");
   return PRIMITIVE;
@@ -230,7 +231,7 @@ export const python: UsageRules = {
     identifier: r.identifier,
     ...r.each("integer float true false", r.primitive),
     ...r.each("string concatenated_string not_operator", r.literal()),
-    binary_operator: r.operator(OPERATORS),
+    binary_operator: bySign,
     comparison_operator: comparison,
     ...r.each("dictionary set", r.literal("dict")),
     none: r.nothing,

@@ -311,6 +311,7 @@ describe("in Python, a call is possible", () => {
       "on a base's property that a subclass assigns to",
       'class A:\n    @property\n    def log(self) -> Cache: ...\nclass B(A):\n    def f(self):\n        self.log = "x"\nB().log.fetch() ?',
     ],
+    ["on what a comparison gives", "def f(a):\n    (a == 1).fetch() ?"],
     [
       "through a super that skips a base",
       "class B(Cache):\n    def fetch(self): ...\nclass C(B):\n    def f(self):\n        super(B, self).fetch() ?",
@@ -440,6 +441,35 @@ class Checks:
 class CacheChecks(Checks):
     Cache = Cache`,
       "Cache.__init__",
+    ));
+
+  it("on any object that a proxy may wrap", () =>
+    expectCallers(
+      `class Storage:
+    def read(self): ...
+class Wrapper:
+    def __getattr__(self, name): ...
+class Caching(Wrapper):
+    def read(self): ...
+def load(storage: Storage):
+    storage.read() ?`,
+      "Caching.read",
+    ));
+
+  it("of an override, on a class that a field holds", () =>
+    expectPossible(
+      {
+        "a.py": `class Parser:
+    def title(): ...
+class Fenced(Parser):
+    def title(): ...
+class Directive:
+    parser = Parser
+    def read(self):
+        self.parser.title() ?
+        Parser.title()`,
+      },
+      "Fenced.title",
     ));
 
   it("on an exception of a more general class", () =>
