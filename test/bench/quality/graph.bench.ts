@@ -64,7 +64,8 @@ function checkerPairs(root, graph) {
   const checker = program.getTypeChecker();
   const pathOf = (node) => relative(root, node.getSourceFile().fileName).replaceAll("\\", "/");
   const lineOf = (node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
-  const symbols = new Map(graph.files().map((path) => [path, graph.symbolsIn(path)]));
+  // A call of a field or variable is an edge that reads it, and neither is ever a caller.
+  const symbols = new Map(graph.files().map((path) => [path, graph.symbolsIn(path).filter(({ isData }) => !isData)]));
   const symbolOf = (node) => {
     const name = nameOf(node);
     if (!name) return undefined;
