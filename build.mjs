@@ -17,7 +17,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { context } from "esbuild";
+import { build, context } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const dist = join(root, "dist");
@@ -97,17 +97,6 @@ const entryPoints = ["server", "clients"]
   .filter((file) => file.endsWith(".entry.ts"))
   .map((file) => ({ in: file, out: basename(file, ".entry.ts") }));
 
-/** By entry, what its latest build read and wrote. None while it is under way, or if it failed. */
-const built = new Map(entryPoints.map((entry) => [entry, undefined]));
-
-function follow(entry, build) {
-  build.onStart(() => void built.set(entry, undefined));
-  build.onEnd(({ metafile }) => {
-    built.set(entry, metafile);
-    if ([...built.values()].every(Boolean)) finish([...built.values()]);
-  });
-}
-
 // Entries share no chunks. A thread that loaded thirty small ones took a quarter longer to start.
 const optionsFor = (entry) => ({
   absWorkingDir: root,
@@ -131,15 +120,22 @@ const optionsFor = (entry) => ({
   },
   metafile: true,
   logLevel: "warning",
-  plugins: [{ name: "finish", setup: (build) => follow(entry, build) }],
 });
+
+async function buildAll() {
+  const results = await Promise.all(entryPoints.map((entry) => build(optionsFor(entry))));
+  finish(results.map(({ metafile }) => metafile));
+}
 
 mkdirSync(dist, { recursive: true });
 copyAssets();
-await Promise.all(
-  entryPoints.map(async (entry) => {
-    const builder = await context(optionsFor(entry));
-    if (process.argv.includes("--watch")) await builder.watch();
-    else await builder.rebuild().finally(() => builder.dispose());
-  }),
-);
+if (process.argv.includes("--watch")) {
+  // One build of all entries only watches, so that an edit gives one consistent `dist`.
+  const rebuild = {
+    name: "rebuild",
+    setup: ({ onEnd }) => onEnd(({ errors }) => (errors[0] ? undefined : buildAll())),
+  };
+  await (await context({ ...optionsFor(entryPoints[0]), entryPoints, write: false, plugins: [rebuild] })).watch();
+} else {
+  await buildAll();
+}
