@@ -7,7 +7,7 @@ import { targetOf } from "./edges.ts";
 import { type GraphFile, type Links, OUTCOME_MASK, Outcome, type Place } from "./file.ts";
 import type { EdgeKind } from "./model.ts";
 import { drivesThroughPort } from "./ports.ts";
-import { allBases } from "./resolve/bases.ts";
+import { allBases, ancestry } from "./resolve/bases.ts";
 import { pointees } from "./resolve/collections.ts";
 import type { Evaluator } from "./resolve/evaluator.ts";
 import { type Holder, instanceOf, isUnknown, same, UNBOUND, type Value } from "./resolve/values.ts";
@@ -174,7 +174,9 @@ function explain(evaluator: Evaluator, file: GraphFile, term: number): Meaning {
     // An instance does not remember the package of its type, but the type's name does.
     const type = evaluator.contents(frame, writtenTerm(summary, object));
     const from = receiver.package ?? (type.is === "library" ? type.package : undefined);
-    const mayPointTo = pointees(receiver, file).map((held) => tableName(held.file.summary, held.table));
+    const mayPointTo = pointees(receiver, file)
+      .flatMap((held) => ancestry(evaluator, held).tables)
+      .map((held) => tableName(held.file.summary, held.table));
     return {
       is: "library",
       owner: receiver.name,

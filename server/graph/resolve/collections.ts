@@ -93,7 +93,7 @@ export function dereferenced(value: Value, asker: GraphFile, member: string = ""
 
 /** The standard containers of Rust and C++, which have only their own members. */
 const CONTAINER =
-  /^(?:Array|Option|Result|Vec\w*|\w*(?:Map|Set|List|Heap|Iter|Iterator)|\w*(?:map|set|list|queue)|vector|array|deque|span|stack|pair)$/;
+  /^(?:Array|Option|Result|Vec\w*|\w*(?:Map|Set|List|Heap|Iter|Iterator)|(?:\w+_)?(?:multi)?(?:map|set|list|queue)|vector|array|deque|span|stack|pair)$/;
 
 /** The project's types that a library's generic type may be a smart pointer to, as `Data<State>` and `RefPtr<Node>` are. */
 export function pointees(value: Value, asker: GraphFile): Holder[] {

@@ -34,8 +34,9 @@ export function includedSources(evaluator: Evaluator, top: Holder): Holder[] {
 }
 
 /** A project has its own `read` or `snprintf` for one platform or one test, and other builds call the system's. */
-export function mayBeSystems(found: Value, name: string, asker: GraphFile): boolean {
+export function mayBeSystemFunction(found: Value, name: string, asker: GraphFile): boolean {
   if (!asker.conventions.hasPrototypes || found.is !== "symbol" || found.holder?.table !== TOP_TABLE) return false;
-  if (found.file === asker && isDefinedFunction(found)) return false;
+  const isOverload = asker.conventions.overloads && found.file.conventions.overloads;
+  if ((found.file === asker || isOverload) && isDefinedFunction(found)) return false;
   return isCallableKind(found.file.summary.kindOf(found.symbol)) && isInCLibrary(name);
 }

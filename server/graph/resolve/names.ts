@@ -5,7 +5,7 @@ import { TOP_TABLE } from "../../syntax/usage/terms.ts";
 import { words } from "../../syntax/words.ts";
 import type { GraphFile } from "../file.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { mayBeSystems } from "./linkage.ts";
+import { mayBeSystemFunction } from "./linkage.ts";
 import { findInTable, mayBeMiscounted } from "./members.ts";
 import { resolveRootName } from "./modules/resolve-module.ts";
 import { searchFor } from "./search.ts";
@@ -30,7 +30,7 @@ export function findName(evaluator: Evaluator, file: GraphFile, innermost: numbe
       // A library's class that an inner class extends may have the method too.
       return inferred(found);
     } else if (found) {
-      if (mayBeSystems(found, name, file)) return OPAQUE;
+      if (mayBeSystemFunction(found, name, file)) return OPAQUE;
       // In `use log::log` the first name finds the import itself, and means the crate.
       return (found === MISSING && resolveRootName(evaluator.view, file, name, want)) || found;
     }

@@ -56,7 +56,7 @@ export function readFunction(w: Walker, node: Node, shape: FunctionShape, contex
   w.results = [];
   w.blockEnd = Infinity;
   const value = w.within("function", undefined, () => {
-    if (shape.headerIsOutside) w.scope.from = w.tree.start(find(w, node, shape.body ?? "body"));
+    if (shape.headerIsOutside) w.scope.bodyStart = w.tree.start(find(w, node, shape.body ?? "body"));
     if (context.self) w.scope.add("this", { value: context.self });
     declareTypeParameters(w, node);
     const parameters = parametersOf(w, node, shape);

@@ -83,7 +83,7 @@ export class Scope {
   readonly home: Scope;
   names: Bindings | undefined;
   /** Before this offset only its type parameters are in scope. */
-  from: number = 0;
+  bodyStart: number = 0;
 
   constructor(parent: Scope | undefined, kind: ScopeKind, table?: Table) {
     this.parent = parent;
@@ -126,14 +126,14 @@ export function lookUp(start: Scope, name: string, at: number, use: Use, scoping
   let table: Table | undefined;
   let inClosure = false;
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
-    if (scope.kind === "members" || (scope.kind === "closed" && scope !== start.home)) continue;
+    if (scope.kind === "members" || (scope.kind === "closed" && scope !== homeAt(start, at))) continue;
     const bindings = scope.get(name);
     if (scope.kind === "open") {
       table ??= scope.table;
       if (!bindings) continue;
       const earlier = inClosure ? undefined : bindings.find(({ replacedAt = 0 }) => at < replacedAt);
       return earlier ? { bindings: [earlier], table: undefined } : { bindings, table };
-    } else if (bindings && at < scope.from && bindings[0]!.role !== "type") continue;
+    } else if (bindings && at < scope.bodyStart && bindings[0]!.role !== "type") continue;
     else if (bindings) {
       const fitting = fittingUse(bindings, use, scoping);
       const late = scoping.assignmentDeclares === true && scope.kind === "function";
@@ -141,9 +141,14 @@ export function lookUp(start: Scope, name: string, at: number, use: Use, scoping
       if (live.length > 0) return { bindings: live, table: undefined };
       if (late && fitting.length > 0) return { bindings: fitting, table: undefined };
     }
-    if (scope.kind === "function" && at >= scope.from) inClosure = true;
+    if (scope.kind === "function" && at >= scope.bodyStart) inClosure = true;
   }
   return { bindings: [], table };
+}
+
+/** A function's header belongs to the scope around the function. */
+function homeAt({ home }: Scope, at: number): Scope {
+  return at < home.bodyStart ? home.parent!.home : home;
 }
 
 function fittingUse(bindings: readonly Binding[], use: Use, scoping: Scoping): readonly Binding[] {

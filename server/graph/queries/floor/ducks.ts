@@ -17,6 +17,7 @@ const MAKES_CLASS: RegExp = /^[^=]*=\s*[\w.]+\(\s*[^,()]+,\s*\(/;
 const CALLS_FOR_BASE: RegExp = /\(.*\w\(/;
 const PATCH: RegExp =
   /^\s*(?!self\.\w+\s*=)[\w.]+\.(\w+)\s*=(?!=)|\b(?:setattr|patch)\b[^"']*["'](?:[\w.]*\.)?(\w+)["']/;
+const MAX_PATCH_LENGTH: number = 300;
 const KEEPS_CLASS: RegExp = /^\s+(?:(?:self|cls)\.)?(\w+) = [\w.]+\s*(?:#|$)/;
 const EXCEPTION: RegExp = /(?:Exception|Error)$/;
 const MAX_RELATIVES: number = 500;
@@ -83,7 +84,7 @@ export class Ducks {
     const { id, name } = this.symbol;
     const patches = ({ kind, file, line }: Edge): boolean =>
       kind === "references" &&
-      PATCH.exec(linesOf(file)[line - 1] ?? "")
+      PATCH.exec(linesOf(file)[line - 1]?.slice(0, MAX_PATCH_LENGTH) ?? "")
         ?.slice(1)
         .includes(name) === true;
     this.patched ??= graph.edgesTo(id).some(patches);

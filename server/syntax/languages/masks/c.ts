@@ -52,9 +52,10 @@ function wrappedNames(text: string): string {
   return text.replace(wrapped, (_, opener: string, name: string) => `${spaces(opener)}${name} `);
 }
 
-/** `UNUSED(static void name(int x)) {` becomes the declaration alone. */
+/** `UNUSED(static void name(int x)) {` becomes the declaration alone. Its parameters tell it from a call. */
 function wrappedDeclarations(text: string): string {
-  const wrapped = /^([A-Z][A-Z\d_]{2,40}\()((?:\w{1,40}[ *]{1,9}){1,6}\w{1,99}\([^()]{0,600}\))\)(?=;|\s{1,9}\{)/gm;
+  const wrapped =
+    /^([A-Z][A-Z\d_]{2,40}\()((?:\w{1,40}[ *]{1,9}){1,6}\w{1,99}\((?=void\)|\w{1,99}\*? \*?\w)[^()]{0,600}\))\)(?=;|\s{1,9}\{)/gm;
   return text.replace(wrapped, (_, opener: string, declaration: string) => `${spaces(opener)}${declaration} `);
 }
 

@@ -11,7 +11,7 @@ const BEFORE_CALL = /(?:[^\w\s*&]|\b(?:return|else|do)|[^\w\s]\s*[*&]+|^)[\s\\]*
 
 /** As opposed to a header. What is `static` in it, and its macros, are seen only by a file that includes it. */
 export function isSourceFile(path: string): boolean {
-  return /\.c\w*$/.test(path);
+  return /\.c(?:c|pp|xx|\+\+|u)?$/.test(path);
 }
 
 export const macroDefinition: Rule = (w, node) => {

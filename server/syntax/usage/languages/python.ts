@@ -70,7 +70,7 @@ const OPERATORS = r.methodsBySign(`+ __add__ - __sub__ * __mul__ / __truediv__ /
 const BUILT_IN_CALLS = r.methodsBySign(`len __len__ str __str__ repr __repr__ iter __iter__ next __next__ hash __hash__
   bool __bool__ abs __abs__ int __int__ float __float__`);
 
-/** The result need not be a truth value: query builders and arrays give their own objects. */
+/** Not even a comparison must give a truth value: query builders and arrays give their own objects. */
 const bySign = r.operator(OPERATORS);
 
 const comparison: Rule = (w, node) => {

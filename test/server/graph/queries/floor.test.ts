@@ -287,6 +287,20 @@ fn f(raw: *mut State, data: Data<State>, all: Vec<State>, other: Data<String>, c
       "find_callers",
     ));
 
+  it("of what a smart pointer's class inherits", () =>
+    expectPossible(
+      {
+        "a.cpp": `struct Base { void clear() {} };
+struct Node : Base {};
+void f(Asset<Node> held, std::unordered_set<Node> all) {
+  held->clear(); ?
+  all.clear();
+}`,
+      },
+      "Base.clear",
+      "find_callers",
+    ));
+
   it("of a macro that stands in for a function in some builds", () =>
     expectPossible(
       {
