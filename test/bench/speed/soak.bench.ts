@@ -80,11 +80,15 @@ try {
     // Idle workers end within seconds, and would otherwise blur the comparison.
     await sleep(8000);
     const { memoryMb, threads, descriptors, watches } = usageOf(pid);
+    // V8 gives garbage back only after up to a minute of rest. What stays then is what the daemon keeps.
+    await sleep(52_000);
+    const restedMb = usageOf(pid).memoryMb;
     const calls = round * VISITS * CALLS_PER_VISIT;
     rows.push({
       edits: calls * EDITS_PER_CALL,
       calls,
       "resident MB": memoryMb,
+      "after a minute of rest": restedMb,
       threads,
       descriptors,
       watches,
@@ -96,8 +100,10 @@ try {
   for (const resource of ["threads", "descriptors", "watches", "processes"]) {
     assert.ok(rows.at(-1)[resource] <= rows[0][resource], `no ${resource} leak`);
   }
-  const growth = rows.at(-1)["resident MB"] / rows[1]["resident MB"];
-  console.log(`\nMemory at the end is ${growth.toFixed(2)} times that after ${rows[1].edits} edits.`);
+  const growth = (column) => (rows.at(-1)[column] / rows[1][column]).toFixed(2);
+  console.log(
+    `\nMemory at the end is ${growth("resident MB")} times that after ${rows[1].edits} edits, and at rest ${growth("after a minute of rest")} times.`,
+  );
 } finally {
   await scratch.close();
 }
