@@ -10,6 +10,7 @@ import { drivesThroughPort } from "./ports.ts";
 import { allBases, ancestry } from "./resolve/bases.ts";
 import { pointees } from "./resolve/collections.ts";
 import type { Evaluator } from "./resolve/evaluator.ts";
+import { isMacro } from "./resolve/linkage.ts";
 import { type Holder, instanceOf, isUnknown, same, UNBOUND, type Value } from "./resolve/values.ts";
 
 /** What a site that spells the name leads to. A symbol `isRenamed` if it has another name, as what a field holds has. */
@@ -93,7 +94,7 @@ export function namingsIn(evaluator: Evaluator, file: GraphFile, links: Links, n
             id: idOf(target),
             isGuess: outcome === Outcome.inferred,
             isSignature: isSignature(target),
-            isMacro: target.symbol >= 0 && target.file.summary.kindOf(target.symbol) === "macro",
+            isMacro: isMacro(target),
             isRenamed: target.symbol >= 0 && nameOf(target) !== name,
           }
         : outcome === Outcome.none

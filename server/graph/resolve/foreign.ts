@@ -9,7 +9,7 @@ import { offered, targetOf } from "./extensions.ts";
 import { isDistinctive } from "./infer.ts";
 import { findInBases } from "./members.ts";
 import { searchFor } from "./search.ts";
-import { type Holder, inferred, OPAQUE, type Value, type Want } from "./values.ts";
+import { type Holder, inferred, OPAQUE, symbolAt, type Value, type Want } from "./values.ts";
 
 /** A library's own method wins over an extension, and its types are likely to have these. */
 const USUAL =
@@ -36,7 +36,10 @@ export function foreignMember(
   if (!asker.conventions.extendsLibraries) return undefined;
   const exact = type && forType(evaluator, type, name, want, asker);
   const isUsual = USUAL.has(name.toLowerCase()) || (asker.conventions.hasTraitBlocks && RUST_STANDARD.has(name));
-  if (exact) return exact.is === "symbol" && !isUsual ? { ...exact, resolution: "typed" } : OPAQUE;
+  if (exact)
+    return exact.is === "symbol" && !isUsual
+      ? symbolAt(exact.file, exact.symbol, exact.holder, "typed", exact.direct)
+      : OPAQUE;
   // The receiver may be a subtype of what is extended, or have a method of its own by that name.
   const loose = added(evaluator, asker, ANY_TYPE, name);
   const found = loose.length > 0 ? choose(evaluator, loose, want, undefined) : undefined;

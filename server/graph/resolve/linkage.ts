@@ -2,7 +2,7 @@
 import { isSourceFile } from "../../syntax/usage/languages/c-macros.ts";
 import { isCallableKind } from "../../syntax/usage/symbols.ts";
 import { TOP_TABLE } from "../../syntax/usage/terms.ts";
-import type { GraphFile } from "../file.ts";
+import type { GraphFile, Place } from "../file.ts";
 import { isInCLibrary } from "./c-library.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Holder, Value } from "./values.ts";
@@ -16,8 +16,8 @@ export function isPrototype(value: Value): boolean {
   );
 }
 
-export function isMacro(value: Value): boolean {
-  return value.is === "symbol" && value.file.summary.kindOf(value.symbol) === "macro";
+export function isMacro({ file, symbol }: Place): boolean {
+  return symbol >= 0 && file.summary.kindOf(symbol) === "macro";
 }
 
 export function isDefinedFunction(value: Value | undefined): boolean {

@@ -203,7 +203,7 @@ export function findInTable(search: Search, holder: Holder): Value | undefined {
 
 /** What a C file has of a name, with the sources that it includes. */
 function inUnit(search: Search, top: Holder, own: Value | undefined): Value | undefined {
-  if (own && isMacro(own)) {
+  if (own?.is === "symbol" && isMacro(own)) {
     // Where a function has the name too, the macro stands in for it in some builds.
     const shared = findInSpace(search, { is: "space", family: top.file.family, name: "" });
     return isDefinedFunction(shared) ? OPAQUE : own;

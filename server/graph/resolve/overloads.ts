@@ -116,14 +116,8 @@ export function hasSameParameters(evaluator: Evaluator, method: Place, inherited
   const own = parametersOf(evaluator, method);
   const differs = (type: Value, at: number): boolean => {
     const other = own[at];
-    if (
-      type.is !== "library" &&
-      other?.is === "library" &&
-      method.file.conventions.exactArguments &&
-      PRIMITIVE.test(other.name)
-    )
-      return true;
     if (type.is === "library") return other?.is === "table" || (other?.is === "library" && type.name !== other.name);
+    if (method.file.conventions.exactArguments && other?.is === "library" && PRIMITIVE.test(other.name)) return true;
     return (
       type.is === "table" && (other?.is === "library" || (other?.is === "table" && !derives(evaluator, other, type)))
     );

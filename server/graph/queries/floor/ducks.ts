@@ -33,29 +33,26 @@ export function ducksOf(project: Project, subject: Subject): Ducks | undefined {
 export class Ducks {
   private readonly owner: GraphSymbol | undefined;
   private readonly foreignBases: readonly string[];
-  private readonly bases: ReadonlySet<string>;
   /** Its class is a test's helper. */
   private readonly isHelper: boolean;
   /** Its class is such a helper or a proxy, and nothing says what it stands in for. */
   private readonly isFake: boolean;
+  private heirs: ReadonlySet<string> | undefined;
   private headers: readonly string[] | undefined;
   private patched: boolean | undefined;
   private mixedWith: ReadonlySet<string> | undefined;
 
   constructor(
     private readonly project: Project,
-    subject: Subject,
+    private readonly subject: Subject,
     private readonly symbol: GraphSymbol,
   ) {
     const { graph } = project;
     this.owner = ownerOf(project, symbol);
     this.foreignBases = this.owner ? graph.foreignBases(symbol.id) : [];
-    this.bases = subject.bases;
     this.isHelper =
       this.owner?.nodeKind === "test" && !graph.members(this.owner.id).some(({ isTestCase }) => isTestCase);
-    const isProxy =
-      this.owner && [...relatives([this.owner.id], basesIn(graph))].some((id) => graph.symbol(`${id}.__getattr__`));
-    this.isFake = (this.isHelper || isProxy === true) && subject.bases.size === 0;
+    this.isFake = subject.bases.size === 0 && (this.isHelper || this.isProxy());
   }
 
   /** Whether a variable of the function's name may hold it. `first` is the first line that has the variable. */
@@ -76,6 +73,12 @@ export class Ducks {
     // Of a variable's values, only a function that is written on the spot is an edge.
     const mayHold = site.receiver ? target?.isData === true : isVariable && target !== undefined;
     return mayHold && "if handed on";
+  }
+
+  private isProxy(): boolean {
+    const { graph } = this.project;
+    const classes = relatives(this.owner ? [this.owner.id] : [], basesIn(graph));
+    return [...classes].some((id) => graph.symbol(`${id}.__getattr__`));
   }
 
   /** Whether it is put in the place of something of its name, as by `sys.excepthook = excepthook` or `setattr`. */
@@ -107,7 +110,8 @@ export class Ducks {
     // A subclass may put a method in place of a field.
     if (target.kind === "field" && this.isMixedWith(type)) return true;
     // A test may pass its own class where another of the same base is declared.
-    const isSibling = this.isHelper && project.graph.reachedThrough(target.id).some(({ id }) => this.bases.has(id));
+    const isSibling =
+      this.isHelper && project.graph.reachedThrough(target.id).some(({ id }) => this.subject.bases.has(id));
     return this.mayDeriveFrom(type) || ((this.isFake || isSibling) && receiver !== "self");
   }
 
@@ -116,7 +120,7 @@ export class Ducks {
     if (!this.foreignBases.includes(COMPUTED_BASE)) return false;
     const { id, signature, name: own } = this.owner!;
     const around = this.project.graph.symbol(id.slice(0, id.lastIndexOf(`.${own}`)));
-    return isFunction(around) || occurrencesIn([signature.replace(/^[^(]*/, "")], name).length > 0;
+    return isFunction(around) || occurrencesIn([writtenBases(signature)], name).length > 0;
   }
 
   /** `super()` goes on to the next class of the object, which a subclass with several bases may make a stranger. */
@@ -137,17 +141,21 @@ export class Ducks {
   /** Whether a subclass of its class derives from a library's class too. */
   private isMixedInto(type: string): boolean {
     const { graph } = this.project;
-    this.headers ??= [...relatives([this.owner!.id], subclassesIn(graph))].map(
-      (id) => graph.symbol(id)?.signature.replace(/^[^(]*/, "") ?? "",
-    );
+    this.headers ??= [...this.withSubclasses()].map((id) => writtenBases(graph.symbol(id)?.signature ?? ""));
     return occurrencesIn(this.headers, type).length > 0;
   }
 
   /** Whether an object can be both of a type and of the function's class. */
   private isMixedWith({ id }: GraphSymbol): boolean {
     const { graph } = this.project;
-    this.mixedWith ??= relatives(relatives([this.owner!.id], subclassesIn(graph)), basesIn(graph));
+    this.mixedWith ??= relatives(this.withSubclasses(), basesIn(graph));
     return this.mixedWith.has(id);
+  }
+
+  /** Its class, and all that derive from that. */
+  private withSubclasses(): ReadonlySet<string> {
+    this.heirs ??= relatives([this.owner!.id], subclassesIn(this.project.graph));
+    return this.heirs;
   }
 }
 
@@ -178,6 +186,11 @@ export function computedHeirs(project: Project, type: GraphSymbol, method: strin
   const known = relatives([type.id], written);
   const all = relatives(known, (id) => [...written(id), ...computed(id)]);
   return [...all].flatMap((id) => (known.has(id) ? [] : (graph.symbol(id) ?? [])));
+}
+
+/** Of a class's signature. */
+function writtenBases(signature: string): string {
+  return signature.replace(/^[^(]*/, "");
 }
 
 /** The classes that are declared as `class B(self.field)`. */
