@@ -2,27 +2,23 @@
 
 import { resolve } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { expandHome } from "../../protocol/files.ts";
 import type { ClientFlags } from "../../protocol/greeting.ts";
 import { installedBuild } from "../../protocol/package.ts";
 import { parseToolsets } from "../../protocol/toolsets.ts";
 import { printable } from "./terminal.ts";
-import { WrongCall } from "./wrong-call.ts";
+import { WRONG_CALL } from "./wrong-call.ts";
 
-const WRONG_CALL: number = 2;
 const ROOT_HELP = "the workspace (default: the git work tree around here)";
 const TOOLSETS_HELP = "any of zoom, editor, graph, session, core and agent, with commas (default: all)";
 
-export async function main(args: string[]): Promise<void> {
-  // A reader such as `head` may leave early.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
+export async function runProgram(args: string[]): Promise<void> {
   try {
     await program().parseAsync(args, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_CALL);
-    console.error(`wavescope: ${printable(messageOf(error))}`);
-    process.exit(error instanceof WrongCall ? WRONG_CALL : 1);
+    throw error;
   }
 }
 

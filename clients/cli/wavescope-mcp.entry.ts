@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from "./program.ts";
+import { main } from "./main.ts";
 
 await main(["mcp", ...process.argv.slice(2)]);

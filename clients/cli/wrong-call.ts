@@ -1,4 +1,6 @@
 import { UserError } from "../../protocol/errors.ts";
 
-/** The command line itself is at fault, which gives exit code 2. */
+export const WRONG_CALL: number = 2;
+
+/** The command line itself is at fault, which gives the exit code `WRONG_CALL`. */
 export class WrongCall extends UserError {}
