@@ -3,5 +3,8 @@ declare namespace WebAssembly {
   class Module {
     constructor(bytes: Uint8Array);
   }
+  class Instance {
+    constructor(module: Module, imports: object);
+  }
   class RuntimeError extends Error {}
 }
