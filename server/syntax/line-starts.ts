@@ -4,6 +4,8 @@ import type { Span } from "./line-flags.ts";
 /** The way between the offsets of a text and its 0-based lines. */
 export class LineStarts {
   private readonly starts: Uint32Array;
+  /** Most offsets are on the line of the one before. */
+  private latest: number = 0;
 
   constructor(lines: Lines) {
     this.starts = new Uint32Array(lines.length + 1);
@@ -24,13 +26,16 @@ export class LineStarts {
   }
 
   lineOf(offset: number, lastLine: number = this.starts.length - 2): number {
+    const { starts, latest } = this;
+    if (latest < lastLine && starts[latest]! <= offset && offset < starts[latest + 1]!) return latest;
     let low = 0;
     let high = lastLine;
     while (low < high) {
       const middle = (low + high + 1) >>> 1;
-      if (this.starts[middle]! <= offset) low = middle;
+      if (starts[middle]! <= offset) low = middle;
       else high = middle - 1;
     }
+    this.latest = low;
     return low;
   }
 }

@@ -32,11 +32,15 @@ export function labelOf(language: Language, kind: DeclarationKind, name: string,
   return word === name ? name : `${word} ${name}`;
 }
 
+/** Most headers are one line with single spaces. */
+const ODD_SPACE: RegExp = /[^\S ](?!$)|\s\s/;
+
 /** A header on one line, without what opens its body. */
 export function tidySignature(header: string): string {
-  const flat = header
-    .replace(/([([<])[ \t]*\n\s*|,?[ \t]*\n\s*([)\]>])/g, "$1$2")
-    .replace(/\s+/g, " ")
+  const spaced = ODD_SPACE.test(header)
+    ? header.replace(/([([<])[ \t]*\n\s*|,?[ \t]*\n\s*([)\]>])/g, "$1$2").replace(/\s+/g, " ")
+    : header.trimEnd();
+  const flat = spaced
     .replace(/ ?[{:;=,]? ?$/, "")
     .replace(/[<([]$/, "$&…")
     .trimStart();

@@ -41,9 +41,10 @@ class GrammarTables {
   readonly bytes: Uint8Array;
   readonly shorts: Uint16Array;
   readonly words: Uint32Array;
+  /** For each symbol, whether it is visible and whether it is named. Errors have no entry. */
+  readonly metadata: number;
   private readonly slices: number;
   private readonly entries: number;
-  private readonly metadata: number;
   private readonly aliases: number;
   private readonly maxAliases: number;
 
@@ -62,14 +63,12 @@ class GrammarTables {
 
   /** The symbol that a production shows its nth child as, or zero. */
   alias(production: number, index: number): number {
-    return production === 0 || index >= this.maxAliases
-      ? 0
-      : this.shorts[(this.aliases >> 1) + production * this.maxAliases + index]!;
+    return index >= this.maxAliases ? 0 : this.shorts[(this.aliases >> 1) + production * this.maxAliases + index]!;
   }
 
   /** The field that a production puts its nth child in, or zero. */
   field(production: number, index: number): number {
-    if (production === 0 || this.slices === 0) return 0;
+    if (this.slices === 0) return 0;
     const slice = (this.slices >> 1) + 2 * production;
     const first = this.entries + FIELD_ENTRY_SIZE * this.shorts[slice]!;
     for (
@@ -80,16 +79,6 @@ class GrammarTables {
       if (this.bytes[entry + 2] === index && this.bytes[entry + 3] === 0) return this.shorts[entry >> 1]!;
     }
     return 0;
-  }
-
-  isHidden(symbol: number): boolean {
-    return symbol >= HIDDEN_ERROR_SYMBOL
-      ? symbol !== ERROR_SYMBOL
-      : this.bytes[this.metadata + METADATA_SIZE * symbol] === 0;
-  }
-
-  isNamed(symbol: number): boolean {
-    return symbol >= HIDDEN_ERROR_SYMBOL || this.bytes[this.metadata + METADATA_SIZE * symbol + 1] !== 0;
   }
 }
 
@@ -117,7 +106,7 @@ function copyFrom(
   cells: Int32Array,
   comments: number[],
 ): void {
-  const { bytes, shorts, words } = grammar;
+  const { bytes, shorts, words, metadata } = grammar;
   const stack: number[] = [];
   let top = 0;
   let next = WIDTH;
@@ -155,13 +144,18 @@ function copyFrom(
     const start = (position + (heap ? words[(heap + Heap.padding) >> 2]! : bytes[slot + Inline.padding]!)) | 0;
     const end = (start + (heap ? words[(heap + Heap.size) >> 2]! : bytes[slot + Inline.size]!)) | 0;
     const childCount = heap ? words[(heap + Heap.childCount) >> 2]! | 0 : 0;
-    const alias = isExtra ? 0 : grammar.alias(production, index);
+    // Production zero, the usual one, has neither aliases nor fields.
+    const isPlain = isExtra || production === 0;
+    const alias = isPlain ? 0 : grammar.alias(production, index);
     const symbol = alias || (heap ? shorts[(heap + Heap.symbol) >> 1]! : bytes[slot + Inline.symbol]!);
-    const isHidden = alias === 0 && grammar.isHidden(symbol);
-    const isNamed = !isHidden && grammar.isNamed(symbol);
-    const isKept = isNamed && (symbol === ERROR_SYMBOL || !isComment[symbol]);
+    const isError = symbol === ERROR_SYMBOL;
+    const entry = metadata + METADATA_SIZE * symbol;
+    const isHidden = alias === 0 && !isError && (symbol === HIDDEN_ERROR_SYMBOL || bytes[entry] === 0);
+    const isNamed = !isHidden && (isError || bytes[entry + 1] !== 0);
+    const isKept = isNamed && (isError || !isComment[symbol]);
     const descends = childCount > 0 && (isKept || isHidden);
-    const field = isExtra || (isHidden && !descends) ? 0 : grammar.field(production, index) || inherited;
+    const field =
+      isExtra || (isHidden && !descends) ? 0 : (isPlain ? 0 : grammar.field(production, index)) || inherited;
     slot += SUBTREE_SIZE;
     if (!isExtra) index++;
     if (isKept) next += WIDTH;

@@ -49,9 +49,6 @@ export function countCharacters(lines: Lines): number {
 export function limitsFor(lines: Lines): ParseLimits {
   const characters = countCharacters(lines);
   if (characters > MAX_CHARACTERS) throw new ParseAbandoned(`it has over ${MAX_CHARACTERS} characters`);
-  if (characters > MAX_OPEN_BRACKETS && nestsTooDeep(lines)) {
-    throw new ParseAbandoned(`its brackets nest over ${MAX_OPEN_BRACKETS} deep`);
-  }
   const time = timeLimit(characters);
   const bytes = Math.max(runtimeMemory().byteLength, BASE_BYTES + characters * BYTES_PER_CHARACTER);
   const isFull = (): boolean => runtimeMemory().byteLength > bytes;
@@ -74,15 +71,21 @@ export function watchForStall(): (state: ParseState) => boolean {
   };
 }
 
-function nestsTooDeep(lines: Lines): boolean {
-  let depth = 0;
-  for (const text of lines) {
-    for (let column = 0; column < text.length; column++) {
-      depth = Math.max(0, depth + DEPTH_STEP[Math.min(text.charCodeAt(column), 127)]!);
-      if (depth > MAX_OPEN_BRACKETS) return true;
-    }
+/** Throws `ParseAbandoned` for a text whose brackets nest too deep. */
+export function checkNesting(text: string): void {
+  if (text.length <= MAX_OPEN_BRACKETS || countOpenings(text) <= MAX_OPEN_BRACKETS) return;
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    depth = Math.max(0, depth + DEPTH_STEP[Math.min(text.charCodeAt(at), 127)]!);
+    if (depth > MAX_OPEN_BRACKETS) throw new ParseAbandoned(`its brackets nest over ${MAX_OPEN_BRACKETS} deep`);
   }
-  return false;
+}
+
+/** Far quicker than following the depth. */
+function countOpenings(text: string): number {
+  let count = 0;
+  for (const bracket of "([{")
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) count++;
+  return count;
 }
 
 /** Time spent waiting for a busy processor does not count: both the clock and the processor time must run out. */

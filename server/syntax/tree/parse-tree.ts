@@ -10,7 +10,7 @@ import { LineStarts } from "../line-starts.ts";
 import { type Captured, readDeclarations } from "./declarations.ts";
 import { FlatTree, type Node } from "./flat-tree.ts";
 import { loadGrammar } from "./grammar.ts";
-import { limitsFor, ParseAbandoned, type ParseLimits, ParseStalled, watchForStall } from "./limits.ts";
+import { checkNesting, limitsFor, ParseAbandoned, type ParseLimits, ParseStalled, watchForStall } from "./limits.ts";
 import type { Match, Query } from "./query.ts";
 
 /** A name that a statement such as `export { a }` exports. */
@@ -62,6 +62,7 @@ function parseThen<T>(grammar: Grammar, lines: Lines, use: (tree: Tree, masked: 
   const { parser } = loadGrammar(grammar);
   const limits = limitsFor(lines);
   const text = `${lines.join("\n")}\n`;
+  checkNesting(text);
   let tree: Tree | null = null;
   try {
     const masked = grammar.mask ? applyMask(grammar.mask, text) : text;

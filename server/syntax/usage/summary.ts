@@ -113,8 +113,9 @@ export function packSections(sections: Readonly<Record<Section, readonly number[
   const bounds = [NAMES.length + 1];
   let largest = 0;
   for (const name of NAMES) {
-    bounds.push(bounds.at(-1)! + sections[name].length);
-    for (const cell of sections[name]) if (cell > largest) largest = cell;
+    const cells = sections[name];
+    bounds.push(bounds.at(-1)! + cells.length);
+    for (let at = 0; at < cells.length; at++) if (cells[at]! > largest) largest = cells[at]!;
   }
   const length = bounds.at(-1)!;
   const data = Math.max(largest, length) > 0xffff ? new Uint32Array(length) : new Uint16Array(length);
