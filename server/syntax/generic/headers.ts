@@ -34,13 +34,22 @@ const KIND_OF: ReadonlyMap<string, DeclarationKind> = new Map(
 
 const either = (words: string): string => `(?:${words.replaceAll(" ", "|")})`;
 
-/** Made when first used: classes of Unicode letters take milliseconds each, and every thread loads this file. */
+/** What ASCII has of each Unicode class. They are only used inside brackets. */
+const IN_ASCII: Readonly<Record<string, string>> = { L: "A-Za-z", Lu: "A-Z", M: "", N: "0-9" };
+
+/** Unicode's classes take milliseconds each to compile, in every thread, and so wait for a line that needs them. */
 function pattern(...parts: string[]): Pick<RegExp, "exec"> {
-  let expression: RegExp | undefined;
+  const source = `^${parts.join("")}`;
+  const ascii = new RegExp(
+    source.replace(/\\p\{(\w+)\}/g, (_, name: string) => IN_ASCII[name]!),
+    "d",
+  );
+  let unicode: RegExp | undefined;
   return {
     exec(text: string): RegExpExecArray | null {
-      expression ??= new RegExp(`^${parts.join("")}`, "du");
-      return expression.exec(text);
+      if (!/[^\t -~]/.test(text)) return ascii.exec(text);
+      unicode ??= new RegExp(source, "du");
+      return unicode.exec(text);
     },
   };
 }
@@ -79,7 +88,7 @@ const TYPED_FUNCTION = pattern(
 const CYTHON_TYPE = pattern(String.raw`ctypedef\s+(?:[\w.[\],]+[\s*]+){1,6}`, NAME, "$");
 const HOLDS_FUNCTION = pattern(
   MODIFIERS,
-  String.raw`(?:(?:let|var|val)\s+)?(?:(?<owner>${WORD})\.prototype\.|(?<receiver>\p{Lu}\w*)\.|(?:${WORD}\.){1,3})?`,
+  String.raw`(?:(?:let|var|val)\s+)?(?:(?<owner>${WORD})\.prototype\.|(?<receiver>[\p{Lu}]\w*)\.|(?:${WORD}\.){1,3})?`,
   NAME,
   String.raw`\s*(?::[^=]{1,80}=|=|:)(?!>)`,
   FUNCTION_VALUE,
