@@ -76,13 +76,14 @@ function writeBuildStamp(outputs) {
   const stamp = { version: manifest.version, hash: hash.digest("hex").slice(0, 16), builtAt: Date.now() };
   const path = join(dist, "build.json");
   if (existsSync(path) && JSON.parse(readFileSync(path, "utf8")).hash === stamp.hash) return;
+  rmSync(join(dist, "bytecode"), { recursive: true, force: true });
   writeFileSync(path, JSON.stringify(stamp));
 }
 
 function finish(metafiles) {
   const outputs = metafiles.flatMap((metafile) => Object.keys(metafile.outputs));
   for (const file of readdirSync(dist)) {
-    if (file.endsWith(".js") && !outputs.includes(`dist/${file}`)) rmSync(join(dist, file));
+    if (/\.c?js$/.test(file) && !outputs.includes(`dist/${file}`)) rmSync(join(dist, file));
   }
   for (const bin of Object.values(manifest.bin)) if (outputs.includes(bin)) chmodSync(join(root, bin), 0o755);
   writeLicences(metafiles.flatMap(({ inputs }) => Object.keys(inputs)));
@@ -97,16 +98,37 @@ const entryPoints = ["server", "clients"]
   .filter((file) => file.endsWith(".entry.ts"))
   .map((file) => ({ in: file, out: basename(file, ".entry.ts") }));
 
+const COMMONJS = { format: "cjs", define: { "import.meta.url": "__filename" } };
+/** The entries that `server/workers/run-bundle.ts` runs. Each becomes one function, whose bytecode can be kept. */
+const FUNCTIONS = ["server", "indexer", "worker", "analyser", "lone-file", "dumps"];
+const AS_FUNCTION = {
+  ...COMMONJS,
+  banner: { js: '(function(module,require,__filename,__dirname){"use strict";' },
+  footer: { js: "})" },
+  supported: { "dynamic-import": false },
+  // Its module declares a `require` of its own.
+  alias: { "web-tree-sitter": installed("web-tree-sitter", "web-tree-sitter.cjs") },
+};
+/** A thread starts sooner if it never needs Node's loader of modules. */
+const AS_COMMONJS = { ...COMMONJS, outExtension: { ".js": ".cjs" } };
+const AS_MODULE = {
+  format: "esm",
+  // What is imported with `import()` becomes a chunk of its own, and costs nothing until it is used.
+  splitting: true,
+  // Bundled CommonJS dependencies still call `require` for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
+  },
+};
+
 // Entries share no chunks. A thread that loaded thirty small ones took a quarter longer to start.
 const optionsFor = (entry) => ({
+  ...(entry.out === "thread" ? AS_COMMONJS : FUNCTIONS.includes(entry.out) ? AS_FUNCTION : AS_MODULE),
   absWorkingDir: root,
   entryPoints: [entry],
   outdir: dist,
   chunkNames: `${entry.out}-[hash]`,
   bundle: true,
-  // What is imported with `import()` becomes a chunk of its own, and costs nothing until it is used.
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
@@ -114,10 +136,6 @@ const optionsFor = (entry) => ({
   minifySyntax: true,
   lineLimit: 200,
   loader: { ".scm": "text", ".py": "text", ".txt": "text" },
-  // Bundled CommonJS dependencies still call `require` for Node's own modules.
-  banner: {
-    js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
-  },
   metafile: true,
   logLevel: "warning",
 });
@@ -135,7 +153,7 @@ if (process.argv.includes("--watch")) {
     name: "rebuild",
     setup: ({ onEnd }) => onEnd(({ errors }) => (errors[0] ? undefined : buildAll())),
   };
-  await (await context({ ...optionsFor(entryPoints[0]), entryPoints, write: false, plugins: [rebuild] })).watch();
+  await (await context({ ...optionsFor({ out: "all" }), entryPoints, write: false, plugins: [rebuild] })).watch();
 } else {
   await buildAll();
 }

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** What a test imports if it starts a process, a thread or a watcher, or tries many random inputs. */
-const SLOW_IMPORT = /from "(node:child_process|fast-check|.*\/(pool|indexes|workspace-index)\.ts)"/;
+const SLOW_IMPORT = /from "(node:child_process|fast-check|.*\/(pool|start-thread|indexes|workspace-index)\.ts)"/;
 
 /** The helpers that it imports count too. */
 function isSlow(file: string): boolean {

@@ -5,7 +5,7 @@ import { LINE_BREAK } from "../lines.ts";
 const LOOKALIKES: [pattern: RegExp, name: string][] = [
   [/[\u00a0\u2007\u202f\u3000]/, "a special space in place of a plain one"],
   [/[\u200b-\u200d\u2060\ufeff]/, "an invisible character"],
-  [/[‘’“”]/, "curly quotes"],
+  [/[\u2018\u2019\u201c\u201d]/, "curly quotes"],
 ];
 
 /** A parser's complaint about a 1-based line, with the likely cause if that is hard to see. */

@@ -1,10 +1,9 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Lines } from "../../protocol/lines.ts";
-import { packagePath } from "../../protocol/package.ts";
 import { lineDeltaOf } from "../text/line-delta.ts";
 import { resultOf, type TaskReply } from "../workers/reply.ts";
-import { THREAD_LIMITS } from "../workers/tuning.ts";
+import { startThread } from "../workers/start-thread.ts";
 import type { FromIndex, ToIndex } from "./messages.ts";
 import type { Question } from "./question.ts";
 import type { IndexListener, IndexOptions, Progress } from "./workspace-index.ts";
@@ -37,7 +36,7 @@ const MAX_CLOSE_MS: number = 10_000;
 /** The daemon's end of one repository's thread. If the thread dies, only the questions under way fail. */
 export class IndexThread {
   readonly ended: Promise<void>;
-  private readonly worker: Worker = new Worker(packagePath("dist", "indexer.js"), { resourceLimits: THREAD_LIMITS });
+  private readonly worker: Worker = startThread("indexer");
   private readonly hosted: Map<string, Hosted> = new Map();
   private readonly waiters: Map<number, Waiter> = new Map();
   /** Only the thread's reply disarms one, so that askers who give up cannot keep a stuck thread alive. */

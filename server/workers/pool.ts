@@ -1,9 +1,8 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
-import { packagePath } from "../../protocol/package.ts";
+import type { Worker } from "node:worker_threads";
 import { resultOf, type TaskReply } from "./reply.ts";
 import type { TaskRequest, Tasks } from "./serve.ts";
-import { THREAD_LIMITS } from "./tuning.ts";
+import { startThread } from "./start-thread.ts";
 
 /** A worker holds its grammars, so an idle one is worth ending. */
 const IDLE_MS: number = 5000;
@@ -119,7 +118,7 @@ export class WorkerPool<Known extends Tasks> {
   }
 
   private start(): Thread {
-    const worker = new Worker(packagePath("dist", `${this.script}.js`), { resourceLimits: THREAD_LIMITS });
+    const worker = startThread(this.script);
     const thread: Thread = { worker, owner: undefined, busySince: 0 };
     worker.on("message", (reply: TaskReply) => {
       const { owner } = thread;

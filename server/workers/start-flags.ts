@@ -6,7 +6,11 @@ export const IS_NODE_20: boolean = process.version.startsWith("v20.");
 /** V8 would let garbage grow to four times what an index holds, for as long as questions keep coming. */
 export const USUAL_GROWTH: string = "--heap-growing-percent=75";
 
+/** Node 20 optimises a function after a third as much work, which for most of the resolver's does not pay. */
+export const USUAL_BUDGET: string = "--interrupt-budget=200000";
+
 const NODE_20_FLAGS: readonly string[] = [
+  USUAL_BUDGET,
   // Every thread optimises the same functions anew, and with less inlined that takes half the time. Later versions
   // have a cheap middle tier.
   "--max-inlined-bytecode-size=30",

@@ -1,10 +1,10 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isRunning } from "../../protocol/config/presence.ts";
-import { packagePath } from "../../protocol/package.ts";
+import { install, stamp } from "../support/install.ts";
 import { daemonsOf, killDaemon } from "../support/processes.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
@@ -25,19 +25,6 @@ const UNSAVED_VIEW = {
   cursor: { line: 1, column: 4, source: "editor" },
   document: { source: "buffer", dirty: true, version: 2, synced: true },
 };
-
-/** A second installation of the package, under another version. */
-function install(folder, version) {
-  cpSync(packagePath("package.json"), join(folder, "package.json"));
-  cpSync(packagePath("dist"), join(folder, "dist"), { recursive: true, filter: (path) => !path.includes("pyodide") });
-  stamp(folder, version);
-  return [process.execPath, join(folder, "dist", "wavescope.js")];
-}
-
-function stamp(folder, version) {
-  const file = join(folder, "dist", "build.json");
-  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), version, hash: version }));
-}
 
 /** Gives every chunk a new name, as a real upgrade does. */
 function renameChunks(folder) {

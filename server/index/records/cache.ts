@@ -2,6 +2,7 @@
 // A file is a run of frames, each a length, a SHA-1 of its content, and a V8-serialised `Frame`. New ones are appended.
 
 import { createHash, randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
@@ -57,6 +58,10 @@ export class RecordCache {
     private readonly log: (message: string) => void,
   ) {
     this.path = join(options.directory, `${cacheKeyOf(root)}.graph`);
+  }
+
+  get exists(): boolean {
+    return existsSync(this.path);
   }
 
   /** As much as is sound. */

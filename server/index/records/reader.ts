@@ -43,10 +43,13 @@ export class Reader {
   /** With `first`, the jobs go before all that wait. They may be among those. */
   add(jobs: readonly Job[], first: boolean = false): void {
     const waiting = jobs.filter(({ isStarted }) => !isStarted);
-    if (waiting.length === 0) return;
-    this.expectsMore = false;
-    if (costOf(waiting) <= MAX_BYTES_IN_THREAD) void this.readHere(waiting);
-    else this.enqueue(waiting, first);
+    if (waiting.length > 0) {
+      this.expectsMore = false;
+      if (costOf(waiting) <= MAX_BYTES_IN_THREAD) void this.readHere(waiting);
+      else this.enqueue(waiting, first);
+    }
+    // The workers may have been warmed up in vain.
+    if (!this.feeding) tuneForParsing(false);
   }
 
   /** However few they are, they go to the workers, which then stay for the rest. */
@@ -57,7 +60,10 @@ export class Reader {
   }
 
   warmUp(): void {
-    if (!this.isClosed) this.pool.warmUp();
+    if (this.isClosed) return;
+    // Workers start under the flags that they work under, or their bytecode would not fit.
+    tuneForParsing(true);
+    this.pool.warmUp();
   }
 
   close(): void {

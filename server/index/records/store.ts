@@ -90,7 +90,7 @@ export class RecordStore {
 
   /** Starts the workers, if neither the cache nor another work tree has records that would spare their work. */
   async warmUp(): Promise<void> {
-    await this.loaded;
+    if (this.cache.exists) await this.loaded;
     if (this.versions.size === 0) this.reader.warmUp();
   }
 

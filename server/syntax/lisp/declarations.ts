@@ -21,7 +21,7 @@ const CALLABLE: ReadonlySet<DeclarationKind> = new Set(["function", "method", "m
 export function declarationOf(dialect: Dialect, form: Form, head: string, place: Place): Declaration | undefined {
   if (dialect.methodHolders?.has(place.holder) && isMethod(form)) return declare(form, "method", "fn", 0, place);
   // In Typed Racket, type variables may come before the name.
-  if (head === "define" && /^#:(?:forall|∀)$/.test(form.children[1]?.text ?? "")) {
+  if (head === "define" && ["#:forall", "#:∀"].includes(form.children[1]?.text ?? "")) {
     return declare({ ...form, children: form.children.toSpliced(1, 2) }, "function", head, 1, place);
   }
   const kind = kindOf(dialect, form, head, place);
