@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
-import picomatch from "picomatch";
 import { tokenPath } from "../../protocol/config/state-directory.ts";
 import { expandHome, realPath, withSlashes } from "../../protocol/files.ts";
+import { globExpression } from "./glob.ts";
 
 export const USUAL_SECRETS: readonly string[] = [
   ...[".env*", "*.env", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"],
@@ -18,12 +18,23 @@ export function denyListWith(configured: readonly string[]): string[] {
 export function denyMatcher(patterns: readonly string[]): (path: string) => boolean {
   const rules = patterns.map((pattern) => ({
     denies: !pattern.startsWith("!"),
-    expression: expressionOf(globsOf(pattern.replace(/^!/, ""))),
+    globs: globsOf(pattern.replace(/^!/, "")),
   }));
+  // A glob's expression is slow to make and to run, and few paths have the letters that any of them needs.
+  const mayMatch = new RegExp(rules.flatMap(({ globs }) => globs.map(textRequiredBy)).join("|"), "i");
+  let made: { denies: boolean; expression: RegExp | undefined }[] | undefined;
   return (path: string): boolean => {
+    if (!mayMatch.test(path)) return false;
+    made ??= rules.map(({ denies, globs }) => ({ denies, expression: expressionOf(globs) }));
     const slashed = withSlashes(path);
-    return rules.findLast(({ expression }) => expression?.test(slashed))?.denies ?? false;
+    return made.findLast(({ expression }) => expression?.test(slashed))?.denies ?? false;
   };
+}
+
+/** As an expression, the longest plain text that a glob has before its first choice. */
+function textRequiredBy(glob: string): string {
+  const texts = glob.split(/[[{(!]/)[0]!.split(/[^\w.-]|(?<=^|\/)\.+(?=\/|$)/);
+  return texts.reduce((longest, text) => (text.length > longest.length ? text : longest)).replaceAll(".", "\\.");
 }
 
 /**
@@ -45,7 +56,7 @@ function globsOf(pattern: string): string[] {
 /** Case is ignored, as most file systems of macOS and Windows do, and a name may hold a line break. */
 function expressionOf(globs: string[]): RegExp | undefined {
   if (globs.length === 0) return undefined;
-  return new RegExp(globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|"), "is");
+  return new RegExp(globs.map((glob) => globExpression(glob).source).join("|"), "is");
 }
 
 function escaped(glob: string, characters: RegExp): string {

@@ -1,5 +1,5 @@
-import picomatch from "picomatch";
 import { UserError } from "../../../protocol/errors.ts";
+import { globMatcher } from "../../files/glob.ts";
 import { HOSTS } from "../../syntax/embedded/hosts.ts";
 import { LANGUAGES, TEXT } from "../../syntax/languages/table.ts";
 import { conventionsOf } from "../conventions.ts";
@@ -9,8 +9,7 @@ export function filesUnder(files: readonly string[], path: string | undefined): 
   if (!path) return files;
   const below = files.filter((file) => file === path || file.startsWith(`${path}/`));
   if (below.length > 0) return below;
-  const matches = picomatch(path, { dot: true, basename: !path.includes("/") });
-  const matching = files.filter((file) => matches(file));
+  const matching = files.filter(globMatcher([path], !path.includes("/")));
   if (matching.length > 0) return matching;
   throw new UserError(
     `No indexed file is at or below "${path}". Give a file, a folder or a glob such as src/**/*.ts; ignored files are not indexed.`,

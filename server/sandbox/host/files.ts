@@ -5,6 +5,7 @@ import picomatch from "picomatch";
 import type { Settings } from "../../../protocol/config/settings.ts";
 import { codeOf } from "../../../protocol/errors.ts";
 import { expandHome, realPath, withSlashes } from "../../../protocol/files.ts";
+import { globMatcher } from "../../files/glob.ts";
 import { type FileMode, SessionError } from "../messages.ts";
 
 /** Something that a session has open, and reads or writes from start to end. */
@@ -30,7 +31,7 @@ export async function openAllowed(path: string, mode: FileMode, access: Settings
     throw new SessionError("PermissionError", `open() may not ${kind} files: file_access.${kind}_enabled is false`);
   }
   const globs = access[`${kind}_allowed_paths`];
-  if (!picomatch(globs.map(realGlob), { dot: true })(withSlashes(path))) {
+  if (!globMatcher(globs.map(realGlob))(withSlashes(path))) {
     const message = `${path} is outside file_access.${kind}_allowed_paths (${globs.join(", ")})`;
     throw new SessionError("PermissionError", message);
   }

@@ -1,5 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { packagePath } from "../../../protocol/package.ts";
 import { denyListWith, denyMatcher, USUAL_SECRETS } from "../../../server/files/deny.ts";
@@ -49,9 +50,28 @@ test("everything can be lifted but the HTTP token, wherever that lies", () => {
   expect(deniedOf(paths, ["!*"])).toEqual(paths.slice(0, 1));
 });
 
-test.each(["!", "!./", "(", "a)", "a|", "{", "[", "\\", "/", "a/[z-a]"])(
+test.each(["!", "!./", "(", "a)", "a|", "{", "[", "\\", "\\\\", "/", "a/[z-a]"])(
   "the stray pattern %s changes nothing",
   (stray) => {
     expect(deniedOf(["/p/.env", "/p/a.ts"], [stray])).toEqual(["/p/.env"]);
   },
 );
+
+test("the quick test for a pattern's plain text never lets a denied path through", () => {
+  const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((all) => all.join(""));
+  const plain = ["ab", "C", ".", "-", "/", "é"];
+  const pattern = textOf(...plain, "*", "**", "?", "+", "[a-c]", "{ab,c}", "(ab)", "|", "!", '"', "\\", "@", "$");
+  const path = textOf(...plain, "AB", "c", "(ab)").map((text) => `/p/${text}`);
+  let denied = 0;
+  const agrees = (glob, paths) => {
+    // `!*` changes no answer where it stands first, and makes every path pass the quick test.
+    const expected = paths.filter(denyMatcher(["!*", glob]));
+    denied += expected.length;
+    expect(paths.filter(denyMatcher([glob]))).toEqual(expected);
+  };
+  fc.assert(fc.property(pattern, fc.array(path, { minLength: 200, maxLength: 200 }), agrees), {
+    seed: 1,
+    numRuns: 500,
+  });
+  expect(denied).toBeGreaterThan(1000);
+});
