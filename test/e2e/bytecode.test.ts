@@ -62,12 +62,8 @@ describe("saved bytecode", () => {
   test("is not taken for other code of the same length", async () => {
     const { dist, withDaemon, save } = installed();
     await save();
-    writeFileSync(
-      dist("server.js"),
-      readFileSync(dist("server.js"), "utf8").replaceAll("find_callers", "find_CALLERS"),
-    );
-    const reply = await withDaemon((agent) => agent.call("find_CALLERS", { symbol: "used" }));
-    expect(JSON.stringify(reply)).toContain("a.py#user");
+    writeFileSync(dist("server.js"), readFileSync(dist("server.js"), "utf8").replaceAll("Who calls", "WHO CALLS"));
+    expect(JSON.stringify(await withDaemon((agent) => agent.client.listTools()))).toContain("WHO CALLS");
   });
 
   test("is done without where it cannot be written", async () => {
