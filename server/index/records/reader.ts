@@ -147,7 +147,8 @@ export class Reader {
 /**
  * A lesser language goes to one worker whole, since each worker pays anew to load and optimise its grammar and rules.
  * So do the huge files, since a worker's memory grows to fit the largest that it meets. The rest come largest first,
- * so that the workers finish together. What is no code comes last, when the graph's thread is busy resolving.
+ * so that the workers finish together. What is no code comes last, when the graph's thread is busy resolving,
+ * and in few batches, since the worker then waits long for each next one.
  */
 function batches(jobs: readonly Job[], workers: number): Job[][] {
   const code = jobs.filter(({ file }) => isCode(file));
@@ -160,15 +161,15 @@ function batches(jobs: readonly Job[], workers: number): Job[][] {
   return [
     ...lesser,
     ...cut(shared, ({ size }) => (size > BATCH_BYTES ? mostForOne : BATCH_BYTES)),
-    ...cut(others, () => BATCH_BYTES * WORDS_SPEED),
+    ...cut(others, () => BATCH_BYTES * WORDS_SPEED, BATCH_FILES * WORDS_SPEED),
   ];
 }
 
-function cut(jobs: readonly Job[], roomFor: (job: Job) => number): Job[][] {
+function cut(jobs: readonly Job[], roomFor: (job: Job) => number, mostFiles: number = BATCH_FILES): Job[][] {
   const all: Job[][] = [];
   let bytes = Infinity;
   for (const job of jobs) {
-    if (bytes >= roomFor(job) || all.at(-1)!.length >= BATCH_FILES) {
+    if (bytes >= roomFor(job) || all.at(-1)!.length >= mostFiles) {
       all.push([]);
       bytes = 0;
     }
