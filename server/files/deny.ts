@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { tokenPath } from "../../protocol/config/state-directory.ts";
 import { expandHome, realPath, withSlashes } from "../../protocol/files.ts";
-import { globExpression } from "./glob.ts";
+import { globExpression } from "../text/glob.ts";
 
 export const USUAL_SECRETS: readonly string[] = [
   ...[".env*", "*.env", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"],

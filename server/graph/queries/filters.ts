@@ -1,7 +1,7 @@
 import { UserError } from "../../../protocol/errors.ts";
-import { globMatcher } from "../../files/glob.ts";
 import { HOSTS } from "../../syntax/embedded/hosts.ts";
 import { LANGUAGES, TEXT } from "../../syntax/languages/table.ts";
+import { globMatcher } from "../../text/glob.ts";
 import { conventionsOf } from "../conventions.ts";
 
 /** The files at or below `path`, or if there are none, those that it matches as a glob. Never none for a `path`. */

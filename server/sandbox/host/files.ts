@@ -5,7 +5,7 @@ import picomatch from "picomatch";
 import type { Settings } from "../../../protocol/config/settings.ts";
 import { codeOf } from "../../../protocol/errors.ts";
 import { expandHome, realPath, withSlashes } from "../../../protocol/files.ts";
-import { globMatcher } from "../../files/glob.ts";
+import { globMatcher } from "../../text/glob.ts";
 import { type FileMode, SessionError } from "../messages.ts";
 
 /** Something that a session has open, and reads or writes from start to end. */

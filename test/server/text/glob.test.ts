@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { globExpression, globMatcher } from "../../../server/files/glob.ts";
+import { globExpression, globMatcher } from "../../../server/text/glob.ts";
 
 test.each([1, 2, 3, 4])("%i escaped backslashes match that many, wherever they stand", (count) => {
   const paths = (end) => [0, 1, 2, 3, 4, 5].map((length) => `src/a${"\\".repeat(length)}${end}`);
