@@ -31,9 +31,9 @@ export function denyMatcher(patterns: readonly string[]): (path: string) => bool
   };
 }
 
-/** As an expression, the longest plain text that a glob has before its first choice. */
+/** As an expression, the longest plain text that a glob has before its first choice, or a `***` that blurs the rest. */
 function textRequiredBy(glob: string): string {
-  const texts = glob.split(/[[{(!]/)[0]!.split(/[^\w.-]|(?<=^|\/)\.+(?=\/|$)/);
+  const texts = glob.split(/[[{(!]|\*{3}/)[0]!.split(/[^\w.-]|(?<=^|\/)\.+(?=\/|$)/);
   return texts.reduce((longest, text) => (text.length > longest.length ? text : longest)).replaceAll(".", "\\.");
 }
 

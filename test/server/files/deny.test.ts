@@ -60,7 +60,23 @@ test.each(["!", "!./", "(", "a)", "a|", "{", "[", "\\", "\\\\", "/", "a/[z-a]"])
 test("the quick test for a pattern's plain text never lets a denied path through", () => {
   const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((all) => all.join(""));
   const plain = ["ab", "C", ".", "-", "/", "é"];
-  const pattern = textOf(...plain, "*", "**", "?", "+", "[a-c]", "{ab,c}", "(ab)", "|", "!", '"', "\\", "@", "$");
+  const pattern = textOf(
+    ...plain,
+    "*",
+    "**",
+    "***",
+    "?",
+    "+",
+    "[a-c]",
+    "{ab,c}",
+    "(ab)",
+    "|",
+    "!",
+    '"',
+    "\\",
+    "@",
+    "$",
+  );
   const path = textOf(...plain, "AB", "c", "(ab)").map((text) => `/p/${text}`);
   let denied = 0;
   const agrees = (glob, paths) => {
