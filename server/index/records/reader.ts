@@ -70,6 +70,7 @@ export class Reader {
     this.isClosed = true;
     this.queue = [];
     this.pool.dispose();
+    tuneForParsing(false);
   }
 
   private async readHere(jobs: readonly Job[]): Promise<void> {
