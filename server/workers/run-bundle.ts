@@ -1,6 +1,6 @@
 // Runs a bundle with the bytecode that V8 made of it in an earlier run. The daemon and each of its threads would
 // otherwise compile the same functions at every start. Node 20 keeps no bytecode itself.
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { promises as files, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
@@ -49,11 +49,13 @@ function saveLater(script: Script, path: string, tag: number): void {
   }, SAVE_AFTER_MS).unref();
 }
 
+/** A file that is left unfinished fails its checksum, and is replaced at the next start. */
 async function save(bytecode: Buffer, path: string): Promise<void> {
-  const partial = `${path}.${randomUUID()}`;
-  await files.mkdir(dirname(path), { recursive: true });
-  await files.writeFile(partial, [sha1Of(bytecode), bytecode]);
-  await files.rename(partial, path);
+  // Not recursive, which would bring back a package that was just removed. Only the owner may change what runs.
+  await files.mkdir(dirname(path), { mode: 0o755 }).catch(() => {});
+  await files.rm(path, { force: true });
+  // Two threads that run one bundle must not write into one file.
+  await files.writeFile(path, [sha1Of(bytecode), bytecode], { flag: "wx", mode: 0o644 });
 }
 
 function sha1Of(...parts: (string | Buffer)[]): Buffer {

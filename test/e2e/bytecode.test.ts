@@ -1,15 +1,21 @@
 // The bytecode that the daemon keeps for its next start.
 import { isAscii } from "node:buffer";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../protocol/package.ts";
 import { install } from "../support/install.ts";
 import { scratchForTest } from "../support/scratch-for-test.ts";
 
 /** Longer than the daemon takes to save its bytecode. A question after it also finds the spare thread gone. */
 const SETTLED_MS = 3000;
+
+function isWhole(path) {
+  const bytes = readFileSync(path);
+  return createHash("sha1").update(bytes.subarray(20)).digest().equals(bytes.subarray(0, 20));
+}
 
 function installed() {
   const scratch = scratchForTest({ "a.py": "def used():\n    pass\n\ndef user():\n    used()\n" });
@@ -28,8 +34,8 @@ function installed() {
     await scratch.run(["stop"]);
     return result;
   };
-  const save = () => withDaemon(() => expect.poll(saved).toHaveLength(1));
-  return { dist, saved, withDaemon, save };
+  const save = () => withDaemon(() => expect.poll(() => saved().filter(isWhole)).toHaveLength(1));
+  return { folder, dist, saved, withDaemon, save };
 }
 
 const callersBy = async (agent) => JSON.stringify(await agent.call("find_callers", { symbol: "used" }));
@@ -64,6 +70,23 @@ describe("saved bytecode", () => {
     await save();
     writeFileSync(dist("server.js"), readFileSync(dist("server.js"), "utf8").replaceAll("Who calls", "WHO CALLS"));
     expect(JSON.stringify(await withDaemon((agent) => agent.client.listTools()))).toContain("WHO CALLS");
+  });
+
+  test("can be changed by its owner alone, whatever the client's umask", async () => {
+    const { dist, saved, save } = installed();
+    const umask = process.umask(0);
+    onTestFinished(() => void process.umask(umask));
+    await save();
+    expect([dist("bytecode"), ...saved()].map((path) => statSync(path).mode & 0o777)).toEqual([0o755, 0o644]);
+  });
+
+  test("does not bring back a package that was removed", async () => {
+    const { folder, withDaemon } = installed();
+    await withDaemon(async () => {
+      rmSync(folder, { recursive: true });
+      await sleep(SETTLED_MS);
+    });
+    expect(existsSync(folder)).toBe(false);
   });
 
   test("is done without where it cannot be written", async () => {
