@@ -39,10 +39,12 @@ export function foldedSource(
   const { lines } = analysis;
   const [first, last] = range;
   const maxLength = Math.min(MAX_LINE_LENGTH, Math.floor(room / 3));
-  const ranks = point ? ranksByDistance(analysis, range, point) : ranksByDepth(analysis, range);
-  raiseKeyLines(ranks, analysis, range, keyLines);
+  const blocks = blocksOfLines(analysis, range);
+  const ranks = point ? ranksByDistance(blocks, range, point) : ranksByDepth(analysis, blocks, range);
+  raiseKeyLines(ranks, blocks, range, keyLines);
   foldBlanksWithNeighbours(ranks, (offset) => lines[first + offset]!.trim() === "");
-  const order = Array.from(ranks.keys()).sort((a, b) => ranks[a]! - ranks[b]!);
+  const most = Math.min(ranks.length, Math.floor(room / MIN_ROW_LENGTH));
+  const order = firstByRank(ranks, most);
 
   const folded = (from: number, to: number): string[] => {
     if (from > to) return [];
@@ -58,18 +60,24 @@ export function foldedSource(
     return [...rows, ...folded(next, last)];
   };
   // Folding a few lines can cost more than showing them, so the search alone might miss that everything fits.
-  const most = Math.min(order.length, Math.floor(room / MIN_ROW_LENGTH));
   const whole = rowsFor(most);
   return whole.join("\n").length < room ? whole : mostThatFit(most, room, rowsFor);
 }
 
+/** The offsets of at least the first `count` lines, in order. A function may have many thousands, so the rest stay unsorted. */
+function firstByRank(ranks: Float64Array, count: number): number[] {
+  const worst = ranks.toSorted()[count - 1] ?? -Infinity;
+  const offsets: number[] = [];
+  for (let offset = 0; offset < ranks.length; offset++) if (ranks[offset]! <= worst) offsets.push(offset);
+  return offsets.sort((a, b) => ranks[a]! - ranks[b]!);
+}
+
 /** They keep their order among themselves. */
-function raiseKeyLines(ranks: number[], analysis: Text, range: LineRange, keyLines: Iterable<number>): void {
-  const blocks = blocksOfLines(analysis, range);
+function raiseKeyLines(ranks: Float64Array, blocks: Block[], range: LineRange, keyLines: Iterable<number>): void {
   const raise = (line: number, rank: number): void => {
     if (isWithin(line, range)) ranks[line - range[0]] = Math.min(ranks[line - range[0]]!, rank);
   };
-  const usual = [...ranks];
+  const usual = ranks.slice();
   for (const line of keyLines) {
     const rank = KEY_RANK + (usual[line - range[0]] ?? 0) / 1e9;
     raise(line, rank);
@@ -78,19 +86,19 @@ function raiseKeyLines(ranks: number[], analysis: Text, range: LineRange, keyLin
 }
 
 /** A blank line shows only between lines that both show, unless it is the point of interest. */
-function foldBlanksWithNeighbours(ranks: number[], isBlank: (offset: number) => boolean): void {
+function foldBlanksWithNeighbours(ranks: Float64Array, isBlank: (offset: number) => boolean): void {
   for (let start = 0; start < ranks.length; start++) {
     let end = start;
     while (end < ranks.length && isBlank(end) && ranks[end]! >= 0) end++;
-    ranks.fill(Math.max(0, ranks[start - 1] ?? 0, ranks[end] ?? 0), start, end);
+    if (end > start) ranks.fill(Math.max(0, ranks[start - 1] ?? 0, ranks[end] ?? 0), start, end);
     start = end;
   }
 }
 
-function ranksByDepth(analysis: Text, range: LineRange): number[] {
+function ranksByDepth(analysis: Text, blocks: Block[], range: LineRange): Float64Array {
   const [first, last] = range;
   const { lineFlags } = analysis.facts;
-  return blocksOfLines(analysis, range).map((block, offset) => {
+  return rankEach(blocks, (block, offset) => {
     const isProse = (lineFlags[first + offset]! & LineFlag.code) === 0;
     // The outer lines lose their middle first, since the end says what comes of it all.
     const place = block.depth > 1 ? offset : Math.min(offset, START_ADVANTAGE * (last - first - offset));
@@ -98,13 +106,11 @@ function ranksByDepth(analysis: Text, range: LineRange): number[] {
   });
 }
 
-function ranksByDistance(analysis: Text, range: LineRange, point: LineRange): number[] {
-  const [first, last] = range;
-  const blocks = blocksOfLines(analysis, range);
+function ranksByDistance(blocks: Block[], [first, last]: LineRange, point: LineRange): Float64Array {
   const distance = (from: number, to: number): number => Math.max(0, point[0] - to, from - point[1]);
   const headers = new Set<number>();
   for (let block = blocks[point[0] - first]; block; block = block.parent) headers.add(block.header);
-  return blocks.map((block, offset) => {
+  return rankEach(blocks, (block, offset) => {
     const line = first + offset;
     const own = distance(line, line);
     const tieBreak = Math.abs(line - point[0]) / (last - first + 1);
@@ -114,6 +120,12 @@ function ranksByDistance(analysis: Text, range: LineRange, point: LineRange): nu
     const ofBlock = distance(block.header + 1, block.last);
     return ofBlock === 0 ? 1 + own / ENCLOSING_ADVANTAGE : 1 + ofBlock + block.depth + tieBreak;
   });
+}
+
+function rankEach(blocks: Block[], rankOf: (block: Block, offset: number) => number): Float64Array {
+  const ranks = new Float64Array(blocks.length);
+  for (let offset = 0; offset < blocks.length; offset++) ranks[offset] = rankOf(blocks[offset]!, offset);
+  return ranks;
 }
 
 /** The innermost block of each line. A line without code belongs with the code that follows it. */
